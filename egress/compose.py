@@ -1,0 +1,25 @@
+"""Writing Markdown around text that must stay text."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+_INLINE_SYNTAX = re.compile(r"[\\`*\[\]|]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/])|~(?=~)|^[#>+-]")
+_LIST_NUMBER = re.compile(r"^(\d+)\.(?= )")
+
+
+class Markdown(str):
+    """Text that is already Markdown, so `escape` leaves it alone."""
+
+
+def escape(value: object) -> Markdown:
+    """`value` as one line of Markdown that reads exactly as typed."""
+    if isinstance(value, Markdown):
+        return value
+    text = "" if value is None else " ".join(str(value).split())
+    return Markdown(_LIST_NUMBER.sub(r"\1\\.", _INLINE_SYNTAX.sub(r"\\\g<0>", text)))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Markdown:
+    """A table with escaped cells. Where it is shown as a list, a first column named `#` numbers the rows."""
+    lines = [header, ["---"] * len(header), *([escape(cell) for cell in row] for row in rows)]
+    return Markdown("\n".join(f"| {' | '.join(line)} |" for line in lines))
