@@ -1,0 +1,1 @@
+"""Weaver e-cology 9 (泛微 E9)."""

@@ -1,0 +1,127 @@
+"""E9's REST API: its token handshake and the workflow calls."""
+
+import base64
+import json
+from typing import Any, Literal
+
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import padding, rsa
+from pydantic import SecretStr, field_validator
+from pydantic_settings import SettingsConfigDict
+
+from adapters.cache import Cache
+from adapters.errors import OutcomeUnknownError, RefusedError
+from adapters.http import Http
+from adapters.settings import BaseUrl, Variables
+from adapters.tokens import TokenRejectedError, Tokens
+
+_TOKEN_LIFE_S = 1800
+_REFUSALS = {
+    "NO_PERMISSION": "没有权限，或者这一步已经处理过了",
+    "PARAM_ERROR": "OA 不接受这些内容",
+    "FAIL": "OA 没有通过检查",
+    "USER_EXCEPTION": "OA 账号异常",
+}
+
+
+class E9ApiSettings(Variables):
+    model_config = SettingsConfigDict(env_prefix="XIAOBAN_E9_")
+    together = ("api_base", "app_id", "secret", "server_key")
+
+    api_base: BaseUrl = ""
+    app_id: str = ""
+    secret: SecretStr = SecretStr("")
+    server_key: str = ""
+    api_encoding: Literal["form", "json"] = "form"  # builds differ in which one they read
+    api_timeout: float = 20
+
+    @field_validator("server_key")
+    @classmethod
+    def _is_a_key(cls, key: str) -> str:
+        if key:
+            _public_key(key)
+        return key
+
+
+def register(base: str, app_id: str) -> tuple[str, str]:
+    """The secret and the server's key for `app_id`. Registering again may replace them for all its users."""
+    own_key = rsa.generate_private_key(public_exponent=65537, key_size=2048).public_key()
+    der = own_key.public_bytes(serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo)
+    headers = {"appid": app_id, "cpk": base64.b64encode(der).decode()}
+    reply = Http("E9").json("POST", f"{base.rstrip('/')}/api/ec/dev/auth/regist", headers=headers)
+    if not reply.get("status"):
+        raise RefusedError(f"E9 refused: {reply.get('errmsg') or reply.get('msg')}. Is the app id in ecology_biz_ec?")
+    return reply["secrit"], reply["spk"]
+
+
+class E9Api:
+    """Every call acts as the employee whose id it is given."""
+
+    def __init__(self, settings: E9ApiSettings, cache: Cache) -> None:
+        self._settings = settings
+        self._server_key = _public_key(settings.server_key)
+        self._http = Http("E9", settings.api_timeout)
+        credentials = (settings.api_base, settings.app_id, settings.secret.get_secret_value())
+        self._tokens = Tokens(cache, credentials, self._fetch_token)
+
+    def submit_request(self, person: int, request_id: int, remark: str) -> None:
+        options = {"src": "submit", "judgeFormMustInput": "1"}
+        self._write(person, "submitRequest", {"requestId": request_id, "remark": remark, "otherParams": options})
+
+    def close(self) -> None:
+        self._http.close()
+
+    def _write(self, person: int, endpoint: str, fields: dict[str, Any]) -> dict[str, Any]:
+        url = f"{self._settings.api_base}/api/workflow/paService/{endpoint}"
+
+        def call(token: str) -> dict[str, Any]:
+            headers = {"appid": self._settings.app_id, "token": token, "userid": self._encrypt(str(person))}
+            return _authenticated(self._http.json("POST", url, headers=headers, **self._encoded(fields)))
+
+        reply = self._tokens.use(call)
+        code = reply["code"].get("name") if isinstance(reply.get("code"), dict) else reply.get("code")
+        if code == "SUCCESS":
+            return reply
+        if code in _REFUSALS:
+            raise RefusedError("：".join(filter(None, [_REFUSALS[code], _explanation(reply)])))
+        raise OutcomeUnknownError(f"E9 answered {code}")  # an inner error may come after part of the work
+
+    def _encoded(self, fields: dict[str, Any]) -> dict[str, Any]:
+        if self._settings.api_encoding == "json":
+            return {"json": fields}
+        nested = {name: json.dumps(value) for name, value in fields.items() if isinstance(value, dict | list)}
+        return {"data": fields | nested}
+
+    def _fetch_token(self) -> tuple[str, float]:
+        secret = self._encrypt(self._settings.secret.get_secret_value())
+        headers = {"appid": self._settings.app_id, "secret": secret, "time": str(_TOKEN_LIFE_S)}
+        reply = self._http.json("POST", f"{self._settings.api_base}/api/ec/dev/auth/applytoken", headers=headers)
+        return _authenticated(reply)["token"], _TOKEN_LIFE_S
+
+    def _encrypt(self, text: str) -> str:
+        return base64.b64encode(self._server_key.encrypt(text.encode(), padding.PKCS1v15())).decode()
+
+
+def _public_key(encoded: str) -> rsa.RSAPublicKey:
+    try:
+        key = serialization.load_der_public_key(base64.b64decode(encoded))
+    except ValueError:
+        key = None
+    if not isinstance(key, rsa.RSAPublicKey):
+        raise ValueError("must be the key that `xiaoban e9-register` printed")
+    return key
+
+
+def _authenticated(reply: dict[str, Any]) -> dict[str, Any]:
+    said = str(reply.get("msg", ""))
+    if said.startswith("token"):  # the rest of this message is the token itself
+        raise TokenRejectedError("E9 rejected the token")
+    if reply.get("status") is False or reply.get("errorCode"):
+        raise RefusedError(f"OA 接口认证没有通过：{said}")
+    return reply
+
+
+def _explanation(reply: dict[str, Any]) -> str:
+    sources = (reply.get("errMsg"), (reply.get("reqFailMsg") or {}).get("msgInfo"))
+    texts = [text for source in sources if isinstance(source, dict) for text in source.values()]
+    return "；".join(text for text in texts if isinstance(text, str) and text)

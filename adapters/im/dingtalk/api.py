@@ -1,0 +1,76 @@
+"""DingTalk's two HTTP APIs: `/v1.0` with string codes, and webhooks with a numeric `errcode`."""
+
+from typing import Any
+
+from adapters.cache import Cache
+from adapters.errors import RefusedError, UnavailableError
+from adapters.http import Http
+from adapters.tokens import TokenRejectedError, Tokens
+
+_DENIED = "Forbidden.AccessDenied."
+_STALE_TOKEN = {"InvalidAuthentication", "40014", "42001"}
+_RETRY_AFTER_S = {
+    **dict.fromkeys(("-1", "90002", "90018", f"{_DENIED}QpsLimitForApi", f"{_DENIED}QpsLimitForAppkeyAndApi"), 1),
+    **dict.fromkeys(("send.too.fast", "410100", "130101"), 60),
+}
+_FIXES = {
+    code: fix
+    for codes, fix in {
+        ("invalidClientIdOrSecret",): "check XIAOBAN_DINGTALK_CLIENT_ID and XIAOBAN_DINGTALK_CLIENT_SECRET",
+        (f"{_DENIED}AccessTokenPermissionDenied", "60011"): "grant the app qyapi_robot_sendmsg and Card.Instance.Write",
+        (
+            f"{_DENIED}IpNotInWhiteList",
+            "60020",
+        ): "add this server's outbound IP to the app's trusted list (服务器出口IP)",
+        (f"{_DENIED}ApiCountLimitForOrg", "90020"): "the organisation's API calls for this month are used up",
+        ("invalidParameter.robotCode.notExsit", "bot.stopped"): "enable the robot and publish the app",
+    }.items()
+    for code in codes
+}
+
+
+class DingTalkError(RefusedError):
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(f"DingTalk error {code}: {detail}")
+        self.code = code
+
+
+def checked(reply: dict[str, Any]) -> dict[str, Any]:
+    code = str(reply.get("code") or reply.get("errcode") or "")
+    if code in _STALE_TOKEN:
+        raise TokenRejectedError(f"DingTalk error {code}: the access token was rejected")
+    if code in _RETRY_AFTER_S:
+        raise UnavailableError(f"DingTalk error {code}: busy or rate-limited", _RETRY_AFTER_S[code])
+    if code:
+        said = str(reply.get("message") or reply.get("errmsg") or "")[:200]
+        raise DingTalkError(code, "; ".join(filter(None, [_FIXES.get(code), said])))
+    if reply.get("flowControlledStaffIdList"):
+        raise UnavailableError("DingTalk is limiting messages to this person", 60)
+    if reply.get("invalidStaffIdList"):
+        raise RefusedError("DingTalk did not accept the recipient: add them to the app's visible range (可见范围)")
+    return reply
+
+
+class DingTalkApi:
+    def __init__(self, base: str, client_id: str, secret: str, cache: Cache) -> None:
+        self._http = Http("DingTalk")
+        self._base = f"{base}/v1.0"
+        self._credentials = {"appKey": client_id, "appSecret": secret}
+        self._tokens = Tokens(cache, (base, client_id, secret), self._fetch_token)
+
+    def call(self, method: str, path: str, body: dict[str, Any]) -> dict[str, Any]:
+        def with_token(token: str) -> dict[str, Any]:
+            headers = {"x-acs-dingtalk-access-token": token}
+            return checked(self._http.json(method, f"{self._base}/{path}", headers=headers, json=body))
+
+        return self._tokens.use(with_token)
+
+    def post_webhook(self, url: str, body: dict[str, Any]) -> None:
+        checked(self._http.json("POST", url, json=body))
+
+    def close(self) -> None:
+        self._http.close()
+
+    def _fetch_token(self) -> tuple[str, float]:
+        reply = checked(self._http.json("POST", f"{self._base}/oauth2/accessToken", json=self._credentials))
+        return reply["accessToken"], reply["expireIn"]

@@ -1,0 +1,119 @@
+"""The WeCom self-built app: DMs and card presses in, messages and cards out."""
+
+import re
+import time
+from typing import Any
+from xml.etree.ElementTree import ParseError
+
+from defusedxml import ElementTree
+from pydantic import SecretStr, field_validator
+from pydantic_settings import SettingsConfigDict
+
+from adapters.cache import Cache
+from adapters.errors import RefusedError
+from adapters.im.base import BadCallbackError, Callback, Card, Channel, Chat, Event, Receipt, Route, check_fresh
+from adapters.im.wecom import cards
+from adapters.im.wecom.api import WeComApi, WeComError
+from adapters.im.wecom.envelope import Envelope
+from adapters.settings import BaseUrl, Variables
+
+_TASK_ID_TAKEN = 42014
+
+
+class WeComSettings(Variables):
+    model_config = SettingsConfigDict(env_prefix="XIAOBAN_WECOM_")
+    together = ("corp_id", "agent_id", "secret", "token", "aes_key")
+
+    corp_id: str = ""
+    agent_id: int = 0
+    secret: SecretStr = SecretStr("")
+    token: SecretStr = SecretStr("")
+    aes_key: SecretStr = SecretStr("")
+    api_base: BaseUrl = "https://qyapi.weixin.qq.com"
+
+    @field_validator("aes_key")
+    @classmethod
+    def _is_a_key(cls, key: SecretStr) -> SecretStr:
+        if key and not re.fullmatch(r"[A-Za-z0-9+/]{43}", key.get_secret_value()):
+            raise ValueError("must be the 43 letters and digits of the EncodingAESKey")
+        return key
+
+
+class WeComApp(Channel):
+    name = "wecom"
+    platform = "wecom"
+    markup = "wecom"
+
+    def __init__(self, settings: WeComSettings, cache: Cache, window: float) -> None:
+        self._agent_id = settings.agent_id
+        self._window = window
+        self._api = WeComApi(settings.api_base, settings.corp_id, settings.secret.get_secret_value(), cache)
+        self._envelope = Envelope(
+            settings.token.get_secret_value(), settings.aes_key.get_secret_value(), settings.corp_id
+        )
+
+    def receive(self, callback: Callback) -> Receipt:
+        signature, timestamp, nonce = (callback.query.get(name, "") for name in ("msg_signature", "timestamp", "nonce"))
+        check_fresh(timestamp, time.time(), self._window)
+        if callback.method == "GET":
+            # A plus sign that was not percent-encoded arrives as a space.
+            echo = self._envelope.open(signature, timestamp, nonce, callback.query.get("echostr", "").replace(" ", "+"))
+            if echo.lstrip().startswith(b"<"):  # or the URL check would decrypt any captured message
+                raise BadCallbackError("this is a message, not a URL check", 403)
+            return Receipt(body=echo.decode(errors="replace"))
+        message = _fields(self._envelope.open(signature, timestamp, nonce, _fields(callback.body).get("Encrypt", "")))
+        if message.get("AgentID", str(self._agent_id)) != str(self._agent_id):
+            raise BadCallbackError("meant for another app: check the AgentID", 403)
+        return Receipt(self._event(message))
+
+    def _event(self, message: dict[str, str]) -> Event | None:
+        user = message.get("FromUserName", "")
+        chat = Chat(self.name, user)
+        if message.get("MsgType") == "event":
+            if message.get("Event") != "template_card_event":
+                return None
+            key, card, code = (message.get(name, "") for name in ("EventKey", "TaskId", "ResponseCode"))
+            # Events have no MsgId, and sender and time alone collide for two presses in one second.
+            press_id = ":".join([user, message.get("CreateTime", ""), card, key, code])
+            return Event(press_id, chat, user, "press", key, card_id=card, route={"response_code": code})
+        if not user or not message.get("MsgId"):
+            raise BadCallbackError("a message needs FromUserName and MsgId")
+        if message.get("MsgType") == "text" or message.get("Recognition"):
+            return Event(message["MsgId"], chat, user, text=message.get("Content") or message.get("Recognition", ""))
+        return Event(message["MsgId"], chat, user, "unsupported")
+
+    def send_text(self, chat: Chat, text: str, route: Route) -> None:
+        self._send(chat, "markdown", {"content": text})
+
+    def send_card(self, chat: Chat, card: Card, route: Route) -> Route:
+        try:
+            reply = self._send(chat, "template_card", cards.template(card))
+        except WeComError as error:
+            if error.code != _TASK_ID_TAKEN:
+                raise
+            return {}  # an earlier attempt, whose answer was lost, delivered it
+        return {"response_code": reply.get("response_code", "")}
+
+    def update_card(self, chat: Chat, card: Card, route: Route) -> None:
+        if code := route.get("response_code"):
+            update = {"response_code": code, "button": {"replace_name": card.status}}
+            self._api.post("message/update_template_card", {"agentid": self._agent_id, "userids": [chat.id], **update})
+
+    def fits(self, card: Card) -> bool:
+        return cards.fits(card)
+
+    def close(self) -> None:
+        self._api.close()
+
+    def _send(self, chat: Chat, kind: str, content: dict[str, Any]) -> dict[str, Any]:
+        if chat.is_group or "|" in chat.id or chat.id.casefold() == "@all":
+            raise RefusedError("a WeCom app sends to one member at a time")
+        body = {"touser": chat.id, "agentid": self._agent_id, "msgtype": kind, kind: content}
+        return self._api.post("message/send", body)
+
+
+def _fields(xml: bytes) -> dict[str, str]:
+    try:
+        return {child.tag: child.text or "" for child in ElementTree.fromstring(xml, forbid_dtd=True)}
+    except (ParseError, ValueError, LookupError):  # defusedxml's refusals are ValueErrors
+        raise BadCallbackError("not plain XML") from None

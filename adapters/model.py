@@ -1,0 +1,137 @@
+"""A chat model behind an OpenAI-compatible endpoint. Servers differ, so nothing in a reply is taken on trust."""
+
+import json
+import re
+import secrets
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import httpx2
+from pydantic import SecretStr
+from pydantic_settings import SettingsConfigDict
+
+from adapters.errors import RefusedError, RemoteError, UnavailableError
+from adapters.settings import BaseUrl, Variables
+from egress.tidy import without_reasoning
+
+Message = dict[str, Any]
+
+_FILTERED = re.compile(r'Content Exists Risk|data_?inspection_?failed|content_filter|"code": ?"?1301\b', re.IGNORECASE)
+_OUT_OF_CREDIT = re.compile(r"balance|quota|arrear|billing|余额|欠费|锁定", re.IGNORECASE)
+_LARGEST_REPLY = 4 * 1024 * 1024
+
+
+class ModelSettings(Variables):
+    model_config = SettingsConfigDict(env_prefix="XIAOBAN_LLM_")
+    together = ("base_url", "api_key", "model")
+
+    base_url: BaseUrl = ""
+    api_key: SecretStr = SecretStr("")
+    model: str = ""
+    extra_body: dict[str, Any] = {}
+
+
+class ContentFilteredError(RefusedError):
+    """The provider's content filter stopped the question or the answer."""
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: dict[str, Any] | None  # None if they were not a JSON object
+
+
+@dataclass(frozen=True)
+class Completion:
+    message: Message  # to be replayed whole: some servers insist on getting their reasoning back
+    text: str
+    calls: list[ToolCall]
+    usage: dict[str, Any]
+
+
+class Model:
+    def __init__(self, settings: ModelSettings) -> None:
+        import openai  # a second to import, and unused with no model
+
+        self._settings = settings
+        self._client = openai.OpenAI(
+            base_url=settings.base_url, api_key=settings.api_key.get_secret_value(), max_retries=0
+        )
+
+    def complete(self, messages: list[Message], tools: list[dict[str, Any]], seconds: float) -> Completion:
+        """One request, given up after `seconds`."""
+        body = self._request({"messages": messages} | ({"tools": tools} if tools else {}), seconds)
+        try:
+            reply = json.loads(body)
+            if not reply.get("choices"):  # an error, sent with status 200
+                raise _failure(500, body)
+            return _completion(reply["choices"][0], reply.get("usage") or {})
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise UnavailableError("the model's reply is not a chat completion") from None
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _request(self, content: dict[str, Any], seconds: float) -> str:
+        import openai
+
+        deadline = time.monotonic() + seconds
+        body = bytearray()
+        try:
+            # Read piece by piece: a loaded server sends blank lines, and then no read timeout ever fires.
+            # Messages go in `extra_body` to reach the server exactly as they are.
+            with self._client.chat.completions.with_streaming_response.create(
+                model=self._settings.model, messages=[], extra_body=self._settings.extra_body | content, timeout=seconds
+            ) as response:
+                for piece in response.iter_bytes():
+                    body += piece
+                    if time.monotonic() > deadline or len(body) > _LARGEST_REPLY:
+                        raise UnavailableError("the model did not finish its reply")
+        except openai.APIStatusError as error:
+            raise _failure(error.status_code, error.response.text) from None
+        except (openai.APIError, httpx2.HTTPError) as error:
+            raise UnavailableError(f"the model did not answer ({type(error).__name__})") from None
+        return body.decode(errors="replace")
+
+
+def _failure(status: int, body: str) -> RemoteError:
+    with suppress(ValueError):
+        body = json.dumps(json.loads(body), ensure_ascii=False)  # some servers escape their Chinese
+    problem = f"the model answered {status}: {body[:300]}"
+    if _FILTERED.search(body):
+        return ContentFilteredError(problem)
+    passing = status in (408, 429) or status >= 500
+    return UnavailableError(problem) if passing and not _OUT_OF_CREDIT.search(body) else RefusedError(problem)
+
+
+def _completion(choice: dict[str, Any], usage: dict[str, Any]) -> Completion:
+    finish = choice.get("finish_reason")
+    if finish in ("content_filter", "sensitive"):
+        raise ContentFilteredError(f"the model's reply was filtered ({finish})")
+    if finish == "length":
+        raise RefusedError("the model's reply was cut off at its length limit")
+    message = {**choice["message"], "role": "assistant"}
+    calls: list[ToolCall] = []
+    for call in message.get("tool_calls") or []:
+        if not call.get("id") or any(call["id"] == earlier.id for earlier in calls):
+            call["id"] = f"call_{secrets.token_hex(8)}"
+        call.setdefault("type", "function")
+        calls.append(ToolCall(call["id"], str(call["function"].get("name")), _arguments(call["function"])))
+    return Completion(message, without_reasoning(message.get("content") or "").strip(), calls, usage)
+
+
+def _arguments(function: dict[str, Any]) -> dict[str, Any] | None:
+    """Parses the arguments, and leaves valid JSON in their place: Ollama rejects a history that has none."""
+    given = function.get("arguments") or "{}"
+    try:
+        parsed = json.loads(given) if isinstance(given, str) else given
+    except (ValueError, RecursionError):
+        parsed = None
+    if not isinstance(parsed, dict):
+        function["arguments"] = "{}"
+        return None
+    function["arguments"] = given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)
+    return parsed

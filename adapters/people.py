@@ -1,0 +1,25 @@
+"""What a staff directory must answer."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class Employee:
+    id: int
+    login: str
+    name: str
+    department: str
+    title: str
+    active: bool
+
+
+class Directory(Protocol):
+    def find(self, platform: str, user_id: str) -> list[Employee]:
+        """Everyone whose id on `platform` is `user_id`, leavers included. The platform `login` means the login."""
+
+    def roles(self, employee: Employee) -> set[str]:
+        """The names of the employee's roles in the directory."""
+
+    def departments(self, employee: Employee) -> set[str]:
+        """The names of the employee's department and of those above it."""
