@@ -1,0 +1,1 @@
+"""The application: from a verified message to a delivered answer."""

@@ -1,0 +1,1 @@
+"""Writes: proposed on a card, confirmed by a press, executed once."""

@@ -1,0 +1,28 @@
+"""What a turn produced."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from bot.skills.gate import Call, Proposal
+
+
+@dataclass
+class Answer:
+    text: str = ""
+    calls: list[Call] = field(default_factory=list)
+    candidates: list[str] = field(default_factory=list)
+    model_calls: int = 0
+    memorable: bool = True
+
+    @property
+    def proposal(self) -> Proposal | None:
+        return self.calls[-1].proposal if self.calls else None
+
+    @property
+    def private(self) -> bool:
+        """Privacy is inherited: words written with a private result in sight are private."""
+        return any(call.private for call in self.calls)
+
+    def summary(self) -> dict[str, Any]:
+        calls = [call.as_json() for call in self.calls]
+        return {"candidates": self.candidates, "model_calls": self.model_calls, "calls": calls}

@@ -1,0 +1,27 @@
+"""Waiting for a call no longer than its time allows."""
+
+import contextvars
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def within(seconds: float, call: Callable[[], T]) -> T:
+    """`call()`, or TimeoutError. Python cannot stop a thread, so a late call is left to end by itself."""
+    if seconds <= 0:
+        raise TimeoutError
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(call())
+        except Exception as error:
+            outcome.set_exception(error)
+        except SystemExit:
+            outcome.set_exception(RuntimeError("the call tried to exit the process"))
+
+    threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
+    return outcome.result(seconds)

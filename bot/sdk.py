@@ -1,0 +1,113 @@
+"""The one module that a skill imports."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Protocol, Self
+
+from adapters.errors import OutcomeUnknownError, RefusedError, UnavailableError
+from egress.compose import Markdown, escape, table
+
+__all__ = [
+    "Context",
+    "Markdown",
+    "OutcomeUnknownError",
+    "Person",
+    "Preview",
+    "Ref",
+    "RefusedError",
+    "Result",
+    "SkillError",
+    "SkillInfo",
+    "UnavailableError",
+    "escape",
+    "table",
+]
+
+
+@dataclass(frozen=True)
+class Person:
+    login: str
+    name: str
+    department: str = ""
+    title: str = ""
+    roles: frozenset[str] = frozenset()
+    employee_id: int | None = None  # in the staff directory; None for someone who is only listed in configuration
+
+
+@dataclass(frozen=True)
+class Ref:
+    """Something that was shown, and that 第2条 or 刚才那个 can mean later. People never see its id."""
+
+    kind: str
+    id: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Result:
+    """`message` is Markdown for a person: pass stored text through `escape` or `table`."""
+
+    message: str
+    data: Any = None
+    success: bool = True
+    error_code: str | None = None
+    rows: list[Ref] | None = None  # the numbered rows in the message, in order
+    subject: Ref | None = None  # the one thing that the message is about
+
+    @classmethod
+    def failure(cls, code: str, message: str) -> Self:
+        return cls(message, success=False, error_code=code)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"success": self.success, "error_code": self.error_code, "message": self.message, "data": self.data}
+
+
+class SkillError(Exception):
+    """The skill declines, having changed nothing. `message` is Markdown for the person."""
+
+    def __init__(self, message: str, code: str = "refused", rows: list[Ref] | None = None) -> None:
+        super().__init__(message)
+        self.result = Result(message, success=False, error_code=code, rows=rows)
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What a write's card shows, in plain text, and what pressing it will run."""
+
+    title: str
+    fields: list[tuple[str, str]]
+    args: dict[str, Any] | None = None  # frozen in place of those given, with words such as 第2条 resolved
+    precondition: Any = None  # JSON; the write is refused if a fresh preview gives another
+    key: str | None = None  # names the business event: no two actions with one key both run
+
+
+@dataclass(frozen=True)
+class SkillInfo:
+    name: str
+    title: str
+    examples: list[str]
+    writes: bool
+
+
+class Context(Protocol):
+    """Given to a handler that has a parameter named `ctx`."""
+
+    asker: Person
+    in_group: bool
+    now: datetime
+    precondition: Any  # in a write or its lookup, the one that was frozen with the card
+
+    def connection(self, name: str) -> Any:
+        """A company system. Except in a confirmed write, it offers only its read-only operations."""
+
+    def call(self, skill: str, /, **args: Any) -> Result:
+        """Another read skill, under the asker's rights."""
+
+    def recall(self, kind: str, phrase: str) -> Ref | None:
+        """What 第2条 or 刚才那个 points at. None if `phrase` is no such expression."""
+
+    def options(self, pack: str) -> dict[str, Any]:
+        """The pack's section under `packs` in xiaoban.yaml."""
+
+    def skills(self) -> list[SkillInfo]:
+        """The skills that the asker may use."""

@@ -1,0 +1,1 @@
+"""The skill runtime: discovery, and the one gate that every call passes."""

@@ -1,0 +1,106 @@
+"""The `ctx` that a handler is given."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime, tzinfo
+from typing import TYPE_CHECKING, Any
+
+from adapters.access import is_read_only
+from adapters.errors import RefusedError, UnavailableError
+from bot.sdk import Person, Ref, Result, SkillError, SkillInfo, escape
+from bot.skills import references
+
+if TYPE_CHECKING:
+    from bot.skills.gate import Gate
+
+_DEEPEST_CALL = 4
+
+
+@dataclass(frozen=True)
+class Services:
+    """What the wiring offers to skills."""
+
+    connections: Mapping[str, Any]
+    options: Mapping[str, dict[str, Any]]
+    timezone: tzinfo
+
+
+@dataclass(frozen=True)
+class Caller:
+    """On whose behalf a call is made, and where. None of it comes from an argument."""
+
+    person: Person
+    in_group: bool = False
+    deadline: float = math.inf  # on the monotonic clock
+    turn_id: int | None = None
+    rows: list[Ref] = field(default_factory=list)
+    subject: Ref | None = None
+    depth: int = 0
+
+
+class CallContext:
+    def __init__(
+        self, gate: "Gate", services: Services, caller: Caller, may_write: bool = False, precondition: Any = None
+    ) -> None:
+        self.asker = caller.person
+        self.in_group = caller.in_group
+        self.now = datetime.now(services.timezone)
+        self.precondition = precondition
+        self.may_write = may_write
+        self.may_have_written = False
+        self.saw_private = False
+        self._gate = gate
+        self._services = services
+        self._caller = caller
+
+    def connection(self, name: str) -> Any:
+        if name not in self._services.connections:
+            raise SkillError(f"管理员还没有配置 {escape(name)} 连接。", "not_configured")
+        return _Guarded(self._services.connections[name], self)
+
+    def call(self, skill: str, /, **args: Any) -> Result:
+        if self._caller.depth >= _DEEPEST_CALL:
+            raise RecursionError(f"skills call each other more than {_DEEPEST_CALL} deep")
+        call = self._gate.call(skill, args, replace(self._caller, depth=self._caller.depth + 1))
+        self.saw_private |= call.private
+        assert call.result is not None  # a nested call is never a write
+        return call.result
+
+    def recall(self, kind: str, phrase: str) -> Ref | None:
+        return references.resolve(kind, phrase.strip(), self._caller.rows, self._caller.subject)
+
+    def options(self, pack: str) -> dict[str, Any]:
+        return self._services.options.get(pack, {})
+
+    def skills(self) -> list[SkillInfo]:
+        return [
+            SkillInfo(skill.name, skill.manifest.title, skill.manifest.plain_examples, skill.writes)
+            for skill in self._gate.usable_by(self.asker)
+        ]
+
+
+class _Guarded:
+    """A connection whose writing operations are closed outside a confirmed write, and watched inside one."""
+
+    def __init__(self, connection: Any, context: CallContext) -> None:
+        self._connection = connection
+        self._context = context
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        operation: Callable[..., Any] = getattr(self._connection, name)
+        context = self._context
+        if is_read_only(operation):
+            return operation
+
+        def write(*args: Any, **options: Any) -> Any:
+            if not context.may_write:
+                raise PermissionError(f"{name} is not read-only, so only a confirmed write may call it")
+            before, context.may_have_written = context.may_have_written, True
+            try:
+                return operation(*args, **options)
+            except (RefusedError, UnavailableError):
+                context.may_have_written = before
+                raise
+
+        return write

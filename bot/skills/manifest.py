@@ -1,0 +1,84 @@
+"""What a skill declares about itself."""
+
+import json
+import re
+from functools import lru_cache
+from typing import Any, Literal, Self
+
+from jsonschema import Draft202012Validator, SchemaError
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, field_validator, model_validator
+
+from bot.documents import Strict
+
+ADMIN = "admin"  # the role that is in every scope
+
+SLOT = re.compile(r"<(\w+)=([^<>]+)>")  # in an example, marks the words that fill a parameter
+
+_ONE_STRING = {"type": "object", "properties": {"args": {"type": "string", "title": "内容", "default": ""}}}
+
+
+@lru_cache(maxsize=256)  # the check is slow, and many skills have the same schema
+def _check_schema(text: str) -> None:
+    Draft202012Validator.check_schema(json.loads(text))
+
+
+class Retry(Strict):
+    attempts: PositiveInt = 1
+    interval: NonNegativeFloat = 1
+    backoff: PositiveFloat = 2
+
+
+class Manifest(Strict):
+    """A missing key takes the careful value: a write, for nobody, in private."""
+
+    name: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")  # what every model server accepts
+    description: str = Field(min_length=1)
+    title: str = ""
+    version: str = "1"
+    effect: Literal["read", "write"] = "write"
+    scope: Literal["everyone"] | list[str] | None = None
+    audience: Literal["asker", "group"] = "asker"
+    tags: list[str] = []
+    examples: list[str] = []
+    parameters: dict[str, Any] = _ONE_STRING
+    output: dict[str, Any] | None = None
+    connections: list[str] = []
+    timeout: PositiveFloat = 30
+    retry: Retry = Retry()
+
+    @field_validator("parameters", "output")
+    @classmethod
+    def _is_a_schema(cls, schema: dict[str, Any] | None) -> dict[str, Any] | None:
+        try:
+            _check_schema(json.dumps(schema or {}, default=str))
+        except SchemaError as error:
+            raise ValueError(f"not a JSON Schema at {error.json_path}: {error.message}") from None
+        return schema
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        self.parameters = {"type": "object", "properties": {}} | self.parameters
+        self.title = self.title or re.split("[。，：.]", self.description)[0]
+        for example in self.examples:
+            for name, _ in SLOT.findall(example):
+                if name not in self.properties:
+                    raise ValueError(f"the example {example!r} marks {name}, which is not under parameters")
+        return self
+
+    @property
+    def properties(self) -> dict[str, dict[str, Any]]:
+        return dict(self.parameters["properties"])
+
+    @property
+    def plain_examples(self) -> list[str]:
+        return [SLOT.sub(r"\2", example) for example in self.examples]
+
+    def label(self, parameter: str) -> str:
+        """What a person calls the parameter."""
+        schema = self.properties.get(parameter, {})
+        return str(schema.get("title") or re.split("[。，：；,(（]", schema.get("description", ""))[0] or parameter)
+
+    def allows(self, roles: frozenset[str]) -> bool:
+        if self.scope is None:
+            return False
+        return self.scope == "everyone" or ADMIN in roles or not roles.isdisjoint(self.scope)

@@ -1,0 +1,1 @@
+"""SQL: everything that must not be lost."""

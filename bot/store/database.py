@@ -1,0 +1,98 @@
+"""Connections to our own database, on SQLite or MySQL."""
+
+import hashlib
+import json
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from adapters.errors import ConfigError
+from adapters.sql import open_engine
+
+Row = sa.Row[Any]
+
+_SETTING = "XIAOBAN_DATABASE_URL"
+
+
+def digest(*parts: str) -> str:
+    """A key of fixed length for values of any length."""
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+class Transaction:
+    def __init__(self, connection: sa.Connection) -> None:
+        self.execute = connection.execute
+        self.after_commit: list[Callable[[], object]] = []
+
+    def insert(self, table: sa.Table, /, **values: Any) -> int:
+        key = self.execute(table.insert(), values).inserted_primary_key
+        assert key is not None
+        row_id: int = key[0]
+        return row_id
+
+    def update(self, table: sa.Table, row_id: int, /, *conditions: sa.ColumnElement[bool], **values: Any) -> bool:
+        """Whether the row was there and met the conditions."""
+        return self.execute(table.update().where(table.c.id == row_id, *conditions), values).rowcount == 1
+
+
+class Store:
+    def __init__(self, url: str) -> None:
+        self._is_sqlite = url.startswith("sqlite")
+        options: dict[str, Any] = {"connect_args": {"timeout": 4, "isolation_level": None}}
+        if not self._is_sqlite:
+            # READ COMMITTED takes no gap locks, so workers do not deadlock over the jobs table.
+            options = {"isolation_level": "READ COMMITTED", "connect_args": {"connect_timeout": 3}}
+        serialise = partial(json.dumps, ensure_ascii=False, default=str)
+        self.engine = open_engine(url, _SETTING, pool_size=10, max_overflow=30, json_serializer=serialise, **options)
+        # SQLite has one writer. Threads queue here, instead of sleeping in its busy handler.
+        self._one_writer: AbstractContextManager[Any] = threading.Lock() if self._is_sqlite else nullcontext()
+        if self._is_sqlite:
+            sa.event.listen(self.engine, "connect", lambda connection, _: connection.execute("PRAGMA journal_mode=WAL"))
+
+    @contextmanager
+    def transaction(self) -> Iterator[Transaction]:
+        with self._connection() as connection:
+            transaction = Transaction(connection)
+            yield transaction
+        for callback in transaction.after_commit:
+            callback()
+
+    def rows(self, query: sa.Executable, /, **params: Any) -> Sequence[Row]:
+        with self.engine.connect() as connection:
+            return connection.execute(query, params).all()
+
+    def first(self, query: sa.Executable, /, **params: Any) -> Row | None:
+        return next(iter(self.rows(query, **params)), None)
+
+    def get(self, table: sa.Table, row_id: int) -> Row:
+        (row,) = self.rows(table.select().where(table.c.id == row_id))
+        return row
+
+    def migrate(self) -> None:
+        from alembic import command, config, util  # slow to import, and needed only here
+
+        settings = config.Config()
+        settings.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+        try:
+            with self._connection() as connection:
+                settings.attributes["connection"] = connection
+                command.upgrade(settings, "head")
+        except sa.exc.DBAPIError as error:
+            raise ConfigError(f"cannot prepare the database ({_SETTING}): {error.orig}") from None
+        except util.CommandError as error:
+            raise ConfigError(f"the database ({_SETTING}) was written by a newer release: {error}") from None
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def _connection(self) -> Iterator[sa.Connection]:
+        with self._one_writer, self.engine.begin() as connection:
+            if self._is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection

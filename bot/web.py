@@ -1,0 +1,46 @@
+"""The HTTP routes: verify, store, and only then acknowledge."""
+
+import sqlalchemy as sa
+import structlog
+from flask import Flask, Response, abort, request
+
+from adapters.im.base import BadCallbackError, Callback
+from bot.app import Bot
+
+log = structlog.get_logger()
+
+LARGEST_BODY = 1024 * 1024
+
+
+def create_app(bot: Bot) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY + 1  # a chunked body is cut here, not refused
+
+    @app.route("/im/<name>", methods=["GET", "POST"])
+    def callback(name: str) -> Response:
+        channel = bot.channels.get(name) or abort(404)
+        body = request.get_data()
+        if len(body) > LARGEST_BODY:
+            abort(413)
+        headers = {key.lower(): value for key, value in request.headers}
+        receipt = channel.receive(Callback(request.method, request.args, headers, body))
+        if receipt.event:
+            bot.inbox.accept(receipt.event, receipt.signature, body)
+        return Response(receipt.body, mimetype=receipt.content_type)
+
+    @app.get("/healthz")
+    def health() -> dict[str, str]:
+        bot.store.rows(sa.select(1))
+        return {"status": "ok"}
+
+    @app.errorhandler(BadCallbackError)
+    def refuse(error: BadCallbackError) -> Response:
+        log.warning("callback refused", path=request.path, reason=str(error))
+        return Response(str(error), error.status, mimetype="text/plain")
+
+    @app.errorhandler(sa.exc.SQLAlchemyError)
+    def ask_for_a_retry(error: sa.exc.SQLAlchemyError) -> Response:
+        log.error("the database is unavailable", error=str(getattr(error, "orig", error)))
+        return Response("the database is unavailable", 503, mimetype="text/plain")
+
+    return app
