@@ -1,0 +1,30 @@
+"""Rows gathered in memory, then written in bulk."""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+Row = dict[str, Any]
+
+
+class Rows:
+    def __init__(self) -> None:
+        self._by_table: dict[sa.Table, list[Row]] = defaultdict(list)
+
+    def add(self, table: sa.Table, /, **values: Any) -> Row:
+        """A key that is not given follows the last one."""
+        rows = self._by_table[table]
+        keys = {key: rows[-1][key] + 1 if rows else 1 for key in table.primary_key.columns.keys()}  # noqa: SIM118
+        rows.append(dict.fromkeys(table.columns.keys()) | keys | values)
+        return rows[-1]
+
+    def write(self, connection: sa.Connection) -> None:
+        for table, rows in self._by_table.items():
+            connection.execute(table.insert(), rows)
+
+
+def stamp(prefix: str, at: datetime) -> Row:
+    """The pair of columns in which E9 keeps a moment."""
+    return {f"{prefix}date": f"{at:%Y-%m-%d}", f"{prefix}time": f"{at:%H:%M:%S}"}

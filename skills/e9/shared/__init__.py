@@ -1,0 +1,1 @@
+"""What the E9 skills have in common."""
