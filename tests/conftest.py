@@ -1,0 +1,91 @@
+import os
+import shutil
+import uuid
+
+import pytest
+import redis
+import sqlalchemy as sa
+from hypothesis import settings
+
+from bot import logs
+from demo.e9.company import generate
+from tests.support import servers
+from tests.support.office import Office
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def clean_environment(monkeypatch, tmp_path):
+    for name in [name for name in os.environ if name.startswith("XIAOBAN_") or name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.chdir(tmp_path)
+    logs.configure()
+
+
+@pytest.fixture(scope="session")
+def company(tmp_path_factory):
+    path = tmp_path_factory.mktemp("company") / "e9.sqlite3"
+    generate(sa.create_engine(f"sqlite:///{path}", poolclass=sa.NullPool))
+    return path
+
+
+@pytest.fixture(scope="session")
+def new_mariadb(tmp_path_factory):
+    """A function that makes an empty database and returns its URL."""
+    with servers.mariadb_server(tmp_path_factory.mktemp("mariadb")) as server:
+        url = f"mysql+pymysql://root@127.0.0.1:{server.port}"
+
+        def create():
+            name = f"test_{uuid.uuid4().hex}"
+            with sa.create_engine(url, poolclass=sa.NullPool).begin() as connection:
+                connection.exec_driver_sql(f"CREATE DATABASE {name}")
+            return f"{url}/{name}"
+
+        yield create
+
+
+@pytest.fixture(scope="session")
+def redis_process(tmp_path_factory):
+    with servers.redis_server(tmp_path_factory.mktemp("redis")) as server:
+        yield server
+
+
+@pytest.fixture
+def redis_url(redis_process):
+    url = f"redis://127.0.0.1:{redis_process.port}/0"
+    redis.Redis.from_url(url).flushall()
+    return url
+
+
+@pytest.fixture
+def office(tmp_path, monkeypatch, company):
+    """The demo company on the embedded defaults."""
+    office = Office(tmp_path, monkeypatch, f"sqlite:///{shutil.copy(company, tmp_path)}")
+    yield office
+    office.close()
+
+
+@pytest.fixture(params=["embedded", "servers"])
+def any_office(request, office):
+    """The same, and again with the bot's own state in MariaDB and Redis."""
+    if request.param == "servers":
+        office.set(
+            DATABASE_URL=request.getfixturevalue("new_mariadb")(), REDIS_URL=request.getfixturevalue("redis_url")
+        )
+    return office
+
+
+@pytest.fixture
+def launch(tmp_path):
+    """Starts `xiaoban` with these arguments as a server process."""
+    started = []
+
+    def start(*arguments):
+        started.append(servers.Xiaoban(tmp_path, *arguments))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()

@@ -1,0 +1,48 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.servers import program
+
+
+@pytest.fixture
+def page():
+    chromium = program("chromium", "chromium-browser", "google-chrome")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        yield browser.new_page(viewport={"width": 1180, "height": 860})
+
+
+def test_a_visitor_lists_approves_and_talks_in_the_group(page, launch, tmp_path):
+    def say(text):
+        page.get_by_label("消息").fill(text)
+        page.keyboard.press("Enter")
+
+    server, requested, errors = launch("demo", "--no-browser"), [], []
+    page.on("request", lambda request: requested.append(request.url))
+    page.on("pageerror", errors.append)
+    page.goto(server.url)
+    expect(page.locator("#people button")).to_have_count(6)
+    page.screenshot(path=tmp_path / "welcome.png")
+
+    say("我的待办")
+    expect(page.locator("tbody tr").first).to_be_visible()
+    say("同意第1条")
+    expect(page.locator(".card")).to_be_visible()
+    page.screenshot(path=tmp_path / "card.png")
+    page.get_by_role("button", name="确认", exact=True).click()
+    expect(page.locator(".card .outcome")).to_have_text("已完成")
+
+    page.get_by_role("button", name="项目协作群").click()
+    page.get_by_role("button", name="周建国").click()
+    for text in ("<img src=x>的电话", "陈静在哪个部门", "我的待办"):
+        say(text)
+    expect(page.locator("#messages")).to_contain_text("人力资源部")
+    expect(page.locator("#messages")).to_contain_text("我私聊发给你")
+    expect(page.locator("#messages :is(table, img)")).to_have_count(0)
+    expect(page.locator("[data-chat=dm] i")).to_have_text("1")
+    page.screenshot(path=tmp_path / "group.png")
+    assert errors == [] and all(url.startswith(server.url) for url in requested)
+
+    assert server.http.get("/", headers={"Host": "tunnel.example.com"}).status_code == 403
+    assert server.http.post("/im/browser", content='{"id": 1, "login": "vp", "text": "x"}').status_code == 415

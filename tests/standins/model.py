@@ -1,0 +1,62 @@
+"""An OpenAI-compatible server that follows a script, and refuses the histories that strict servers refuse."""
+
+import json
+import re
+
+from flask import Flask, request
+
+
+def says(text, finish="stop", **extra):
+    return {"choices": [{"finish_reason": finish, "message": {"role": "assistant", "content": text, **extra}}]}
+
+
+def tool_call(name, arguments="{}", call_id="call_1"):
+    return {"id": call_id, "type": "function", "function": {"name": name, "arguments": arguments}}
+
+
+def calls(skill, /, **arguments):
+    return says(None, "tool_calls", tool_calls=[tool_call(skill, json.dumps(arguments, ensure_ascii=False))])
+
+
+class ModelServer:
+    def __init__(self):
+        self.app = Flask(__name__)
+        self.base = ""
+        self.requests = []
+        self.script = []  # replies in order, or functions from the request to one; the last repeats
+        self.app.post("/v1/chat/completions")(self.complete)
+
+    def settings(self):
+        return {"LLM_BASE_URL": f"{self.base}/v1", "LLM_API_KEY": "sk-model-key", "LLM_MODEL": "scripted"}
+
+    def will(self, *replies):
+        self.script = list(replies)
+
+    def last_prompt(self):
+        return json.dumps(self.requests[-1]["messages"], ensure_ascii=False)
+
+    def complete(self):
+        self.requests.append(request.json)
+        if problem := _problem(request.json):
+            return {"error": {"message": problem}}, 400
+        reply = self.script.pop(0) if len(self.script) > 1 else self.script[0]
+        return reply(request.json) if callable(reply) else reply
+
+
+def _problem(body):
+    if any(not re.fullmatch(r"[a-zA-Z0-9_-]+", tool["function"]["name"]) for tool in body.get("tools", [])):
+        return "invalid tool name"
+    unanswered = []
+    for message in body["messages"]:
+        if message["role"] == "tool":
+            if message["tool_call_id"] not in unanswered:
+                return "a tool message answers no call"
+            unanswered.remove(message["tool_call_id"])
+        elif unanswered:
+            return "a tool call has no result"
+        for call in message.get("tool_calls") or []:
+            json.loads(call["function"]["arguments"])
+            if not call["id"] or call["id"] in unanswered:
+                return "tool call ids must be present and distinct"
+            unanswered.append(call["id"])
+    return "a tool call has no result" if unanswered else None

@@ -1,0 +1,159 @@
+"""The real bot among stand-ins, so that a test reads like the conversation."""
+
+import json
+import textwrap
+import time
+from contextlib import ExitStack
+from functools import cached_property
+
+import sqlalchemy as sa
+import time_machine
+import yaml
+
+from bot.web import create_app
+from bot.wiring.build import build
+from demo.e9.api import E9StandIn
+from demo.launch import CONFIG
+from demo.loopback import serving
+from tests.standins.dingtalk import DingTalk
+from tests.standins.model import ModelServer
+from tests.standins.wecom import WeCom
+
+
+class Office:
+    """The bot is built on first use, and its jobs run on the test's thread."""
+
+    def __init__(self, folder, monkeypatch, e9_url):
+        self.folder = folder
+        self.resources = ExitStack()
+        self._monkeypatch = monkeypatch
+        self._clock = None
+        self.wecom, self.dingtalk = self.serve(WeCom()), self.serve(DingTalk())
+        self.e9 = sa.create_engine(e9_url, poolclass=sa.NullPool)
+        self.e9_api = self.serve(E9StandIn(self.e9))
+        for name, value in self.e9_api.settings(self.e9_api.base).items():
+            monkeypatch.setenv(name, value)
+        (folder / "skills").mkdir()
+        self.config = yaml.safe_load(CONFIG.read_text("utf-8"))
+        self.configure()
+        paths = {"DATA_DIR": folder, "SKILLS_PATH": folder / "skills", "CONFIG": folder / "xiaoban.yaml"}
+        self.set(E9_DATABASE_URL=e9_url, **paths, **self.wecom.settings(), **self.dingtalk.settings())
+
+    def serve(self, stand_in):
+        stand_in.base = self.resources.enter_context(serving(stand_in.app))
+        return stand_in
+
+    def set(self, **variables):
+        """Sets `XIAOBAN_*` variables. A bot that is running is restarted."""
+        for name, value in variables.items():
+            self._monkeypatch.setenv(f"XIAOBAN_{name}", str(value))
+        self.restart()
+
+    def configure(self, **sections):
+        self.config |= sections
+        (self.folder / "xiaoban.yaml").write_text(yaml.safe_dump(self.config), "utf-8")
+        self.restart()
+
+    def without_e9(self):
+        self.set(**dict.fromkeys(["E9_DATABASE_URL", "E9_API_BASE", "E9_APP_ID", "E9_SECRET", "E9_SERVER_KEY"], ""))
+
+    def add_skill(self, name, handler, **declared):
+        folder = self.folder / "skills" / name
+        folder.mkdir(exist_ok=True)
+        declared = {"name": name, "description": name, "effect": "read", "scope": "everyone", **declared}
+        front = yaml.safe_dump({key: value for key, value in declared.items() if value is not None}, sort_keys=False)
+        (folder / "skill.md").write_text(f"---\n{front}---\n", "utf-8")
+        (folder / "handler.py").write_text(textwrap.dedent(handler), "utf-8")
+        self.restart()
+
+    @cached_property
+    def model(self):
+        server = self.serve(ModelServer())
+        self.set(**server.settings())
+        return server
+
+    @cached_property
+    def bot(self):
+        return build()
+
+    @cached_property
+    def client(self):
+        return create_app(self.bot).test_client()
+
+    def restart(self):
+        self.__dict__.pop("client", None)
+        if bot := self.__dict__.pop("bot", None):
+            bot.close()
+
+    def close(self):
+        self.restart()
+        self.resources.close()
+
+    def post(self, callback):
+        query, headers = callback.get("params"), callback.get("headers")
+        return self.client.post(callback["path"], query_string=query, headers=headers, data=callback["content"])
+
+    def work(self):
+        while ready := self.bot.queue.ready():
+            for job_id, _ in ready:
+                self.bot.queue.run(job_id)
+
+    def later(self, seconds):
+        """Moves the clock on, and does what has become due."""
+        if self._clock is None:
+            self._clock = self.resources.enter_context(time_machine.travel(time.time()))
+        self._clock.shift(seconds)
+        self.work()
+
+    def person(self, user_id, on="wecom"):
+        return Colleague(self, getattr(self, on), user_id)
+
+    def rows(self, table):
+        return self.bot.store.rows(table.select().order_by(*table.primary_key))
+
+    def sql(self, statement, **params):
+        """Runs a statement on E9's database."""
+        with self.e9.begin() as connection:
+            result = connection.execute(sa.text(statement), params)
+            return result.all() if result.returns_rows else None
+
+    def approvals(self):
+        return self.sql("SELECT COUNT(*) FROM workflow_requestlog WHERE logtype = '0'")[0][0]
+
+
+class Heard(list):
+    """The messages that followed something that a person did."""
+
+    @property
+    def text(self):
+        return "\n".join(message.text for message in self)
+
+    @property
+    def card(self):
+        (card,) = [message for message in self if message.buttons]
+        return card
+
+    def to(self, chat):
+        return Heard(message for message in self if message.to == chat)
+
+    def __repr__(self):
+        return json.dumps([(message.to, message.text) for message in self], ensure_ascii=False)
+
+
+class Colleague:
+    def __init__(self, office, platform, user_id):
+        self._office, self._platform, self.id = office, platform, user_id
+
+    def says(self, text, **options):
+        return self.sends(self._platform.message(self.id, text, **options))
+
+    def clicks(self, card, label, times=1):
+        return self.sends(*(self._platform.press(self.id, card, label) for _ in range(times)))
+
+    def sends(self, *callbacks):
+        before = len(self._platform.seen)
+        for callback in callbacks:
+            response = self._office.post(callback)
+            assert response.status_code == 200, response.text
+        self._office.work()
+        return Heard(self._platform.seen[before:])

@@ -1,0 +1,105 @@
+"""Private Redis and MariaDB servers on free ports, and the real `xiaoban` as a process."""
+
+import getpass
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+import httpx2
+import pytest
+
+XIAOBAN = [sys.executable, "-m", "bot"]
+
+
+def program(*names):
+    """The first of these on PATH. Without one the test is skipped, except in CI."""
+    path = os.pathsep.join([os.environ["PATH"], "/usr/sbin"])
+    if found := next(filter(None, (shutil.which(name, path=path) for name in names)), None):
+        return found
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on PATH")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def eventually(condition, seconds=90):
+    """The limit only ends a test that hangs; it measures nothing."""
+    deadline = time.monotonic() + seconds
+    while not (outcome := condition()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.05)
+    return outcome
+
+
+class Process:
+    """A server in its own process group, so that its children end with it."""
+
+    def __init__(self, command, port, log, **options):
+        self.port, self.log = port, log
+        with log.open("ab") as output:
+            self.popen = subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True, **options)
+        eventually(self._listens)
+
+    def kill(self):
+        with suppress(ProcessLookupError):
+            os.killpg(self.popen.pid, signal.SIGKILL)
+        self.popen.wait()
+
+    def _listens(self):
+        assert self.popen.poll() is None, self.log.read_text()
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+class Xiaoban(Process):
+    def __init__(self, folder, *arguments):
+        port = free_port()
+        super().__init__([*XIAOBAN, *arguments, "--port", str(port)], port, folder / "xiaoban.log", cwd=folder)
+        self.url = f"http://127.0.0.1:{port}"
+        self.http = httpx2.Client(base_url=self.url, timeout=90)
+        assert self.http.get("/healthz").status_code == 200
+
+    def post(self, callback):
+        options = dict(callback)
+        return self.http.post(options.pop("path"), **options)
+
+
+@contextmanager
+def _running(command, port, folder):
+    process = Process(command, port, folder / "server.log", cwd=folder)
+    try:
+        yield process
+    finally:
+        process.kill()
+
+
+def redis_server(folder):
+    port = free_port()
+    return _running([program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""], port, folder)
+
+
+def mariadb_server(folder):
+    common = [
+        "--no-defaults",
+        f"--datadir={folder / 'data'}",
+        f"--user={getpass.getuser()}",
+        "--innodb-log-file-size=8M",
+    ]
+    install = [program("mariadb-install-db"), *common, "--auth-root-authentication-method=normal", "--skip-test-db"]
+    subprocess.run(install, check=True, capture_output=True)
+    port = free_port()
+    listen = [
+        "--bind-address=127.0.0.1",
+        f"--port={port}",
+        "--socket=mariadb.sock",
+        "--innodb-flush-log-at-trx-commit=2",
+    ]
+    return _running([program("mariadbd"), *common, *listen], port, folder)
