@@ -12,6 +12,7 @@ import httpx2
 from pydantic import SecretStr
 from pydantic_settings import SettingsConfigDict
 
+from adapters.access import read_only
 from adapters.errors import RefusedError, RemoteError, UnavailableError
 from adapters.settings import BaseUrl, Variables
 from egress.tidy import without_reasoning
@@ -71,6 +72,11 @@ class Model:
             return _completion(reply["choices"][0], reply.get("usage") or {})
         except (ValueError, LookupError, TypeError, AttributeError):
             raise UnavailableError("the model's reply is not a chat completion") from None
+
+    @read_only
+    def ask(self, prompt: str, seconds: float = 30) -> str:
+        """One question and its answer, for a skill."""
+        return self.complete([{"role": "user", "content": prompt}], [], seconds).text
 
     def close(self) -> None:
         self._client.close()

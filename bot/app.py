@@ -1,29 +1,23 @@
 """The assembled bot, as the entry points see it."""
 
-from collections.abc import Mapping
-from contextlib import ExitStack
 from dataclasses import dataclass
 
-from adapters.im.base import Channel
 from bot.executor import ThreadExecutor
 from bot.identity import Identity
 from bot.inbox import Inbox
-from bot.jobs import Queue
-from bot.settings import Settings
+from bot.outbox import Outbox
 from bot.skills.gate import Gate
-from bot.store.database import Store
+from bot.turns import Turns
+from bot.wiring.parts import Parts
 
 
-@dataclass(frozen=True)
-class Bot:
-    settings: Settings
-    store: Store
-    queue: Queue
+@dataclass(frozen=True, kw_only=True)
+class Bot(Parts):
     inbox: Inbox
-    channels: Mapping[str, Channel]
+    outbox: Outbox
     identity: Identity
     gate: Gate
-    resources: ExitStack
+    turns: Turns
 
     def start(self, sweep: bool = True) -> None:
         """Runs jobs on threads from now on. Without `sweep`, only those that this process makes."""
@@ -32,6 +26,8 @@ class Bot:
         executor.keep_leases()
         if sweep:
             executor.sweep()
+            for start in self.services:
+                start(self.resources)
 
     def close(self) -> None:
         self.resources.close()

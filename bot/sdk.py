@@ -1,16 +1,20 @@
 """The one module that a skill imports."""
 
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, field
+from datetime import date, datetime
 from typing import Any, Protocol, Self
 
 from adapters.errors import OutcomeUnknownError, RefusedError, UnavailableError
 from egress.compose import Markdown, escape, table
+from egress.files import File
+from prompts import prompt
 
 __all__ = [
     "Context",
+    "File",
     "Markdown",
     "OutcomeUnknownError",
+    "Period",
     "Person",
     "Preview",
     "Ref",
@@ -20,6 +24,7 @@ __all__ = [
     "SkillInfo",
     "UnavailableError",
     "escape",
+    "prompt",
     "table",
 ]
 
@@ -32,6 +37,24 @@ class Person:
     title: str = ""
     roles: frozenset[str] = frozenset()
     employee_id: int | None = None  # in the staff directory; None for someone who is only listed in configuration
+
+
+@dataclass(frozen=True)
+class Period:
+    """Whole days, both ends included. A parameter with `format: period` arrives as 2026-11-01/2026-11-30."""
+
+    start: date
+    end: date
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        start, _, end = text.partition("/")
+        return cls(date.fromisoformat(start), date.fromisoformat(end))
+
+    @property
+    def label(self) -> str:
+        first, last = (f"{day.year}年{day.month}月{day.day}日" for day in (self.start, self.end))
+        return first if first == last else f"{first}至{last.removeprefix(f'{self.start.year}年')}"
 
 
 @dataclass(frozen=True)
@@ -53,6 +76,7 @@ class Result:
     error_code: str | None = None
     rows: list[Ref] | None = None  # the numbered rows in the message, in order
     subject: Ref | None = None  # the one thing that the message is about
+    files: list[File] = field(default_factory=list)
 
     @classmethod
     def failure(cls, code: str, message: str) -> Self:
@@ -105,6 +129,9 @@ class Context(Protocol):
 
     def recall(self, kind: str, phrase: str) -> Ref | None:
         """What 第2条 or 刚才那个 points at. None if `phrase` is no such expression."""
+
+    def results(self) -> list[Result]:
+        """This turn's earlier results or, if there are none, the conversation's last. Their privacy is inherited."""
 
     def options(self, pack: str) -> dict[str, Any]:
         """The pack's section under `packs` in xiaoban.yaml."""

@@ -2,12 +2,10 @@
 
 import re
 import time
-from dataclasses import dataclass
 
 import structlog
 
 from adapters.errors import UnavailableError
-from adapters.im.base import Chat, Event
 from bot import cards
 from bot.actions.ledger import Ledger
 from bot.agent.agent import Agent
@@ -16,31 +14,14 @@ from bot.identity import Identity, TurnedAwayError
 from bot.inbox import TURN, Inbox
 from bot.jobs import Job, Queue
 from bot.memory import Memory
-from bot.outbox import Outbox
-from bot.sdk import Person, escape
+from bot.replies import SORRY, Replies, Reply, Turn
+from bot.sdk import Person
 from bot.skills.context import Caller
 
 log = structlog.get_logger()
 
-LONGEST_MESSAGE = 4000
-
 _START_OVER = re.compile(r"\W*新对话\W*")
 _BARE_CONFIRMATION = re.compile(r"\W*(?:确认|确定|取消|同意|好的?|是的?|可以|ok|yes)\W*", re.IGNORECASE)
-_SORRY = "抱歉，这条消息我没能处理，请换个说法再试一次。"
-
-
-@dataclass(frozen=True)
-class Turn:
-    id: int
-    event: Event
-    user_key: str
-
-
-@dataclass(frozen=True)
-class Reply:
-    answer: Answer
-    chat: Chat  # where the answer may be shown
-    asker: Person | None = None
 
 
 class Turns:
@@ -48,7 +29,7 @@ class Turns:
         self,
         queue: Queue,
         inbox: Inbox,
-        outbox: Outbox,
+        replies: Replies,
         identity: Identity,
         memory: Memory,
         agent: Agent,
@@ -56,7 +37,7 @@ class Turns:
         seconds: float,
     ) -> None:
         self._inbox = inbox
-        self._outbox = outbox
+        self._replies = replies
         self._identity = identity
         self._memory = memory
         self._agent = agent
@@ -69,7 +50,7 @@ class Turns:
         turn = Turn(job.ref, event, self._identity.user_key(event.chat.channel, event.user_id))
         with structlog.contextvars.bound_contextvars(turn=turn.id):
             # After three crashes it apologises instead, so that one message cannot block its conversation.
-            reply = Reply(Answer(_SORRY), event.chat) if job.keeps_crashing else self._reply(turn)
+            reply = Reply(Answer(SORRY), event.chat) if job.keeps_crashing else self._reply(turn)
             self._commit(job, turn, reply)
 
     def _reply(self, turn: Turn) -> Reply:
@@ -85,18 +66,14 @@ class Turns:
             text = "员工信息暂时查不到，请稍后再试。"
         except Exception:
             log.exception("turn failed")
-            text = _SORRY
+            text = SORRY
         return Reply(Answer(text), turn.event.chat)
 
     def _housekeeping(self, turn: Turn, person: Person) -> str | None:
-        """The reply to a message that is no question."""
-        event, text = turn.event, turn.event.text.strip()
-        if event.kind == "unsupported":
-            return "这种消息我还看不懂，请发文字给我。"
-        if not text:
-            return "我在。想查什么？发送“帮助”可以看到我会做的事。"
-        if len(text) > LONGEST_MESSAGE:
-            return f"这条消息太长了，请缩短到 {LONGEST_MESSAGE} 字以内。"
+        """The reply to a message that is not for the agent."""
+        event, text = turn.event, self._replies.question(turn)
+        if reply := self._replies.instead_of_an_answer(turn):
+            return reply
         if _START_OVER.fullmatch(text):
             self._memory.clear(event.chat, person)
             return "好的，之前聊的内容已经清空。"
@@ -107,13 +84,21 @@ class Turns:
         return None
 
     def _answer(self, turn: Turn, person: Person) -> Reply:
-        chat, question = turn.event.chat, turn.event.text.strip()
-        slots = self._memory.load(chat, person, turn.id)
-        caller = Caller(person, chat.is_group, time.monotonic() + self._seconds, turn.id, slots.rows, slots.subject)
+        question = self._replies.question(turn)
+        slots = self._memory.load(turn.event.chat, person, turn.id)
+        caller = Caller(
+            person,
+            in_group=turn.event.chat.is_group,
+            deadline=time.monotonic() + self._seconds,
+            turn_id=turn.id,
+            rows=slots.rows,
+            subject=slots.subject,
+            opened=self._replies.opened_skills(turn),
+            progress=self._replies.progress(turn),
+        )
         answer = self._agent.answer(question, caller, slots)
-        if chat.is_group and (answer.private or self._inbox.holds_outsiders(chat)):
-            # The answer moves to the DM, and so does the memory of it.
-            chat = Chat(chat.channel, turn.event.user_id)
+        chat = self._replies.destination(turn, answer)
+        if chat != turn.event.chat:  # the memory of an answer moves to the DM with it
             slots = self._memory.load(chat, person, turn.id)
         if answer.memorable:
             for call in answer.calls:
@@ -125,17 +110,8 @@ class Turns:
         return Reply(answer, chat, person)
 
     def _commit(self, job: Job, turn: Turn, reply: Reply) -> None:
-        event, answer = turn.event, reply.answer
-        route = event.route if reply.chat == event.chat else {}
-        messages = self._outbox.text(reply.chat, answer.text, route)
-        if not messages and not answer.proposal:
-            messages = self._outbox.text(reply.chat, _SORRY, route)
-        if reply.asker and reply.chat != event.chat:
-            pointer = f"{escape(reply.asker.name)}，这个不方便在群里说，我私聊发给你。"
-            messages += self._outbox.text(event.chat, pointer, event.route)
+        store_reply = self._replies.prepare(turn, reply)
         with job.finish() as tx:
-            self._outbox.post(tx, messages, turn.id)
-            if answer.proposal and reply.asker:
-                self._ledger.propose(tx, answer.proposal, reply.asker, turn.user_key, reply.chat, route, turn.id)
-            self._inbox.close(tx, turn.id, answer.summary())
-        log.info("answered", channel=event.chat.channel, skills=[call.skill for call in answer.calls])
+            store_reply(tx)
+            self._inbox.close(tx, turn.id, reply.answer.summary())
+        log.info("answered", channel=turn.event.chat.channel, skills=[call.skill for call in reply.answer.calls])

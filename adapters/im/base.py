@@ -6,6 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
+from adapters.errors import RefusedError
+from egress.files import File
+
 Route = dict[str, Any]
 """Whatever a channel needs in order to answer one event, such as a reply URL. It may be secret."""
 
@@ -90,6 +93,8 @@ class Channel(ABC):
     name: ClassVar[str]  # its route is /im/NAME
     platform: ClassVar[str]  # whose user ids it reports
     markup: ClassVar[str | None]  # the egress target that it shows; None for Markdown as it is
+    sends_files: bool = False
+    send_limits: tuple[tuple[int, float], ...] = ()  # at most so many messages to one chat in so many seconds
 
     def receive(self, callback: Callback) -> Receipt:
         raise BadCallbackError("this channel takes no callbacks", 404)
@@ -105,6 +110,9 @@ class Channel(ABC):
     @abstractmethod
     def update_card(self, chat: Chat, card: Card, route: Route) -> None:
         """Replaces a card that was sent, as far as the platform can."""
+
+    def send_file(self, chat: Chat, file: File, route: Route) -> None:
+        raise RefusedError(f"{self.name} cannot send files")
 
     def fits(self, card: Card) -> bool:
         """Whether the card is shown whole."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from bot.sdk import File
 from bot.skills.gate import Call, Proposal
 
 
@@ -22,6 +23,10 @@ class Answer:
     def private(self) -> bool:
         """Privacy is inherited: words written with a private result in sight are private."""
         return any(call.private for call in self.calls)
+
+    @property
+    def files(self) -> list[File]:
+        return [file for call in self.calls if call.result for file in call.result.files]
 
     def summary(self) -> dict[str, Any]:
         calls = [call.as_json() for call in self.calls]

@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
@@ -25,7 +26,7 @@ def small_number(text: str) -> int | None:
     return (_DIGITS.get(tens, 1) * 10 if ten else 0) + _DIGITS.get(ones, 0)
 
 
-def normalise(manifest: Manifest, given: dict[str, Any]) -> dict[str, Any]:
+def normalise(manifest: Manifest, given: dict[str, Any], now: datetime) -> dict[str, Any]:
     """Raises SkillError with a reason that a person or a model can act on."""
     properties = manifest.properties
     if unknown := [name for name in given if name not in properties]:

@@ -1,7 +1,7 @@
 """The `ctx` that a handler is given."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,7 @@ from bot.sdk import Person, Ref, Result, SkillError, SkillInfo, escape
 from bot.skills import references
 
 if TYPE_CHECKING:
-    from bot.skills.gate import Gate
+    from bot.skills.gate import Call, Gate
 
 _DEEPEST_CALL = 4
 
@@ -36,6 +36,10 @@ class Caller:
     turn_id: int | None = None
     rows: list[Ref] = field(default_factory=list)
     subject: Ref | None = None
+    earlier: Sequence["Call"] = ()  # what `ctx.results` offers
+    opened: frozenset[str] = frozenset()  # private skills whose results this group may see
+    progress: Callable[[str], None] = lambda title: None
+    audited: bool = True  # false in a replay, which writes nothing
     depth: int = 0
 
 
@@ -69,6 +73,10 @@ class CallContext:
 
     def recall(self, kind: str, phrase: str) -> Ref | None:
         return references.resolve(kind, phrase.strip(), self._caller.rows, self._caller.subject)
+
+    def results(self) -> list[Result]:
+        self.saw_private |= any(call.private for call in self._caller.earlier)
+        return [call.result for call in self._caller.earlier if call.result and call.result.success]
 
     def options(self, pack: str) -> dict[str, Any]:
         return self._services.options.get(pack, {})

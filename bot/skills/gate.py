@@ -60,8 +60,9 @@ class Gate:
         call = Call(name, args)
         try:
             skill = self._admit(name, caller)
-            call = replace(call, private=skill.manifest.audience != "group")
-            call = replace(call, args=arguments.normalise(skill.manifest, args))
+            call = replace(call, private=skill.manifest.audience != "group" and name not in caller.opened)
+            call = replace(call, args=arguments.normalise(skill.manifest, args, context.now))
+            caller.progress(skill.manifest.title)
             if skill.writes:
                 call = replace(call, proposal=Proposal(name, self._preview(skill, call.args, context, caller)))
             else:
@@ -69,8 +70,9 @@ class Gate:
         except Exception as error:
             call = replace(call, result=_failure(name, error))
         outcome = "proposed" if call.result is None else call.result.error_code or "ok"
-        with self._store.transaction() as tx:
-            audit.record(tx, caller.person.login, "call", name, call.args, outcome, turn_id=caller.turn_id)
+        if caller.audited:
+            with self._store.transaction() as tx:
+                audit.record(tx, caller.person.login, "call", name, call.args, outcome, turn_id=caller.turn_id)
         return replace(call, private=call.private or context.saw_private)
 
     def recheck(self, proposal: Proposal, caller: Caller) -> Result | None:

@@ -38,6 +38,7 @@ class Manifest(Strict):
     effect: Literal["read", "write"] = "write"
     scope: Literal["everyone"] | list[str] | None = None
     audience: Literal["asker", "group"] = "asker"
+    hide_from_model: bool = False  # the result goes straight to the person, and into no prompt
     tags: list[str] = []
     examples: list[str] = []
     parameters: dict[str, Any] = _ONE_STRING

@@ -8,27 +8,22 @@ from pathlib import Path
 from adapters.cache import Cache
 from adapters.errors import ConfigError
 from adapters.im.base import Channel
-from adapters.model import Model, ModelSettings
-from bot.actions.ledger import Ledger
-from bot.actions.presses import Presses
 from bot.actions.writes import Writes
-from bot.agent.agent import Agent
 from bot.app import Bot
 from bot.config import load_config
 from bot.identity import Identity
-from bot.inbox import Inbox
 from bot.jobs import Queue
-from bot.memory import Memory
-from bot.outbox import Outbox
 from bot.roster import load_roster
 from bot.settings import Settings, load
 from bot.skills.catalog import discover
 from bot.skills.context import Services
 from bot.skills.gate import Gate
 from bot.store.database import Store
-from bot.turns import Turns
-from bot.wiring.channels import IDS_IGNORE_CASE, PLATFORMS, open_channels
-from bot.wiring.e9 import open_e9
+from bot.wiring.agent import add_model, open_turns
+from bot.wiring.channels import IDS_IGNORE_CASE, PLATFORMS, add_channels, open_messaging
+from bot.wiring.e9 import add_e9
+from bot.wiring.outputs import add_outputs
+from bot.wiring.parts import Parts
 
 PACKS = Path(__file__).parents[2] / "skills"
 
@@ -49,31 +44,34 @@ def open_store(settings: Settings) -> Store:
 
 def build(extra_channels: Iterable[Channel] = ()) -> Bot:
     """Raises ConfigError. No job runs until `Bot.start`."""
-    settings, model_settings = load(Settings), load(ModelSettings)
-    config = load_config(settings.config)
-    with ExitStack() as resources:
-        cache = resources.enter_context(closing(_open_cache(settings)))
-        channels = {channel.name: channel for channel in [*open_channels(settings, cache), *extra_channels]}
-        connections, directory = open_e9(settings, config, cache)
-        model = Model(model_settings) if model_settings.enabled else None
-        for resource in filter(None, [*channels.values(), *connections.values(), model]):
-            resources.callback(resource.close)
-        platforms = {name: channel.platform for name, channel in channels.items()}
-        identity = Identity(config, load_roster(config.identity, PLATFORMS), directory, platforms, IDS_IGNORE_CASE)
-        catalog = discover(_skill_roots(settings), connections)
+    with ExitStack() as on_failure:
+        bot = _assemble(on_failure.enter_context(ExitStack()), extra_channels)
+        on_failure.pop_all()
+        return bot
 
-        store = resources.enter_context(closing(open_store(settings)))
-        queue = Queue(store)
-        inbox, outbox = Inbox(store, queue), Outbox(store, queue, channels)
-        gate = Gate(catalog, Services(connections, config.packs, settings.timezone), store, settings.read_only)
-        agent = Agent(gate, model, settings.max_steps, settings.timezone)
-        ledger = Ledger(store, queue, outbox, settings.confirm_seconds)
-        memory = Memory(cache, settings.memory_seconds)
-        # Each of these registers its kind of job with the queue.
-        Turns(queue, inbox, outbox, identity, memory, agent, ledger, settings.turn_seconds)
-        Presses(store, queue, inbox, outbox, ledger, identity, settings.execute_seconds)
-        Writes(store, queue, outbox, ledger, identity, gate)
-        return Bot(settings, store, queue, inbox, channels, identity, gate, resources.pop_all())
+
+def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
+    settings = load(Settings)
+    config = load_config(settings.config)
+    cache = resources.enter_context(closing(_open_cache(settings)))
+    store = resources.enter_context(closing(open_store(settings)))
+    parts = Parts(settings, config, cache, store, Queue(store), resources)
+    add_channels(parts)
+    for channel in extra_channels:
+        parts.add_channel(channel)
+    add_outputs(parts)
+    add_model(parts)
+    directory = add_e9(parts)
+
+    platforms = {name: channel.platform for name, channel in parts.channels.items()}
+    identity = Identity(config, load_roster(config.identity, PLATFORMS), directory, platforms, IDS_IGNORE_CASE)
+    messaging = open_messaging(parts, identity)
+    catalog = discover(_skill_roots(settings), parts.connections)
+    gate = Gate(catalog, Services(parts.connections, config.packs, settings.timezone), store, settings.read_only)
+    # Each of these registers its kind of job with the queue.
+    turns = open_turns(parts, gate, identity, messaging.inbox, messaging.replies, messaging.ledger)
+    Writes(store, parts.queue, messaging.outbox, messaging.ledger, identity, gate)
+    return Bot(**vars(parts), inbox=messaging.inbox, outbox=messaging.outbox, identity=identity, gate=gate, turns=turns)
 
 
 def _open_cache(settings: Settings) -> Cache:

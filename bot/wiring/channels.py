@@ -1,25 +1,45 @@
 """The chat platforms that the settings switch on."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
-from adapters.cache import Cache
-from adapters.im.base import Channel
 from adapters.im.dingtalk.robot import DingTalkRobot, DingTalkSettings
 from adapters.im.local import Terminal
 from adapters.im.wecom.app import WeComApp, WeComSettings
-from bot.identity import LOGIN
-from bot.settings import Settings, load
+from bot.actions.ledger import Ledger
+from bot.actions.presses import Presses
+from bot.identity import LOGIN, Identity
+from bot.inbox import Inbox
+from bot.outbox import Outbox
+from bot.replies import Replies
+from bot.settings import load
+from bot.wiring.parts import Parts
 
 # Each platform, with the other headings that its column may have in a CSV file.
 PLATFORMS: dict[str, Iterable[str]] = {"wecom": ("企业微信", "企微"), "dingtalk": ("钉钉",)}
 IDS_IGNORE_CASE = {"wecom", LOGIN}
 
 
-def open_channels(settings: Settings, cache: Cache) -> list[Channel]:
-    channels: list[Channel] = [Terminal()]
-    window = settings.callback_window_seconds
+@dataclass(frozen=True)
+class Messaging:
+    inbox: Inbox
+    outbox: Outbox
+    ledger: Ledger
+    replies: Replies
+
+
+def add_channels(parts: Parts) -> None:
+    parts.add_channel(Terminal())
+    window = parts.settings.callback_window_seconds
     if (wecom := load(WeComSettings)).enabled:
-        channels.append(WeComApp(wecom, cache, window))
+        parts.add_channel(WeComApp(wecom, parts.cache, window))
     if (dingtalk := load(DingTalkSettings)).enabled:
-        channels.append(DingTalkRobot(dingtalk, cache, window, settings.public_url))
-    return channels
+        parts.add_channel(DingTalkRobot(dingtalk, parts.cache, window, parts.settings.public_url))
+
+
+def open_messaging(parts: Parts, identity: Identity) -> Messaging:
+    store, queue, settings = parts.store, parts.queue, parts.settings
+    inbox, outbox = Inbox(store, queue), Outbox(store, queue, parts.channels)
+    ledger = Ledger(store, queue, outbox, settings.confirm_seconds)
+    Presses(store, queue, inbox, outbox, ledger, identity, settings.execute_seconds)
+    return Messaging(inbox, outbox, ledger, Replies(inbox, outbox, ledger))

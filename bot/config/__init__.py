@@ -6,6 +6,9 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from adapters.errors import ConfigError
+from bot.config.chats import ChatsConfig
+from bot.config.output import OutputConfig
+from bot.config.routing import RoutingConfig
 from bot.documents import Strict, read_yaml, validated
 
 DEFAULT_PATH = Path("xiaoban.yaml")
@@ -41,6 +44,9 @@ class Role(Strict):
 class Config(Strict):
     identity: IdentityConfig = IdentityConfig()
     roles: dict[str, Role] = {}
+    routing: RoutingConfig = RoutingConfig()
+    chats: ChatsConfig = ChatsConfig()
+    output: OutputConfig = OutputConfig()
     packs: dict[str, dict[str, Any]] = {}  # each pack's own options, which its skills read through `ctx.options`
 
 

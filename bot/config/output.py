@@ -1,0 +1,7 @@
+"""The `output` section of xiaoban.yaml."""
+
+from bot.documents import Strict
+
+
+class OutputConfig(Strict):
+    pass

@@ -1,0 +1,8 @@
+"""What the chat channels keep."""
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    pass
