@@ -2,6 +2,7 @@
 
 import re
 import time
+from dataclasses import replace
 
 import structlog
 
@@ -13,7 +14,7 @@ from bot.agent.answer import Answer
 from bot.identity import Identity, TurnedAwayError
 from bot.inbox import TURN, Inbox
 from bot.jobs import Job, Queue
-from bot.memory import Memory
+from bot.memory import Memory, Slots
 from bot.replies import SORRY, Replies, Reply, Turn
 from bot.sdk import Person
 from bot.skills.context import Caller
@@ -93,21 +94,28 @@ class Turns:
             turn_id=turn.id,
             rows=slots.rows,
             subject=slots.subject,
+            earlier=slots.earlier,
             opened=self._replies.opened_skills(turn),
             progress=self._replies.progress(turn),
         )
         answer = self._agent.answer(question, caller, slots)
         chat = self._replies.destination(turn, answer)
-        if chat != turn.event.chat:  # the memory of an answer moves to the DM with it
-            slots = self._memory.load(chat, person, turn.id)
         if answer.memorable:
-            for call in answer.calls:
-                if not answer.proposal or call.proposal:  # a turn that ends in a card shows no list
-                    slots.note_call(call.skill, call.args, call.result)
-            shown = f"（已发出确认卡片：{answer.proposal.preview.title}）" if answer.proposal else answer.text
-            slots.note_exchange(turn.id, question, shown)
-            self._memory.save(chat, person, slots)
+            self._remember(turn, question, Reply(answer, chat, person), person, slots)
         return Reply(answer, chat, person)
+
+    def _remember(self, turn: Turn, question: str, reply: Reply, person: Person, slots: Slots) -> None:
+        answer, asked_in = reply.answer, turn.event.chat
+        kept = slots if reply.chat == asked_in else self._memory.load(reply.chat, person, turn.id)
+        table_before = kept.last_table
+        for call in answer.calls:
+            if not answer.proposal or call.proposal:  # a turn that ends in a card shows no list
+                kept.note_call(call, answer.hidden)
+        kept.note_exchange(turn.id, question, answer.remembered, from_data=bool(answer.calls))
+        self._memory.save(reply.chat, person, kept)
+        if kept is not slots and kept.last_table is not table_before:
+            # The memory of an answer moves to the DM with it. The group learns only where the last table now is.
+            self._memory.save(asked_in, person, replace(slots, last_table={"private": True}, tool_result={}))
 
     def _commit(self, job: Job, turn: Turn, reply: Reply) -> None:
         store_reply = self._replies.prepare(turn, reply)

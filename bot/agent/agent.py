@@ -8,6 +8,7 @@ from bot.agent.answer import Answer
 from bot.agent.loop import Loop
 from bot.agent.routing import Router
 from bot.memory import Slots
+from bot.sdk import escape
 from bot.skills.arguments import INVALID
 from bot.skills.context import Caller
 from bot.skills.gate import Gate
@@ -32,7 +33,11 @@ class Agent:
             call = self._gate.call(*routing.direct, caller)
             if self._model is None or call.result is None or call.result.error_code not in _MAYBE_MISREAD:
                 answer.calls.append(call)
+                manifest = self._gate.catalog.skills[call.skill].manifest
+                answer.hidden = manifest.hide_from_model
                 answer.text = (call.result.message or "没有查到内容。") if call.result else ""
+                if call.result and call.result.success and not call.result.files and call.skill != "show_help":
+                    answer.text += f"\n\n来源：{escape(manifest.title)}"
                 return answer
         if self._model is None:
             answer.text = routing.without_model

@@ -14,6 +14,7 @@ class Answer:
     candidates: list[str] = field(default_factory=list)
     model_calls: int = 0
     memorable: bool = True
+    hidden: bool = False  # it shows a result that no prompt may hold
 
     @property
     def proposal(self) -> Proposal | None:
@@ -27,6 +28,13 @@ class Answer:
     @property
     def files(self) -> list[File]:
         return [file for call in self.calls if call.result for file in call.result.files]
+
+    @property
+    def remembered(self) -> str:
+        """What stands for it in the conversation's history."""
+        if self.proposal:
+            return f"（已发出确认卡片：{self.proposal.preview.title}）"
+        return "（结果已直接发给提问人）" if self.hidden else self.text
 
     def summary(self) -> dict[str, Any]:
         calls = [call.as_json() for call in self.calls]

@@ -14,6 +14,7 @@ from adapters.model import Completion, ContentFilteredError, Message, Model, Too
 from bot.agent import prompting
 from bot.agent.answer import Answer
 from bot.deadline import within
+from bot.memory import table_rows
 from bot.sdk import Result
 from bot.skills.arguments import INVALID
 from bot.skills.context import Caller
@@ -65,6 +66,10 @@ class Loop:
                 result = self._call(requested).result
                 if result is None:  # proposing a write ends the turn
                     return
+                skill = self._gate.catalog.skills.get(requested.name)
+                if skill and skill.manifest.hide_from_model and result.error_code != INVALID:
+                    self._answer.text, self._answer.hidden = result.message, True
+                    return
                 messages.append(prompting.tool_message(requested.id, result))
         self._stop(_GAVE_UP)
 
@@ -91,11 +96,17 @@ class Loop:
         if requested.arguments is None:
             call = Call(requested.name, {}, Result.failure(INVALID, "参数必须是一个 JSON 对象。"))
         else:
-            call = self._gate.call(requested.name, requested.arguments, self._caller)
+            call = self._gate.call(requested.name, requested.arguments, replace(self._caller, earlier=self._earlier()))
         self._answer.calls.append(call)
         if call.result and call.result.rows is not None:  # 第2条 now means the list that the model has just seen
             self._caller = replace(self._caller, rows=call.result.rows, subject=None)
         return call
+
+    def _earlier(self) -> list[Call]:
+        """This turn's results, after the conversation's last table while the turn has none of its own."""
+        found = [call for call in self._answer.calls if call.result and call.result.success]
+        has_table = any(table_rows(call.result) is not None for call in found)
+        return found if has_table else [*self._caller.earlier, *found]
 
     def _stop(self, reason: str) -> None:
         found = dict.fromkeys(call.result.message for call in self._answer.calls if call.result and call.result.success)

@@ -17,7 +17,8 @@ def opening(question: str, slots: Slots, now: datetime, in_group: bool) -> list[
     messages: list[Message] = [{"role": "system", "content": prompt("system")}]
     for pair in slots.history_pairs:
         messages += [{"role": "user", "content": pair["question"]}, {"role": "assistant", "content": pair["answer"]}]
-    recent = {**slots.task_context, "rows": {number: row.label for number, row in enumerate(slots.rows, start=1)}}
+    rows = [] if slots.tool_result.get("hidden") else slots.rows
+    recent = {**slots.task_context, "rows": {number: row.label for number, row in enumerate(rows, start=1)}}
     asked = prompt(
         "question",
         now=f"{now:%Y-%m-%d %H:%M %A}",
