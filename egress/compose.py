@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from urllib.parse import quote
 
-_INLINE_SYNTAX = re.compile(r"[\\`*\[\]|]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/])|~(?=~)|^[#>+-]")
-_LIST_NUMBER = re.compile(r"^(\d+)\.(?= )")
+_INLINE_SYNTAX = re.compile(r"[\\`*\[\]|]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/])|~(?=~)|^[#>+=-]")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= )")
 
 
 class Markdown(str):
@@ -16,7 +17,17 @@ def escape(value: object) -> Markdown:
     if isinstance(value, Markdown):
         return value
     text = "" if value is None else " ".join(str(value).split())
-    return Markdown(_LIST_NUMBER.sub(r"\1\\.", _INLINE_SYNTAX.sub(r"\\\g<0>", text)))
+    return Markdown(_LIST_NUMBER.sub(r"\1\\\2", _INLINE_SYNTAX.sub(r"\\\g<0>", text)))
+
+
+def link(label: object, url: str) -> Markdown:
+    """A link, which may stand in a table's cell. It stays one only if its host is allowed."""
+    return Markdown(f"[{escape(label)}]({link_target(url)})" if url else escape(label))
+
+
+def link_target(url: str) -> str:
+    """`url` with nothing left in it that could end a link or a cell."""
+    return quote(url, safe=":/?#@!$&+,;=%~")
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Markdown:

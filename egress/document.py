@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Span:
     """A run of text in one style. `text` is always literal."""
 
@@ -53,7 +53,7 @@ class Code:
 @dataclass(frozen=True)
 class Table:
     header: list[Line]
-    rows: list[list[Line]]
+    rows: list[list[Line]]  # a row may have fewer cells than the header, never more
 
 
 @dataclass(frozen=True)

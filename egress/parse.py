@@ -1,77 +1,67 @@
 """The one Markdown parser: Python-Markdown's element tree, flattened into blocks."""
 
-import html
 import re
 import threading
 from collections.abc import Iterator
-from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from markdown import Markdown
 
-from egress import tidy
+from egress import inline, layout, tidy
 from egress.document import Block, Code, Heading, Item, ItemList, Line, Paragraph, Quote, Rule, Span, Table
 
-_WEB_ADDRESS = re.compile(r"https?://[^\s<>\"]+$", re.IGNORECASE)
+LONGEST_INPUT = 300_000  # characters
+CUT_NOTICE = f"（内容超过 {LONGEST_INPUT // 10_000} 万字，已截断，后面的部分没有显示。）"
+
 _LISTS = ("ul", "ol")
-_INLINE = ("strong", "em", "code", "a", "img")
+# Needs the space, so that #1 is no heading, and leaves the end alone, so that C# keeps its name.
+_HEADING = re.compile(r"(?:^|\n)(?P<level>#{1,6}) (?P<header>[^\n]*)(?:\n|$)")
 _parsers = threading.local()  # a parser is costly to build and not safe to share
 
 
 def parse(markdown: str) -> list[Block]:
+    if len(markdown) > LONGEST_INPUT:
+        return [*parse(_beginning(markdown)), Paragraph([[Span(CUT_NOTICE)]])]
     blocks: list[Block] = []
     for section in tidy.sections(markdown):
-        if isinstance(section, Code):
-            blocks.append(section)
-            continue
-        try:
-            blocks += [_block(element) for element in _tree(section)]
-        except RecursionError:
-            del _parsers.markdown  # it stopped half-way, with its state
-            blocks.append(Code(section))
+        match section:
+            case Code():
+                blocks.append(section)
+            case tidy.Cells():
+                header, *rows = ([inline.line(cell) for cell in row] for row in section.rows)
+                blocks.append(Table(header, [row for row in rows if any(row)]))
+            case str():
+                blocks += map(_block, _tree(section))
     return blocks
 
 
-def _parser() -> Markdown:
-    if not hasattr(_parsers, "markdown"):
-        markdown = Markdown(extensions=["tables", "sane_lists"])
-        # Raw HTML, entities and link definitions stay the text that they are.
-        markdown.preprocessors.deregister("html_block")
-        markdown.parser.blockprocessors.deregister("reference")
-        for pattern in ("html", "entity", "automail"):
-            markdown.inlinePatterns.deregister(pattern)
-        markdown.treeprocessors.deregister("prettify")
-        markdown.ESCAPED_CHARS += ["<", "~"]
-        _parsers.markdown = markdown
-    parser: Markdown = _parsers.markdown
-    return parser
+def _beginning(markdown: str) -> str:
+    """Ends with a whole line where it can, and never in part of a number, which could be misread or go unmasked."""
+    kept = markdown[:LONGEST_INPUT]
+    line_end = kept.rfind("\n", LONGEST_INPUT - 2000)
+    return kept[:line_end] if line_end > 0 else kept[:-30] + kept[-30:].rstrip("0123456789")
 
 
 def _tree(text: str) -> Element:
-    parser = _parser().reset()
-    lines = text.split("\n")
-    for preprocessor in parser.preprocessors:
-        lines = preprocessor.run(lines)
-    root = parser.parser.parseDocument(lines).getroot()
-    assert root is not None
-    for processor in parser.treeprocessors:
-        processor.run(root)
+    if not hasattr(_parsers, "blocks"):
+        _parsers.blocks = Markdown(extensions=["sane_lists"]).parser
+        processors = _parsers.blocks.blockprocessors
+        processors["hashheader"].RE = _HEADING
+        for name in ("reference", "code"):  # a link definition or an indented line stays text
+            processors.deregister(name)
+    root: Element = _parsers.blocks.parseDocument(text.split("\n")).getroot()
     return root
 
 
 def _block(element: Element) -> Block:
     match element.tag:
         case "h1" | "h2" | "h3" | "h4" | "h5" | "h6":
-            return Heading(int(element.tag[1]), _line(element))
+            title, _, closing = (element.text or "").rpartition(" ")
+            return Heading(int(element.tag[1]), inline.line(element.text or "" if closing.strip("#") else title))
         case "ul" | "ol":
             return ItemList(list(_items(element, depth=0)))
         case "blockquote":
             return Quote(_lines(element))
-        case "pre":
-            return Code(html.unescape("".join(element.itertext())).rstrip("\n"))
-        case "table":
-            header, *rows = ([_line(cell) for cell in row] for row in element.iter("tr"))
-            return Table(header, [row for row in rows if any(row)])
         case "hr":
             return Rule()
         case _:
@@ -80,46 +70,19 @@ def _block(element: Element) -> Block:
 
 def _items(element: Element, depth: int) -> Iterator[Item]:
     for number, item in enumerate(element, start=int(element.get("start", "1"))):
-        own = Element("li")
-        own.text = item.text
-        own.extend(child for child in item if child.tag not in _LISTS)
-        yield Item(depth, number if element.tag == "ol" else None, _lines(own) or [[]])
+        own = inline.lines(item.text or "")
+        for child in item:
+            own += ([] if child.tag in _LISTS else _lines(child)) + inline.lines(child.tail or "")
+        yield Item(depth, number if element.tag == "ol" else None, own or [[]])
         for child in item:
             if child.tag in _LISTS:
                 yield from _items(child, depth + 1)
 
 
-def _line(element: Element) -> Line:
-    return [span for line in _lines(element) for span in line]
-
-
 def _lines(element: Element) -> list[Line]:
-    lines: list[Line] = [[]]
-    for span in _spans(element, Span("")):
-        for index, text in enumerate(span.text.split("\n")):
-            if index:
-                lines.append([])
-            if text := text if lines[-1] else text.lstrip():
-                lines[-1].append(replace(span, text=text))
-    return [line for line in lines if line]
-
-
-def _spans(element: Element, style: Span) -> Iterator[Span]:
-    text = element.text or ""
-    match element.tag:
-        case "strong":
-            style = replace(style, bold=True)
-        case "em":
-            style = replace(style, italic=True)
-        case "code":
-            style, text = replace(style, code=True), html.unescape(text)
-        case "a" if _WEB_ADDRESS.match(element.get("href", "")):
-            style = replace(style, href=element.get("href", ""))
-        case "img":  # fetching a remote image could carry data out
-            text = element.get("alt", "")
-    yield replace(style, text=text)
+    if element.tag in _LISTS:
+        return [line for item in _items(element, depth=0) for line in layout.item_lines(item)]
+    lines = inline.lines(element.text or "")
     for child in element:
-        edge = "" if child.tag in _INLINE else "\n"
-        yield replace(style, text=edge)
-        yield from _spans(child, style)
-        yield replace(style, text=edge + (child.tail or ""))
+        lines += _lines(child) + inline.lines(child.tail or "")
+    return lines

@@ -1,17 +1,36 @@
-"""Repairs to Markdown as models write it, made before the parser sees it."""
+"""Markdown as models write it, cut into sections that the parser reads rightly and in bounded time."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from egress.document import Code
 
 _THOUGHT = re.compile(r"(?<!\\)<think>.*?(?:</think>|\Z)", re.DOTALL)
 _THOUGHT_WITHOUT_OPENING = re.compile(r"\A.*(?<!\\)</think>", re.DOTALL)
-_FENCE = re.compile(r"\s*(`{3,}|~{3,})[\w+#. -]*$")
-_ITEM = re.compile(r"( *)(?:[-*+]|\d{1,9}\.) +\S")
-_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ |:-]+$")
-_QUOTE_MARKS = re.compile(r"^(?: {0,3}>)+")
+# Controls, marks that hide or reorder text, and what UTF-8 or XML cannot hold.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x1f\x7f-\x84\x86-\x9f\u200b\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+_FENCE = re.compile(r"( *+)(`{3,}+|~{3,}+)([\w+#. -]*+)$")
+_ITEM = re.compile(r"( *+)([-*+]|[0-9]{1,9}[.)]) ++(?=\S)")
+_STANDS_ALONE = re.compile(r"#{1,6} | {0,3}([-*_])(?: {0,2}\1){2,}+ *+$")  # a heading or a rule
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]++$")
+_CELL = re.compile(r"((?:\\.?|[^|\\])*+)\|")
+_CELL_WITH_CODE = re.compile(r"((?:\\.?|`[^`]*+`|[^|\\])*+)\|")
+_QUOTE_MARKS = re.compile(r"^(?: {0,3}>)++")
+_NESTING = r"(?:[-*+] |\d{1,9}\. |>)"
+_TOO_DEEP = re.compile(rf"^(?: *+{_NESTING}){{3}} *+\d*+(?=[-*+.] |>)|^(?: *+{_NESTING})*+ *+\d{{10,}}+(?=\. )")
 _DEEPEST_LIST = 6
+_WIDEST_TABLE = 200  # columns
+_SECTION_LINES = 100  # the parser's time grows with the square of this
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A table whose cells are still Markdown. The first row is its header."""
+
+    rows: list[list[str]]
 
 
 def without_reasoning(text: str) -> str:
@@ -19,47 +38,96 @@ def without_reasoning(text: str) -> str:
     return _THOUGHT_WITHOUT_OPENING.sub("", _THOUGHT.sub("", text))
 
 
-def sections(text: str) -> Iterator[str | Code]:
-    """Prose ready for the parser, and fenced code between it. An unclosed fence runs to the end."""
-    fence = ""
-    held: list[str] = []
-    for line in without_reasoning(text).splitlines():
-        mark = _FENCE.match(line)
-        if mark and not fence:
-            yield _separate_blocks(held)
-            fence, held = mark[1], []
-        elif fence and line.strip().startswith(fence) and not line.strip().strip(fence[0]):
-            yield Code("\n".join(held))
-            fence, held = "", []
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
+
+
+def sections(text: str) -> Iterator[str | Code | Cells]:
+    """Prose ready for the parser, and the fenced code and tables between it. An unclosed fence runs to the end."""
+    lines = without_reasoning(printable(text)).expandtabs(4).splitlines()
+    start = at = 0
+    while at < len(lines):
+        if found := _fenced(lines, at) or _table(lines, at):
+            yield from _prose(lines[start:at])
+            section, at = found
+            if section:
+                yield section
+            start = at
         else:
-            held.append(line.expandtabs(4))
-    yield Code("\n".join(held)) if fence else _separate_blocks(held)
+            at += 1
+    yield from _prose(lines[start:])
 
 
-def _separate_blocks(lines: list[str]) -> str:
-    """Python-Markdown wants blank lines around lists and tables, and four spaces for each level of a list."""
+def _fenced(lines: list[str], at: int) -> tuple[Code | None, int] | None:
+    """The code that opens at this line, and the line after it."""
+    opening = _FENCE.match(lines[at])
+    if not opening:
+        return None
+    indent, fence, _ = opening.groups()
+    end = at + 1
+    while end < len(lines) and not (lines[end].strip().startswith(fence) and not lines[end].strip().strip(fence[0])):
+        end += 1
+    code = "\n".join(line.removeprefix(indent) for line in lines[at + 1 : end]).strip("\n")
+    return Code(code) if code.strip() else None, end + 1
+
+
+def _table(lines: list[str], at: int) -> tuple[Cells, int] | None:
+    """Python-Markdown's tables drop surplus cells, and need a blank line above and a rule of the exact width."""
+    if "|" not in lines[at] or at + 1 == len(lines) or not _TABLE_RULE.match(lines[at + 1]):
+        return None
+    header = _cells(lines[at], _CELL)
+    if not 0 < len(header) <= _WIDEST_TABLE:
+        return None
+    rows, width, end = [header], len(header), at + 2
+    while end < len(lines) and "|" in lines[end]:
+        cells = _cells(lines[end], _CELL)
+        if len(cells) > width:
+            cells = _cells(lines[end], _CELL_WITH_CODE)
+        rows.append([*cells[: width - 1], "|".join(cells[width - 1 :])] if len(cells) > width else cells)
+        end += 1
+    return Cells([[cell.strip() for cell in row] for row in rows]), end
+
+
+def _cells(row: str, cell: re.Pattern[str]) -> list[str]:
+    cells = cell.findall(row.strip().removeprefix("|") + " |")
+    return cells if cells[-1].strip() else cells[:-1]
+
+
+def _prose(lines: list[str]) -> Iterator[str]:
+    """Python-Markdown wants blank lines around lists, and four spaces for each level of one."""
     out: list[str] = []
-    indents: list[int] = []
-    in_table = False
-    for line, following in zip(lines, [*lines[1:], ""], strict=False):
-        if in_table and "|" not in line:
-            in_table = False
-            out.append("")
-        if not in_table and "|" in line and _TABLE_RULE.match(following):
-            in_table, indents = True, []
-            out += ["", line.strip()]
-        elif in_table:
-            out.append(line.strip())
-        elif item := _ITEM.match(line):
-            if not indents:
+    levels: list[tuple[int, bool]] = []  # each open list's indent, and whether it is numbered
+    for line in lines:
+        item = None if _STANDS_ALONE.match(line) else _ITEM.match(line)
+        continues = bool(line.strip()) and (line.startswith(" ") or (not item and bool(out and out[-1])))
+        if len(out) >= _SECTION_LINES * (3 if continues or levels else 1):
+            yield "\n".join(out)
+            out, levels = [], []
+        if item:
+            indent, numbered = len(item[1]), item[2][0].isdigit()
+            closed = None
+            while levels and levels[-1][0] >= indent - 1:
+                closed = levels.pop()
+            if not levels and (closed is None or closed[1] != numbered):
                 out.append("")
-            indent = len(item[1])
-            while indents and indents[-1] >= indent - 1:
-                indents.pop()
-            indents.append(indent)
-            out.append("    " * (min(len(indents), _DEEPEST_LIST) - 1) + line.lstrip())
+            levels.append((indent, numbered))
+            marker = item[2].replace(")", ".")
+            out.append(_shallow(f"{'    ' * (min(len(levels), _DEEPEST_LIST) - 1)}{marker} {line[item.end() :]}"))
+        elif _STANDS_ALONE.match(line):
+            levels = []
+            out += ["", line, ""]
+        elif not line.strip():
+            out.append("")
+        elif levels and line.startswith("  "):  # more of the item above
+            out.append(_shallow("    " * min(len(levels), _DEEPEST_LIST) + line.lstrip()))
         else:
-            if line.strip() and not line.startswith(" ") and out and not out[-1].strip():
-                indents = []
-            out.append(_QUOTE_MARKS.sub(">", line))
-    return "\n".join(out)
+            if levels:  # models end a list without a blank line
+                levels = []
+                out.append("")
+            out.append(_shallow(_QUOTE_MARKS.sub(">", line.lstrip(" "))))
+    yield "\n".join(out)
+
+
+def _shallow(line: str) -> str:
+    """Escapes the marker that would open a fourth list or quote on one line, or number an item absurdly."""
+    return _TOO_DEEP.sub(r"\g<0>\\", line)

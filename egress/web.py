@@ -5,12 +5,17 @@ from html import escape
 import nh3
 
 from egress.document import Block, Code, Heading, Item, ItemList, Line, Paragraph, Quote, Rule, Span, Table
+from egress.policy import Policy
 
 _SANITISER = nh3.Cleaner(url_schemes={"http", "https"})
 
 
-def render(blocks: list[Block]) -> list[str]:
-    return [_SANITISER.clean("".join(map(_block, blocks)))] if blocks else []
+def render(blocks: list[Block], policy: Policy) -> list[str]:
+    return [html(blocks)] if blocks else []
+
+
+def html(blocks: list[Block]) -> str:
+    return _SANITISER.clean("".join(map(_block, blocks)))
 
 
 def _block(block: Block) -> str:
@@ -33,18 +38,21 @@ def _block(block: Block) -> str:
 
 
 def _list(items: list[Item]) -> str:
-    html: list[str] = []
+    tags: list[str] = []
     open_lists: list[str] = []
     for item in items:
         while len(open_lists) > item.depth + 1:
-            html.append(f"</li></{open_lists.pop()}>")
+            tags.append(f"</li></{open_lists.pop()}>")
+        tag = "ul" if item.number is None else "ol"
+        if len(open_lists) > item.depth and open_lists[-1] != tag:
+            tags.append(f"</li></{open_lists.pop()}>")
         if len(open_lists) > item.depth:
-            html.append("</li>")
+            tags.append("</li>")
         else:
-            open_lists.append("ul" if item.number is None else "ol")
-            html.append("<ul>" if item.number is None else f'<ol start="{item.number}">')
-        html.append(f"<li>{_lines(item.lines)}")
-    return "".join(html + [f"</li></{tag}>" for tag in reversed(open_lists)])
+            open_lists.append(tag)
+            tags.append("<ul>" if item.number is None else f'<ol start="{item.number}">')
+        tags.append(f"<li>{_lines(item.lines)}")
+    return "".join(tags + [f"</li></{tag}>" for tag in reversed(open_lists)])
 
 
 def _row(cells: list[Line], tag: str) -> str:
@@ -60,8 +68,8 @@ def _line(line: Line) -> str:
 
 
 def _span(span: Span) -> str:
-    html = escape(span.text)
+    text = escape(span.text)
     for tag, applies in (("code", span.code), ("em", span.italic), ("strong", span.bold)):
         if applies:
-            html = f"<{tag}>{html}</{tag}>"
-    return f'<a href="{escape(span.href)}">{html}</a>' if span.href else html
+            text = f"<{tag}>{text}</{tag}>"
+    return f'<a href="{escape(span.href)}">{text}</a>' if span.href else text

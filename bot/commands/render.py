@@ -1,13 +1,22 @@
 import json
+import os
+from pathlib import Path
 
 import click
 
 import egress
-from bot.commands import standard_input
+from bot.commands import read_dotenv, standard_input
 
 
 @click.command()
 @click.option("--to", "channel", required=True, type=click.Choice(list(egress.RENDERERS)))
 def render(channel: str) -> None:
     """Print Markdown from standard input as a JSON array of that channel's messages."""
-    click.echo(json.dumps(egress.render("".join(standard_input()), channel), ensure_ascii=False))
+    from bot.config import load_config
+    from bot.wiring.links import allow_own_pages
+
+    read_dotenv()
+    config = load_config(Path(path) if (path := os.environ.get("XIAOBAN_CONFIG")) else None)
+    allow_own_pages(config)
+    messages = egress.render("".join(standard_input()), channel, config.output.policy())
+    click.echo(json.dumps(messages, ensure_ascii=False))

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.sdk import escape, table
-from egress import render
+from egress import Policy, render
 from egress.document import text_of
 from egress.parse import parse
 
@@ -56,7 +56,7 @@ def test_a_table_becomes_a_list_for_a_phone_and_stays_a_table_on_the_web():
     ],
 )
 def test_wecom_gets_only_what_it_shows(markdown, wecom):
-    assert render(markdown, "wecom") == [wecom]
+    assert render(markdown, "wecom", Policy(frozenset({"oa.example.com"}))) == [wecom]
 
 
 def test_dingtalk_gets_line_breaks_that_it_keeps():
