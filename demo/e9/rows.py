@@ -20,9 +20,13 @@ class Rows:
         rows.append(dict.fromkeys(table.columns.keys()) | keys | values)
         return rows[-1]
 
+    def of(self, table: sa.Table) -> list[Row]:
+        return self._by_table[table]
+
     def write(self, connection: sa.Connection) -> None:
         for table, rows in self._by_table.items():
-            connection.execute(table.insert(), rows)
+            if rows:
+                connection.execute(table.insert(), rows)
 
 
 def stamp(prefix: str, at: datetime) -> Row:

@@ -1,0 +1,162 @@
+"""A form's fields, and its stored values as E9 displays them. The number of queries depends on the form alone."""
+
+import html
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import nh3
+
+from bot.sdk import Context
+from skills.e9.shared import browsers
+from skills.e9.shared.sql import Row, query
+
+# workflow_billfield.fieldhtmltype
+LINE, MEMO, BROWSER, TICK, CHOICE, ATTACHMENT = "123456"
+# workflow_billfield.type of a browser
+DATE, TIME = 2, 19
+
+ONLY_IN_OA = "（请在 OA 里查看）"
+
+_LITERAL_BROWSERS = {DATE: "日期", TIME: "时间", 290: "日期时间", 402: "年", 403: "年月"}
+_NUMBERS = {2: "整数", 3: "数字", 4: "金额", 5: "金额"}
+_CONTROLS = {LINE: "文本", MEMO: "多行文本", TICK: "勾选", CHOICE: "选择", ATTACHMENT: "附件"}
+_LINE_BREAK = re.compile(r"<(?:br|/p|/div|/li|/t[dr])\b", re.IGNORECASE)
+
+_FIELDS = """
+SELECT f.id, f.fieldname, f.fieldhtmltype, f.type, f.fielddbtype, f.viewtype, f.detailtable, f.pubchoiceid,
+       b.detailtablename, l.labelname, i.indexdesc
+FROM workflow_billfield f
+JOIN workflow_bill b ON b.id = f.billid
+LEFT JOIN htmllabelinfo l ON l.indexid = f.fieldlabel AND l.languageid = 7
+LEFT JOIN htmllabelindex i ON i.id = f.fieldlabel
+WHERE f.billid = :form
+ORDER BY f.viewtype, f.dsporder, f.id
+"""
+_OPTIONS = """
+SELECT s.fieldid, s.selectvalue, s.selectname, s.cancel FROM workflow_selectitem s
+WHERE s.fieldid IN :fields AND s.isbill = 1 ORDER BY s.listorder, s.id
+"""
+_SHARED_OPTIONS = (
+    "SELECT d.mainid, d.name, d.cancel FROM mode_selectitempagedetail d WHERE d.mainid IN :lists ORDER BY d.id"
+)
+
+
+@dataclass(frozen=True)
+class Field:
+    id: int
+    column: str
+    label: str  # unique within its table
+    control: str
+    kind: int
+    stored_as: str = ""
+    detail_table: str = ""  # empty in the main table
+    shared_list: int | None = None
+
+    @property
+    def is_number(self) -> bool:
+        return self.control == LINE and self.kind in _NUMBERS
+
+    @property
+    def source(self) -> browsers.Source | None:
+        return browsers.SOURCES.get(self.kind) if self.control == BROWSER else None
+
+    @property
+    def type_name(self) -> str:
+        if self.control == BROWSER:
+            return self.source.name if self.source else _LITERAL_BROWSERS.get(self.kind, "浏览按钮")
+        return _NUMBERS[self.kind] if self.is_number else _CONTROLS.get(self.control, "其他")
+
+
+@dataclass(frozen=True)
+class Option:
+    value: str
+    name: str
+    retired: bool
+
+
+def fields(ctx: Context, form_id: int) -> list[Field]:
+    """Every field of a form in `workflow_bill`, in display order, the main table's first."""
+    found: list[Field] = []
+    uses: Counter[tuple[str, str]] = Counter()
+    for row in {row["id"]: row for row in query(ctx, _FIELDS, form=form_id)}.values():
+        detail = (row["detailtable"] or row["detailtablename"] or "").lower() if row["viewtype"] == 1 else ""
+        label = plain_text(row["labelname"] or row["indexdesc"]) or "未命名字段"
+        uses[detail, label] += 1
+        label += f"（{uses[detail, label]}）" if uses[detail, label] > 1 else ""
+        typed = (str(row["fieldhtmltype"]), int(row["type"] or 0), row["fielddbtype"] or "")
+        found.append(Field(row["id"], row["fieldname"].lower(), label, *typed, detail, row["pubchoiceid"]))
+    return found
+
+
+def options(ctx: Context, of: Iterable[Field]) -> dict[int, list[Option]]:
+    """Each choice field's options by its id. Retired ones are included, since old data still holds them."""
+    choices = [field for field in of if field.control == CHOICE]
+    found: dict[int, list[Option]] = {field.id: [] for field in choices}
+    for row in query(ctx, _OPTIONS, fields=list(found)) if found else []:
+        found[row["fieldid"]].append(
+            Option(str(row["selectvalue"]), row["selectname"] or "", str(row["cancel"]) == "1")
+        )
+    if shared := [field for field in choices if field.shared_list and not found[field.id]]:
+        items = query(ctx, _SHARED_OPTIONS, lists=[field.shared_list for field in shared])
+        for field in shared:  # what is stored is the position in the list
+            listed = enumerate(row for row in items if row["mainid"] == field.shared_list)
+            found[field.id] = [Option(str(place), row["name"], str(row["cancel"]) == "1") for place, row in listed]
+    return found
+
+
+def decode(ctx: Context, of: Sequence[Field], rows: Sequence[Row]) -> list[dict[str, Any]]:
+    """`rows` of one table as `{label: display value}`. Numbers stay numbers, and what is empty is ''."""
+    names = {field: {each.value: each.name for each in listed} for field, listed in options(ctx, of).items()}
+    wanted: dict[browsers.Source, set[str]] = defaultdict(set)
+    custom = browsers.custom_sources(ctx, {field.stored_as for field in of if field.control == BROWSER})
+    sources = {field: source for field in of if (source := field.source or custom.get(field.stored_as))}
+    for field, source in sources.items():
+        wanted[source].update(item for row in rows for item in items(row.get(field.column)))
+    found = {source: browsers.names(ctx, source, ids) for source, ids in wanted.items()}
+    names |= {field.id: found[source] for field, source in sources.items()}
+    return [
+        {field.label: _displayed(field, row.get(field.column), names.get(field.id)) for field in of} for row in rows
+    ]
+
+
+def as_text(value: object) -> str:
+    """A decoded value for a message: 12,800.50 or 3."""
+    if isinstance(value, float) and round(value, 2) == value:
+        return f"{value:,.2f}".removesuffix(".00")
+    return str(value)
+
+
+def plain_text(markup: str | None) -> str:
+    """The words of a remark or a rich-text field, on one line."""
+    spaced = _LINE_BREAK.sub(r" \g<0>", markup or "")
+    return " ".join(html.unescape(nh3.clean(spaced, tags=set())).split())
+
+
+def items(stored: object) -> list[str]:
+    """The parts of a value that joins several by commas."""
+    return [] if stored is None else [item.strip() for item in str(stored).split(",") if item.strip()]
+
+
+def number(stored: object) -> float | None:
+    text = str(stored).replace(",", "")
+    return float(text) if re.fullmatch(r"-?(\d{1,30}(\.\d*)?|\.\d+)", text) else None
+
+
+def _displayed(field: Field, stored: Any, names: dict[str, str] | None) -> Any:
+    if field.control == TICK:
+        return "是" if str(stored) == "1" else "否"
+    if stored is None or stored == "":
+        return ""
+    if names is not None:  # a browser that was cleared may hold 0
+        chosen = [item for item in items(stored) if item in names or item not in ("0", "-1")]
+        return "、".join(names.get(item, "（已删除）") for item in chosen)
+    if field.is_number and (amount := number(stored)) is not None:
+        return int(amount) if field.kind == 2 and amount.is_integer() else amount
+    if field.control == ATTACHMENT:
+        return f"{len(items(stored))} 个附件"
+    if field.control == BROWSER and field.kind not in _LITERAL_BROWSERS and re.fullmatch(r"[\d,_-]+", str(stored)):
+        return ONLY_IN_OA  # ids into a table that we do not know
+    return plain_text(stored) if field.control == MEMO else str(stored)
