@@ -18,6 +18,9 @@ class Directory(Protocol):
     def find(self, platform: str, user_id: str) -> list[Employee]:
         """Everyone whose id on `platform` is `user_id`, leavers included. The platform `login` means the login."""
 
+    def user_id(self, platform: str, employee: Employee) -> str | None:
+        """The employee's id on `platform`."""
+
     def roles(self, employee: Employee) -> set[str]:
         """The names of the employee's roles in the directory."""
 

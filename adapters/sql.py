@@ -1,5 +1,6 @@
 """A company database, opened read-only. One SQL text serves every engine, through sqlglot."""
 
+import re
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -56,6 +57,11 @@ class Database:
         self._engine.dispose()
 
 
+def containing(text: str) -> str:
+    """The pattern for `LIKE :name ESCAPE '!'` that finds `text` as typed."""
+    return "%" + re.sub(r"[!%_\[]", r"!\g<0>", text) + "%"
+
+
 def transpile(sql: str, dialect: str) -> str:
     tree = sqlglot.parse_one(sql)
     if not isinstance(tree, exp.Query):
@@ -66,7 +72,8 @@ def transpile(sql: str, dialect: str) -> str:
 @lru_cache(maxsize=1024)
 def _statement(sql: str, dialect: str, lists: frozenset[str]) -> sa.TextClause:
     text = transpile(sql, dialect)
-    return sa.text(text).bindparams(*(sa.bindparam(name, expanding=True) for name in lists if f":{name}" in text))
+    used = re.findall(r":(\w+)", text)
+    return sa.text(text).bindparams(*(sa.bindparam(name, expanding=True) for name in lists if name in used))
 
 
 def _trimmed(value: Any) -> Any:

@@ -60,6 +60,19 @@ class Identity:
                 raise TurnedAwayError(_STRANGER)
         return self._person(employee, listed)
 
+    def user_id(self, platform: str, login: str) -> str | None:
+        """The id under which this person can be reached on `platform`, if it leads back to them."""
+        try:
+            listed, employee = self._entry(self._key(LOGIN, login)), self._employee(LOGIN, login)
+            if listed and platform in listed.ids:
+                user_id: str | None = listed.ids[platform]
+            else:
+                user_id = self._directory.user_id(platform, employee) if self._directory and employee else login
+            same = user_id and self.by_key(self._key(platform, user_id)).login.lower() == login.lower()
+        except TurnedAwayError:
+            return None
+        return user_id if same else None
+
     def _key(self, platform: str, user_id: str) -> str:
         return f"{platform}:{user_id.lower() if platform in self._ignore_case else user_id}"
 

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import Any, Protocol, Self
 
 from adapters.errors import OutcomeUnknownError, RefusedError, UnavailableError
+from adapters.sql import containing
 from egress.compose import Markdown, escape, table
 from egress.files import File
 from prompts import prompt
@@ -23,6 +24,7 @@ __all__ = [
     "SkillError",
     "SkillInfo",
     "UnavailableError",
+    "containing",
     "escape",
     "prompt",
     "table",

@@ -1,10 +1,9 @@
 """Finding skills on disk. A broken one is reported by its path, and the rest load."""
 
 import importlib.util
-import inspect
 import re
 import sys
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
@@ -13,13 +12,15 @@ from typing import Any
 import structlog
 
 from bot.documents import read_yaml, validated
+from bot.skills.hooks import Hook, check_hook
 from bot.skills.manifest import Manifest
+from bot.skills.pipeline.definition import Pipeline
+from bot.skills.pipeline.run import as_handler
 from bot.store.database import digest
 
 log = structlog.get_logger()
 
-Hook = Callable[..., Any]
-
+_HOOKS = ("prepare", "handle", "preview", "lookup")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
 
 
@@ -72,16 +73,26 @@ def _folders(roots: Iterable[Path]) -> list[Path]:
 
 def _load(folder: Path) -> Skill:
     declared, notes = _declarations(folder)
+    pipeline = _take_pipeline(declared)
     manifest = validated(Manifest, declared)
-    if not (folder / "handler.py").exists():
-        raise ValueError("there is no handler.py")
-    module = _import(folder / "handler.py")
-    if not callable(getattr(module, "handle", None)):
-        raise ValueError("handler.py has no function named handle")
-    hooks = {name: getattr(module, name) for name in ("handle", "preview", "lookup") if hasattr(module, name)}
-    for hook in hooks.values():
-        _check_signature(hook, manifest)
+    module = _import(folder / "handler.py") if (folder / "handler.py").exists() else None
+    hooks = {name: getattr(module, name) for name in _HOOKS if hasattr(module, name)}
+    for name, hook in hooks.items():
+        check_hook(hook, manifest.properties, {"ctx", "steps"} if pipeline and name == "handle" else {"ctx"})
+    prepare = hooks.pop("prepare", None)
+    if pipeline:
+        pipeline.check_against(manifest, prepares=prepare is not None)
+        manifest.connections = list(dict.fromkeys([pipeline.connection, *manifest.connections]))
+        hooks["handle"] = as_handler(pipeline, manifest, prepare, hooks.get("handle"))
+    elif "handle" not in hooks:
+        raise ValueError("handler.py has no function named handle" if module else "there is no handler.py")
     return Skill(manifest, folder, notes, **hooks)
+
+
+def _take_pipeline(declared: dict[str, Any]) -> Pipeline | None:
+    if "type" not in declared:
+        return None
+    return validated(Pipeline, {key: declared.pop(key) for key in Pipeline.model_fields if key in declared})
 
 
 def _declarations(folder: Path) -> tuple[dict[str, Any], str]:
@@ -103,11 +114,3 @@ def _import(path: Path) -> ModuleType:
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
-
-
-def _check_signature(hook: Hook, manifest: Manifest) -> None:
-    signature = inspect.signature(hook)
-    try:
-        signature.bind(**dict.fromkeys([*manifest.properties, *({"ctx"} & set(signature.parameters))]))
-    except TypeError as error:
-        raise ValueError(f"{hook.__name__}() does not match the declared parameters: {error}") from None

@@ -1,6 +1,5 @@
 """The one gate for skill calls: scope, arguments, confirmation, limits and audit."""
 
-import inspect
 import time
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,8 +11,9 @@ from bot import audit, logs
 from bot.deadline import within
 from bot.sdk import Person, Preview, Result, SkillError, escape
 from bot.skills import arguments, results
-from bot.skills.catalog import Catalog, Hook, Skill
+from bot.skills.catalog import Catalog, Skill
 from bot.skills.context import CallContext, Caller, Services
+from bot.skills.hooks import Hook, call_hook
 from bot.store.database import Store
 
 log = structlog.get_logger()
@@ -157,8 +157,8 @@ class Gate:
 
 
 def _invoke(skill: Skill, hook: Hook, args: dict[str, Any], context: CallContext, caller: Caller) -> Any:
-    extra = {"ctx": context} if "ctx" in inspect.signature(hook).parameters else {}
-    return within(min(skill.manifest.timeout, caller.deadline - time.monotonic()), lambda: hook(**args, **extra))
+    seconds = min(skill.manifest.timeout, caller.deadline - time.monotonic())
+    return within(seconds, lambda: call_hook(hook, args, ctx=context))
 
 
 def _failure(skill: str, error: Exception) -> Result:
