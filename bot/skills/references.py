@@ -1,15 +1,17 @@
 """第2条 and 刚才那个: words that point at what was just shown."""
 
 import re
+import unicodedata
 
 from bot.sdk import Ref, SkillError
-from bot.skills.arguments import small_number
+from bot.skills import numerals
 
-_POSITION = re.compile(r"第\s*(\w{1,3}?)\s*[条个项行]?|(\d{1,2})|(最后一?[条个项行])")
-_THAT_ONE = re.compile(r"(?:刚才|刚刚|上面)?的?[这那]一?[条个项]|刚才的|它")
+_POSITION = re.compile(r"第\s*(\w{1,3}?)\s*[条个项行笔单份]?|(\d{1,2})|(最后一?[条个项行笔单份])")
+_THAT_ONE = re.compile(r"(?:刚才|刚刚|上面)?的?[这那]一?[条个项笔单份]|刚才的|它")
 
 
 def resolve(kind: str, phrase: str, rows: list[Ref], subject: Ref | None) -> Ref | None:
+    phrase = unicodedata.normalize("NFKC", phrase)
     rows = [row for row in rows if row.kind == kind]
     if _THAT_ONE.fullmatch(phrase):
         if subject and subject.kind == kind:
@@ -18,7 +20,7 @@ def resolve(kind: str, phrase: str, rows: list[Ref], subject: Ref | None) -> Ref
             return rows[0]
         raise SkillError("你指的是哪一条？可以说“第几条”，或者告诉我它的名称。", "ambiguous")
     position = _POSITION.fullmatch(phrase)
-    number = None if not position else len(rows) if position[3] else small_number(position[1] or position[2])
+    number = None if not position else len(rows) if position[3] else numerals.whole(position[1] or position[2])
     if number is None:
         return None
     if not rows:

@@ -11,7 +11,7 @@ from bot.store.tables import audit
         ("待办第二页", "list_todos", {"page": 2}),
         ("请问赵磊的电话是多少", "find_person", {"name": "赵磊"}),
         ("请假申请到哪一步了？", "get_request_status", {"request": "请假申请"}),
-        ("批准第２条，意见：可以，下不为例", "approve_request", {"request": "第２条", "comment": "可以，下不为例"}),
+        ("批准第２条，意见：可以，下不为例", "approve_request", {"request": "第2条", "comment": "可以，下不为例"}),
         ("ＨＥＬＰ", "show_help", {}),
     ],
 )
