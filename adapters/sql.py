@@ -1,6 +1,12 @@
 """A company database, opened read-only. One SQL text serves every engine, through sqlglot."""
 
+import math
 import re
+import sqlite3
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -10,10 +16,12 @@ import sqlglot
 from sqlglot import exp
 
 from adapters.access import read_only
-from adapters.errors import ConfigError, UnavailableError
+from adapters.errors import ConfigError, RefusedError, UnavailableError
 
 Row = dict[str, Any]
 
+_QUERY_SECONDS = 30
+_LONGEST_VALUE = 16 * 1024 * 1024
 _SQLGLOT_NAMES = {"mssql": "tsql", "mariadb": "mysql", "postgresql": "postgres"}
 _READ_ONLY_SESSION = {"sqlite": "PRAGMA query_only = ON", "mysql": "SET SESSION TRANSACTION READ ONLY"}
 
@@ -35,26 +43,110 @@ def open_engine(url: str, setting: str, **options: Any) -> sa.Engine:
 class Database:
     def __init__(self, url: str, setting: str) -> None:
         self._engine = open_engine(url, setting, pool_size=10, max_overflow=10)
-        self.dialect = _SQLGLOT_NAMES.get(self._engine.name, self._engine.name)
-        if self.dialect == "sqlite" and not Path(self._engine.url.database or "").is_file():
+        self._dialect = _SQLGLOT_NAMES.get(self._engine.name, self._engine.name)
+        self._readable: dict[tuple[str, ...], list[str]] = {}
+        if self._dialect == "sqlite" and not Path(self._engine.url.database or "").is_file():
             raise ConfigError(f"{setting} names a file that does not exist: {self._engine.url.database}")
-        if statement := _READ_ONLY_SESSION.get(self.dialect):
+        if statement := _READ_ONLY_SESSION.get(self._dialect):
             sa.event.listen(self._engine, "connect", lambda connection, _: connection.cursor().execute(statement))
+
+    @read_only
+    def dialect_name(self) -> str:
+        return self._dialect
 
     @read_only
     def query(self, sql: str, /, **params: Any) -> list[Row]:
         """The rows of one SELECT, with lower-case keys and trimmed text. A list binds to `IN :name`."""
         lists = frozenset(name for name, value in params.items() if isinstance(value, list | tuple))
         try:
-            with self._engine.connect() as connection:
-                result = connection.execute(_statement(sql, self.dialect, lists), params)
-                keys = [key.lower() for key in result.keys()]  # noqa: SIM118  (a result is no dict)
-                return [dict(zip(keys, map(_trimmed, row), strict=True)) for row in result]
-        except (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError) as error:
-            raise UnavailableError(f"the database failed: {getattr(error, 'orig', error)}") from None
+            with self._connection(_QUERY_SECONDS) as connection:
+                result = connection.execute(_statement(sql, self._dialect, lists), params)
+                return self._rows([key.lower() for key in result.keys()], result)  # noqa: SIM118  (it is no dict)
+        except sa.exc.OperationalError as error:
+            raise UnavailableError(f"the database failed: {error.orig}") from None
+
+    @read_only
+    def run_checked(self, statement: str, most_rows: int, seconds: float) -> list[Row]:
+        """Runs a SELECT that the caller has vetted, in this engine's dialect. RefusedError has the engine's words."""
+        try:
+            with self._connection(seconds) as connection:
+                result = connection.exec_driver_sql(statement, execution_options={"no_parameters": True})
+                return self._rows(_distinct(result.keys()), result.fetchmany(most_rows))
+        except sa.exc.DBAPIError as error:
+            raise RefusedError(str(error.orig)[:300]) from None
+
+    @read_only
+    def readable(self, table: str, columns: Sequence[str]) -> list[str]:
+        """Those of the columns that exist and that this account may read. Asking costs no scan, and is remembered."""
+
+        def probe(names: Sequence[str]) -> bool:
+            select = exp.select(*map(exp.column, names)).from_(exp.table_(table)).where("1 = 0")
+            try:
+                self.run_checked(select.sql(self._dialect), 1, _QUERY_SECONDS)
+            except RefusedError:
+                return False
+            return True
+
+        key = (table, *columns)
+        if key not in self._readable:
+            self._readable[key] = list(columns) if probe(columns) else [name for name in columns if probe([name])]
+        return self._readable[key]
 
     def close(self) -> None:
         self._engine.dispose()
+
+    def shown(self, value: Any) -> Any:
+        """A stored value as callers get it."""
+        return value.strip() if isinstance(value, str) else value
+
+    def _rows(self, keys: list[str], rows: Iterable[Sequence[Any]]) -> list[Row]:
+        return [dict(zip(keys, map(self.shown, row), strict=True)) for row in rows]
+
+    @contextmanager
+    def _connection(self, seconds: float) -> Iterator[sa.Connection]:
+        try:
+            connection = self._engine.connect()
+        except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
+            raise UnavailableError(f"cannot connect to the database: {getattr(error, 'orig', error)}") from None
+        with connection:
+            try:
+                _limit_time(connection, seconds)
+                yield connection
+            except sa.exc.DBAPIError as error:
+                if error.connection_invalidated:
+                    raise UnavailableError(f"the database connection broke: {error.orig}") from None
+                raise
+
+
+def _limit_time(connection: sa.Connection, seconds: float) -> None:
+    """Has the engine itself stop a statement, so that an abandoned one costs the company's server nothing."""
+    driver: Any = connection.connection.driver_connection
+    if connection.dialect.name == "sqlite":
+        deadline = time.monotonic() + seconds
+        driver.set_progress_handler(lambda: time.monotonic() > deadline, 100_000)
+        driver.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LONGEST_VALUE)
+    elif connection.info.get("seconds") != seconds:
+        milliseconds = math.ceil(seconds * 1000)
+        match connection.dialect.name:
+            case "mysql" | "mariadb" if getattr(connection.dialect, "is_mariadb", False):
+                connection.exec_driver_sql(f"SET SESSION max_statement_time = {milliseconds / 1000}")
+            case "mysql":
+                connection.exec_driver_sql(f"SET SESSION max_execution_time = {milliseconds}")
+            case "oracle":
+                driver.call_timeout = milliseconds
+            case "mssql" if connection.dialect.driver == "pyodbc":
+                driver.timeout = math.ceil(seconds)
+        connection.info["seconds"] = seconds
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    """Two result columns may have one name, and neither must be lost."""
+    seen: Counter[str] = Counter()
+    keys = []
+    for name in names:
+        seen[name] += 1
+        keys.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return keys
 
 
 def containing(text: str) -> str:
@@ -74,7 +166,3 @@ def _statement(sql: str, dialect: str, lists: frozenset[str]) -> sa.TextClause:
     text = transpile(sql, dialect)
     used = re.findall(r":(\w+)", text)
     return sa.text(text).bindparams(*(sa.bindparam(name, expanding=True) for name in lists if name in used))
-
-
-def _trimmed(value: Any) -> Any:
-    return value.strip() if isinstance(value, str) else value
