@@ -23,7 +23,7 @@ lock:
 
 .venv/.runtime: pyproject.toml requirements.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -r requirements.txt -e .
+	$(BIN)/pip install -q -r requirements.txt -c requirements-dev.txt -e ".[demo]"
 	touch $@
 
 .venv/.dev: .venv/.runtime requirements-dev.txt

@@ -6,7 +6,7 @@ from typing import Any, Protocol, Self
 
 from adapters.errors import OutcomeUnknownError, RefusedError, UnavailableError
 from adapters.sql import containing
-from egress.compose import Markdown, escape, table
+from egress.compose import Markdown, escape, link, table
 from egress.files import File
 from prompts import prompt
 
@@ -26,6 +26,7 @@ __all__ = [
     "UnavailableError",
     "containing",
     "escape",
+    "link",
     "prompt",
     "table",
 ]

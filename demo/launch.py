@@ -44,6 +44,7 @@ def open_bot(folder: Path) -> Iterator["Bot"]:
     e9 = E9StandIn(sa.create_engine(e9_url, poolclass=sa.NullPool))
     with serving(e9.app) as e9_base:
         os.environ.setdefault("XIAOBAN_CONFIG", str(CONFIG))
+        os.environ.setdefault("XIAOBAN_KNOWLEDGE_DIR", str(CONFIG.with_name("knowledge")))
         # Whatever the environment says, the demo touches no real database, Redis or E9.
         os.environ.update(
             e9.settings(e9_base),

@@ -53,7 +53,7 @@ class CallContext:
         self.precondition = precondition
         self.may_write = may_write
         self.may_have_written = False
-        self.saw_private = False
+        self.saw_private = self.saw_hidden = False
         self._gate = gate
         self._services = services
         self._caller = caller
@@ -67,7 +67,7 @@ class CallContext:
         if self._caller.depth >= _DEEPEST_CALL:
             raise RecursionError(f"skills call each other more than {_DEEPEST_CALL} deep")
         call = self._gate.call(skill, args, replace(self._caller, depth=self._caller.depth + 1))
-        self.saw_private |= call.private
+        self._inherit([call])
         assert call.result is not None  # a nested call is never a write
         return call.result
 
@@ -75,7 +75,7 @@ class CallContext:
         return references.resolve(kind, phrase.strip(), self._caller.rows, self._caller.subject)
 
     def results(self) -> list[Result]:
-        self.saw_private |= any(call.private for call in self._caller.earlier)
+        self._inherit(self._caller.earlier)
         return [call.result for call in self._caller.earlier if call.result and call.result.success]
 
     def options(self, pack: str) -> dict[str, Any]:
@@ -86,6 +86,10 @@ class CallContext:
             SkillInfo(skill.name, skill.manifest.title, skill.manifest.plain_examples, skill.writes)
             for skill in self._gate.usable_by(self.asker)
         ]
+
+    def _inherit(self, calls: Sequence["Call"]) -> None:
+        self.saw_private |= any(call.private for call in calls)
+        self.saw_hidden |= any(call.hidden for call in calls)
 
 
 class _Guarded:

@@ -38,6 +38,7 @@ class Call:
     result: Result | None = None
     proposal: Proposal | None = None
     private: bool = False
+    hidden: bool = False  # from the model
 
     def as_json(self) -> dict[str, Any]:
         return {"skill": self.skill, "args": self.args, "result": self.result and self.result.as_json()}
@@ -61,6 +62,7 @@ class Gate:
         try:
             skill = self._admit(name, caller)
             call = replace(call, private=skill.manifest.audience != "group" and name not in caller.opened)
+            call = replace(call, hidden=skill.manifest.hide_from_model)
             call = replace(call, args=arguments.normalise(skill.manifest, args, context.now))
             caller.progress(skill.manifest.title)
             if skill.writes:
@@ -73,7 +75,7 @@ class Gate:
         if caller.audited:
             with self._store.transaction() as tx:
                 audit.record(tx, caller.person.login, "call", name, call.args, outcome, turn_id=caller.turn_id)
-        return replace(call, private=call.private or context.saw_private)
+        return replace(call, private=call.private or context.saw_private, hidden=call.hidden or context.saw_hidden)
 
     def recheck(self, proposal: Proposal, caller: Caller) -> Result | None:
         """Why a confirmed write may no longer run, if anything. Raises UnavailableError if that cannot be told."""

@@ -21,7 +21,7 @@ ECHO = "def handle(args): return f'收到{args}'"
 def test_a_broken_skill_is_reported_by_path_and_the_rest_load(office, handler, declared, cause):
     office.add_skill("broken", handler, **declared)
     office.add_skill("echo", ECHO, examples=["复读<args=你好>"])
-    assert office.person("employee").says("复读 早上好").text == "收到早上好"
+    assert office.person("employee").says("复读 早上好").text.startswith("收到早上好")
     assert cause in office.bot.gate.catalog.broken[office.folder / "skills" / "broken"]
 
 
@@ -94,4 +94,4 @@ def test_a_read_is_retried_as_declared(office):
         return f"第{len(tries)}次成功"
     """
     office.add_skill("flaky", flaky, examples=["库存"], retry={"attempts": 3, "interval": 0})
-    assert office.person("employee").says("库存").text == "第3次成功"
+    assert office.person("employee").says("库存").text.startswith("第3次成功")

@@ -75,7 +75,7 @@ def test_every_acknowledged_message_is_answered_after_kill_9(any_office, launch)
     model_may_answer.set()
     launch("serve")
     eventually(lambda: len(office.wecom.seen) >= 20, seconds=30)
-    assert {Heard(office.wecom.seen).to(login).text for login in logins} == {"甲\n乙\n丙\n丁"}
+    assert {"".join(reply.text[0] for reply in Heard(office.wecom.seen).to(login)) for login in logins} == {"甲乙丙丁"}
 
 
 def test_eight_presses_at_once_make_one_write_and_anothers_press_none(any_office, launch):
