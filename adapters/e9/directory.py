@@ -1,7 +1,9 @@
 """Employees, their roles and their departments, as E9 records them."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
+from adapters.access import read_only
 from adapters.people import Employee
 from adapters.sql import Database, Row
 
@@ -15,14 +17,25 @@ LEFT JOIN hrmjobtitles j ON j.id = h.jobtitle
 WHERE COALESCE(h.accounttype, 0) = 0 AND {test}
 """
 _IN_CUSTOM_FIELD = "h.id IN (SELECT c.id FROM cus_fielddata c WHERE c.scope = 'HrmCustomFieldByInfoType' AND {test})"
-_ROLE_MEMBERS = """
-SELECT r.rolesmark, m.resourcetype, m.resourceid, m.seclevelfrom, m.seclevelto, m.jobtitlelevel, m.subdepid,
-       h.id, h.seclevel, h.departmentid, h.subcompanyid1, h.jobtitle
+_CUSTOM_FIELD = "SELECT {column} AS code FROM cus_fielddata WHERE scope = 'HrmCustomFieldByInfoType' AND id = :id"
+_OWN_FIELD = "SELECT {column} AS code FROM hrmresource WHERE id = :id"
+_ROLE_RULES = """
+SELECT m.roleid, r.rolesmark, m.rolelevel, m.resourcetype, m.resourceid, m.seclevelfrom, m.seclevelto, m.jobtitlelevel,
+       m.subdepid
 FROM hrmrolemembers m
 JOIN hrmroles r ON r.id = m.roleid
-JOIN hrmresource h ON h.id = :person
-WHERE m.resourcetype <> 1 OR m.resourceid = :person_text
+WHERE {test}
+ORDER BY m.id
 """
+_STAFF = """
+SELECT h.id, h.lastname, h.seclevel, h.departmentid, h.subcompanyid1, h.jobtitle, d.departmentname
+FROM hrmresource h
+LEFT JOIN hrmdepartment d ON d.id = h.departmentid
+WHERE h.status IN (0, 1, 2, 3) AND COALESCE(h.accounttype, 0) = 0 AND {test}
+"""
+# What a role's member names, by its `resourcetype`: a person, a branch, a department or a job title.
+# Other kinds grant nothing.
+_MEMBER_COLUMNS = {1: "id", 2: "subcompanyid1", 3: "departmentid", 5: "jobtitle"}
 
 
 class E9Directory:
@@ -53,9 +66,31 @@ class E9Directory:
             for row in rows
         ]
 
+    def user_id(self, platform: str, employee: Employee) -> str | None:
+        table, _, column = self._columns.get(platform, "loginid").rpartition(".")
+        rows = self._database.query((_CUSTOM_FIELD if table else _OWN_FIELD).format(column=column), id=employee.id)
+        codes = {str(row["code"]) for row in rows if row["code"] not in (None, "")}
+        return codes.pop() if len(codes) == 1 else None
+
     def roles(self, employee: Employee) -> set[str]:
-        rows = self._database.query(_ROLE_MEMBERS, person=employee.id, person_text=str(employee.id))
-        return {row["rolesmark"] for row in rows if _is_member(row)}
+        return {row["rolesmark"] for row in self.memberships(person=employee.id)}
+
+    @read_only
+    def memberships(self, person: int | None = None, role: int | None = None) -> list[Row]:
+        """A row for each present employee and each rule that puts them in a role: the rule's columns and their own."""
+        rules = "(m.resourcetype <> 1 OR m.resourceid = :person)" if person is not None else "1 = 1"
+        rules += " AND m.roleid = :role" if role is not None else ""
+        staff = _STAFF.format(test="h.id = :person" if person is not None else "1 = 1")
+        named: dict[tuple[int, str], list[Row]] = defaultdict(list)
+        for employee in self._database.query(staff, person=person):
+            for kind, column in _MEMBER_COLUMNS.items():
+                named[kind, str(employee[column])].append(employee)
+        return [
+            rule | employee
+            for rule in self._database.query(_ROLE_RULES.format(test=rules), person=str(person), role=role)
+            for employee in named.get((rule["resourcetype"], str(rule["resourceid"])), [])
+            if _reaches(rule, employee)
+        ]
 
     def departments(self, employee: Employee) -> set[str]:
         units = {
@@ -69,23 +104,14 @@ class E9Directory:
         return names
 
 
-def _is_member(row: Row) -> bool:
-    """A role's member may be a person, a branch, a department or a job title. Other kinds grant nothing."""
-
-    def names(column: str) -> bool:
-        return str(row["resourceid"]) == str(row[column])
-
-    level, highest = int(row["seclevel"] or 0), row["seclevelto"]
-    in_range = level >= int(row["seclevelfrom"] or 0) and (highest in (None, "") or level <= int(highest))
-    match row["resourcetype"]:
-        case 1:
-            return names("id")
-        case 2:
-            return names("subcompanyid1") and in_range
-        case 3:
-            return names("departmentid") and in_range
+def _reaches(rule: Row, employee: Row) -> bool:
+    """A unit's staff must be within the rule's security levels, and a job title may count only in some units."""
+    match rule["resourcetype"]:
+        case 2 | 3:
+            level, highest = int(employee["seclevel"] or 0), rule["seclevelto"]
+            return level >= int(rule["seclevelfrom"] or 0) and (highest in (None, "") or level <= int(highest))
         case 5:
-            reach, units = str(row["jobtitlelevel"]), str(row["subdepid"] or "").split(",")
-            own_unit = {"2": row["subcompanyid1"], "3": row["departmentid"]}.get(reach)
-            return names("jobtitle") and (reach == "1" or (own_unit is not None and str(own_unit) in units))
-    return False
+            reach, units = str(rule["jobtitlelevel"]), str(rule["subdepid"] or "").split(",")
+            own_unit = {"2": employee["subcompanyid1"], "3": employee["departmentid"]}.get(reach)
+            return reach == "1" or (own_unit is not None and str(own_unit) in units)
+    return True

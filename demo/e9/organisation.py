@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass
 
-from demo.e9 import schema
+from demo.e9 import hrm
 from demo.e9.rows import Row, Rows
 
 # The people to try the demo as: login, then name, department and job title.
@@ -49,24 +49,32 @@ class Staff:
     everyone: list[Row]
     by_login: dict[str, Row]
     heads: dict[str, Row]  # by department
+    leaver: Row
 
 
 def add_organisation(rows: Rows, rng: random.Random) -> Staff:
-    rows.add(schema.hrmresourcemanager, id=1, loginid="sysadmin", lastname="系统管理员", seclevel=30, status=1)
-    for name in ("上海总部", "苏州工厂"):
-        rows.add(schema.hrmsubcompany, subcompanyname=name, companyid=1, supsubcomid=0)
+    secrets = {"password": "FAKE-password-1", "salt": "FAKE-salt-1"}
+    rows.add(hrm.hrmresourcemanager, id=1, loginid="sysadmin", lastname="系统管理员", seclevel=30, status=1, **secrets)
+    for order, name in enumerate(("上海总部", "苏州工厂"), start=1):
+        names = {"subcompanyname": name, "subcompanydesc": name, "subcompanycode": f"B{order:02}"}
+        rows.add(hrm.hrmsubcompany, companyid=1, supsubcomid=0, showorder=order, **names)
     hiring = _Hiring(rows, rng)
     heads: dict[str, Row] = {}
     for name, parent, branch, size, title in _DEPARTMENTS:
         above = heads[parent]["departmentid"] if parent else 0
         unit = rows.add(
-            schema.hrmdepartment, departmentmark=name, departmentname=name, subcompanyid1=branch, supdepid=above
+            hrm.hrmdepartment, departmentmark=name, departmentname=name, subcompanyid1=branch, supdepid=above
         )
+        unit |= {"showorder": unit["id"], "departmentcode": f"D{unit['id']:03}"}
+        if name == "仓储物流部":
+            unit["departmentname"] = f"~`~`7 {name}`~`8 Logistics`~`~"
         cast = [(login, person, job) for login, (person, department, job) in CAST.items() if department == name]
         lead = next((member for member in cast if member[2].endswith("经理")), ("", "", "部门经理"))
         heads[name] = hiring.hire(unit, heads.get(parent or "总经办"), *lead, level=50)
         for member in [member for member in cast if member != lead] + [("", "", title)] * size:
             hiring.hire(unit, heads[name], *member)
+    closed = {"departmentmark": "海外事业部", "departmentname": "海外事业部", "canceled": "1"}
+    rows.add(hrm.hrmdepartment, subcompanyid1=1, supdepid=0, showorder=99, **closed)
 
     staff = hiring.staff
     staff[40]["lastname"] = staff[200]["lastname"] = "王磊"  # namesakes
@@ -79,10 +87,10 @@ def add_organisation(rows: Rows, rng: random.Random) -> Staff:
         ("人事专员", 3, by_login["hr"]["departmentid"]),
         ("采购员", 3, by_login["buyer"]["departmentid"]),
     ):
-        role_id = rows.add(schema.hrmroles, rolesmark=role, rolesname=role)["id"]
+        role_id = rows.add(hrm.hrmroles, rolesmark=role, rolesname=role)["id"]
         levels = {"rolelevel": "2", "seclevelfrom": 0, "seclevelto": 100}
-        rows.add(schema.hrmrolemembers, roleid=role_id, resourcetype=kind, resourceid=str(member_id), **levels)
-    return Staff(staff, by_login, heads)
+        rows.add(hrm.hrmrolemembers, roleid=role_id, resourcetype=kind, resourceid=str(member_id), **levels)
+    return Staff(staff, by_login, heads, leaver)
 
 
 class _Hiring:
@@ -95,12 +103,12 @@ class _Hiring:
 
     def hire(self, unit: Row, manager: Row | None, login: str, name: str, title: str, level: int = 10) -> Row:
         if title not in self._titles:
-            self._titles[title] = self._rows.add(schema.hrmjobtitles, jobtitlemark=title, jobtitlename=title)["id"]
+            self._titles[title] = self._rows.add(hrm.hrmjobtitles, jobtitlemark=title, jobtitlename=title)["id"]
         number = len(self.staff) + 2  # 1 is sysadmin
         login = login or f"u{number:04}"
         self.staff.append(
             self._rows.add(
-                schema.hrmresource,
+                hrm.hrmresource,
                 id=number,
                 lastname=name or self._names.pop(),
                 loginid=login,

@@ -1,9 +1,10 @@
 """Small helpers around the `e9` connection."""
 
-import re
 from typing import Any
 
-from bot.sdk import Context, SkillError
+from bot.sdk import Context, SkillError, containing
+
+__all__ = ["Row", "containing", "query"]
 
 Row = dict[str, Any]
 
@@ -14,8 +15,3 @@ def query(ctx: Context, sql: str, /, **params: Any) -> list[Row]:
         raise SkillError("你的账号还没有对应到 OA 里的员工，请联系管理员。", "forbidden")
     rows: list[Row] = ctx.connection("e9").query(sql, me=ctx.asker.employee_id, **params)
     return rows
-
-
-def containing(text: str) -> str:
-    """The pattern for `LIKE :name ESCAPE '!'` that finds `text` as typed."""
-    return "%" + re.sub(r"[!%_\[]", r"!\g<0>", text) + "%"
