@@ -2,20 +2,32 @@
 
 import hashlib
 import time
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
+import structlog
 
-from adapters.im.base import BadCallbackError, Chat, Event, LooseSignature
+from adapters.errors import RefusedError, RemoteError
+from adapters.im.base import BadCallbackError, Channel, Chat, Event, LooseSignature
+from adapters.im.mentions import without_mentions
 from bot.cards import typed_press
-from bot.jobs import Queue
+from bot.identity import Identity
+from bot.jobs import LEASE_S, Queue
 from bot.store.database import Row, Store, Transaction, digest
 from bot.store.tables import ID_LENGTH, inbox, mixed_groups, signatures
 
+log = structlog.get_logger()
+
 TURN, PRESS = "turn", "press"
 
-_BY_KEY = sa.select(inbox.c.id).where(inbox.c.event_key == sa.bindparam("key"))
+_LONGEST_QUOTE = 4000
+_BY_KEY = inbox.select().where(inbox.c.event_key == sa.bindparam("key"))
+
+
+def event_key(channel: str, event_id: str) -> str:
+    return digest(channel, event_id)
 
 
 def chat_of(row: Row) -> Chat:
@@ -27,9 +39,15 @@ def chat_columns(chat: Chat) -> dict[str, Any]:
 
 
 class Inbox:
-    def __init__(self, store: Store, queue: Queue) -> None:
+    def __init__(
+        self, store: Store, queue: Queue, channels: Mapping[str, Channel], identity: Identity, names: Sequence[str]
+    ) -> None:
+        """`names` are what the bot is called after an @."""
         self._store = store
         self._queue = queue
+        self._channels = channels
+        self._identity = identity
+        self._names = names
 
     def accept(self, event: Event, signature: LooseSignature | None = None, body: bytes = b"") -> int:
         """The id of the event's row, which is the earlier one's if the callback is a repeat."""
@@ -39,7 +57,7 @@ class Inbox:
             self._bind(signature, body)
         if event.from_outsider and event.chat.is_group:
             self._insert_once(mixed_groups, channel=event.chat.channel, chat_id=event.chat.id)
-        key = digest(event.chat.channel, event.id)
+        key = event_key(event.chat.channel, event.id)
         try:
             with self._store.transaction() as tx:
                 return self._store_event(tx, key, event)
@@ -56,9 +74,31 @@ class Inbox:
         if seen.body_digest != body_digest:
             raise BadCallbackError("this signature was already used with another body", 403)
 
+    def find(self, channel: str, event_id: str) -> Row | None:
+        return self._store.first(_BY_KEY, key=event_key(channel, event_id))
+
     def event(self, turn_id: int) -> Event:
+        """The stored event, with the sender's id as the address book has it."""
         row = self._store.get(inbox, turn_id)
-        return Event(row.event_key, chat_of(row), row.user_id, row.kind, row.text, row.card_id, route=row.route)
+        user_id, quote = self._plain_user_id(row), row.quote or ""
+        return Event(
+            row.event_key, chat_of(row), user_id, row.kind, row.text, row.card_id, route=row.route, quote=quote
+        )
+
+    def is_first(self, turn_id: int, user_key: str) -> bool:
+        """Whether nothing was heard from this person in a DM before."""
+        earlier = sa.select(inbox.c.id).where(inbox.c.user_key == user_key, inbox.c.id < turn_id, ~inbox.c.is_group)
+        return self._store.first(earlier.limit(1)) is None
+
+    def last_chat(self, user_keys: Iterable[str], channels: Iterable[str], dm_only: bool = False) -> Chat | None:
+        """Where this person last said something."""
+        said = inbox.select().where(
+            inbox.c.user_key.in_(list(user_keys)), inbox.c.channel.in_(list(channels)), inbox.c.kind != "visit"
+        )
+        row = self._store.first(
+            (said.where(~inbox.c.is_group) if dm_only else said).order_by(inbox.c.id.desc()).limit(1)
+        )
+        return chat_of(row) if row else None
 
     def close(self, tx: Transaction, turn_id: int, summary: dict[str, Any] | None = None) -> None:
         """Marks the event as answered, and drops its reply URL, which is a secret."""
@@ -68,17 +108,42 @@ class Inbox:
         known = mixed_groups.select().where(mixed_groups.c.channel == chat.channel, mixed_groups.c.chat_id == chat.id)
         return chat.is_group and self._store.first(known) is not None
 
+    def _plain_user_id(self, row: Row) -> str:
+        """Asked of the platform only now, so that its silence delays no acknowledgement and loses no message."""
+        channel = self._channels.get(row.channel)
+        try:
+            user_id: str = channel.plain_user_id(row.user_id) if channel else row.user_id
+        except RemoteError as error:
+            if not isinstance(error, RefusedError) and time.time() < row.received_at + 1.5 * LEASE_S:
+                raise  # the job runs again when its lease ends
+            log.error("cannot convert an encrypted user id", error=str(error))
+            user_id = row.user_id
+        if user_id != row.user_id:
+            with self._store.transaction() as tx:
+                tx.update(inbox, row.id, user_id=user_id, user_key=self._identity.user_key(row.channel, user_id))
+        return user_id
+
     def _store_event(self, tx: Transaction, key: str, event: Event) -> int:
-        if event.kind == "text" and typed_press(event.text):
-            event = replace(event, kind="press")
+        chat, now = event.chat, time.time()
+        if event.kind == "text":
+            text = without_mentions(event.text, self._names, chat.is_group, event.names_bot)
+            event = replace(event, text=text, kind="press" if typed_press(text) else "text")
         content = {"kind": event.kind, "text": event.text, "card_id": event.card_id, "route": event.route}
-        sender = {"user_id": event.user_id, **chat_columns(event.chat)}
-        turn_id = tx.insert(inbox, event_key=key, received_at=time.time(), **sender, **content)
+        sender = {"user_id": event.user_id, "user_key": self._identity.user_key(chat.channel, event.user_id)}
+        turn_id = tx.insert(
+            inbox,
+            event_key=key,
+            received_at=now,
+            answered_at=now if event.kind == "visit" else None,
+            quote=event.quote[:_LONGEST_QUOTE],
+            **chat_columns(chat),
+            **sender,
+            **content,
+        )
         if event.kind == "press":
             self._queue.add(tx, PRESS, turn_id)
-        else:
-            conversation = (event.chat.channel, event.chat.id.casefold(), event.user_id.casefold())
-            self._queue.add(tx, TURN, turn_id, lane=conversation)
+        elif event.kind != "visit":
+            self._queue.add(tx, TURN, turn_id, lane=(chat.channel, chat.id.casefold(), event.user_id.casefold()))
         return turn_id
 
     def _insert_once(self, table: sa.Table, **values: Any) -> bool:

@@ -1,29 +1,26 @@
-"""What we have to say: stored with the work that produced it, and sent in order for each chat."""
+"""What we have to say: rendered for its channel, and stored with the work that produced it."""
 
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-import structlog
-
 import egress
-from adapters.errors import RefusedError, RemoteError, UnavailableError
+from adapters.errors import RemoteError
 from adapters.im.base import Button, Card, Channel, Chat, Route
-from bot import logs
-from bot.inbox import chat_columns, chat_of
-from bot.jobs import Job, Queue
-from bot.store.database import Row, Store, Transaction
-from bot.store.tables import outbox
+from bot.inbox import chat_columns
+from bot.jobs import Queue
+from bot.store.database import Row, Store, Transaction, digest
+from bot.store.tables import outbox, outbox_files
 from egress.compose import escape
-
-log = structlog.get_logger()
+from egress.files import File
 
 SEND = "send"
-PENDING, SENT, UNDELIVERED = "pending", "sent", "undelivered"
-TEXT, CARD, CARD_UPDATE = "text", "card", "card_update"
+PENDING, SENT, REROUTED, UNDELIVERED = "pending", "sent", "rerouted", "undelivered"
+TEXT, CARD, CARD_UPDATE, FILE = "text", "card", "card_update", "file"
 
-_RETRY_DELAYS_S = (1, 2, 5, 15, 30, 60, 120, 300, 600, 1200, 1800)
+LARGEST_FILE_MB = 10  # both platforms take that much of any type, and so does MySQL's default packet
+POLL_PATIENCE_S = 15  # a stream that has not been polled for so long is taken for dead
 
 
 @dataclass(frozen=True)
@@ -35,86 +32,101 @@ class Outgoing:
     content: dict[str, Any]
     route: Route = field(default_factory=dict)
     card_id: str | None = None
+    data: bytes | None = field(default=None, repr=False)  # a file's
+
+    def or_else(self, chat: Chat, markdown: str, route: Route) -> "Outgoing":
+        """The same, with what to say in `chat` if it cannot be delivered."""
+        return replace(self, route=self.route | {"else": {"chat": asdict(chat), "markdown": markdown, "route": route}})
+
+
+def lane_of(chat: Chat) -> str:
+    """The lane of the jobs that send to this chat."""
+    return digest(SEND, chat.channel, chat.id.casefold())
 
 
 class Outbox:
-    def __init__(self, store: Store, queue: Queue, channels: Mapping[str, Channel]) -> None:
+    def __init__(self, store: Store, queue: Queue, channels: Mapping[str, Channel], policy: egress.Policy) -> None:
         self._store = store
         self._queue = queue
         self._channels = channels
-        queue.handlers[SEND] = self._send
+        self._policy = policy
 
     def text(self, chat: Chat, markdown: str, route: Route) -> list[Outgoing]:
-        markup = self._markup(chat)
-        parts = egress.render(markdown, markup) if markup else [markdown]
-        return [Outgoing(chat, TEXT, {"text": part}, route) for part in parts if part]
+        """What would take many messages becomes a summary and a file, where files can be sent."""
+        channel = self._channels.get(chat.channel)
+        return self._text(chat, markdown, route, files_allowed=bool(channel and channel.sends_files))
+
+    def files(self, chat: Chat, files: Sequence[File], route: Route) -> list[Outgoing]:
+        """Where the channel sends no files, they go by another to the person's DM, or the chat is told."""
+        if not files:
+            return []
+        channel = self._channels.get(chat.channel)
+        target = chat if channel and channel.sends_files else self.detour(chat, route)
+        messages: list[Outgoing] = []
+        notes = []
+        for file in files:
+            name = f"《{escape(file.name)}》"
+            if target is None or not self._channels[target.channel].sends_files:
+                notes.append(f"这里不能发文件，{name}没有发出。")
+            elif len(file.content) > LARGEST_FILE_MB * 2**20:
+                notes.append(f"{name}超过 {LARGEST_FILE_MB} MB，没有发出。请缩小范围再试。")
+            else:
+                content = {"name": file.name, "media_type": file.media_type, "size": len(file.content)}
+                message = Outgoing(target, FILE, content, route if target == chat else {}, data=file.content)
+                messages.append(message.or_else(chat, f"{name}没能发出，请联系管理员。", route))
+                if target != chat:
+                    notes.append(f"这里不能发文件，{name}我通过应用消息私聊发给你。")
+        return self._text(chat, "\n".join(notes), route) + messages
 
     def card(self, chat: Chat, card: Card, route: Route) -> list[Outgoing]:
         """The card, after its details in full if it cannot show them."""
-        shown = self._as_shown(chat, card)
-        details = [] if shown is card else self.text(chat, _details(card), route)
+        shown = self.as_shown(chat, card)
+        details = [] if shown is card else self._text(chat, _details(card), route)
         return [replace(message, card_id=card.id) for message in [*details, Outgoing(chat, CARD, asdict(shown), route)]]
 
     def card_update(self, chat: Chat, card: Card, route: Route) -> list[Outgoing]:
-        return [Outgoing(chat, CARD_UPDATE, asdict(self._as_shown(chat, card)), route, card.id)]
+        return [Outgoing(chat, CARD_UPDATE, asdict(self.as_shown(chat, card)), route, card.id)]
 
     def post(self, tx: Transaction, messages: Iterable[Outgoing], turn_id: int | None) -> None:
         for message in messages:
+            chat, now = message.chat, time.time()
             content = {"kind": message.kind, "content": message.content, "card_id": message.card_id}
-            address = {"route": message.route, **chat_columns(message.chat)}
-            row_id = tx.insert(outbox, turn_id=turn_id, state=PENDING, created_at=time.time(), **content, **address)
-            self._queue.add(tx, SEND, row_id, lane=(message.chat.channel, message.chat.id.casefold()))
+            address = {"route": message.route, "lane": lane_of(chat), **chat_columns(chat)}
+            row_id = tx.insert(outbox, turn_id=turn_id, state=PENDING, created_at=now, **content, **address)
+            if message.data is not None:
+                tx.execute(outbox_files.insert(), {"outbox_id": row_id, "content": message.data})
+            # The job of a row that a poll should collect is its fallback.
+            polled = message.kind in (TEXT, CARD) and now < message.route.get("polled_until", 0)
+            self._queue.add(tx, SEND, row_id, (chat.channel, chat.id.casefold()), POLL_PATIENCE_S if polled else 0)
 
-    def _markup(self, chat: Chat) -> str | None:
-        channel = self._channels.get(chat.channel)
-        return channel.markup if channel else None
+    def file(self, row: Row) -> File:
+        """The file of a row of that kind. It is kept until sent, and for good where the reader looks at the outbox."""
+        (stored,) = self._store.rows(outbox_files.select().where(outbox_files.c.outbox_id == row.id))
+        return File(row.content["name"], stored.content, row.content["media_type"])
 
-    def _as_shown(self, chat: Chat, card: Card) -> Card:
+    def detour(self, chat: Chat, route: Route) -> Chat | None:
+        """The person's DM on another channel of the same platform that reaches anyone."""
+        channel, user_id = self._channels.get(chat.channel), route.get("user") if chat.is_group else chat.id
+        if channel is None or channel.reads_outbox or not user_id:
+            return None
+        for other in self._channels.values():
+            if other is not channel and other.platform == channel.platform and other.reaches == "anyone":
+                try:
+                    return Chat(other.name, channel.plain_user_id(user_id))
+                except RemoteError:
+                    return None
+        return None
+
+    def as_shown(self, chat: Chat, card: Card) -> Card:
         channel = self._channels.get(chat.channel)
         return card if channel is None or channel.fits(card) else replace(card, fields=[("内容", "见上一条消息")])
 
-    def _send(self, job: Job) -> None:
-        row = self._store.get(outbox, job.ref)
-        try:
-            if job.keeps_crashing:
-                raise RefusedError("sending it crashed the process again and again")
-            handle = self._deliver(row)
-        except RemoteError as error:
-            self._failed(job, row, error)
-        else:
-            with job.finish() as tx:
-                tx.update(outbox, row.id, state=SENT, sent_at=time.time(), route=handle, error=None)
-
-    def _failed(self, job: Job, row: Row, error: RemoteError) -> None:
-        reason = logs.masked(str(error))
-        if isinstance(error, RefusedError) or job.retries >= len(_RETRY_DELAYS_S):
-            log.error("message undelivered", channel=row.channel, outbox_id=row.id, error=reason)
-            with job.finish() as tx:
-                tx.update(outbox, row.id, state=UNDELIVERED, error=reason, route={})
-            return
-        log.warning("send will be retried", channel=row.channel, outbox_id=row.id, error=reason)
-        asked = error.retry_after if isinstance(error, UnavailableError) else 0
-        with job.retry(max(asked, _RETRY_DELAYS_S[job.retries])) as tx:
-            tx.update(outbox, row.id, error=reason)
-
-    def _deliver(self, row: Row) -> Route:
-        """Sends the row, and returns what a later update of it will need."""
-        chat, channel = chat_of(row), self._channels.get(row.channel)
-        if channel is None:
-            raise RefusedError(f"the channel {row.channel} is not configured")
-        if row.kind == TEXT:
-            channel.send_text(chat, row.content["text"], row.route)
-            return {}
-        card = card_from(row.content)
-        earlier = self._store.rows(outbox.select().where(outbox.c.card_id == card.id, outbox.c.id < row.id))
-        if row.kind == CARD:
-            if any(details.state != SENT for details in earlier):
-                raise RefusedError("the card's details did not arrive, so the card was held back")
-            return channel.send_card(chat, card, row.route)
-        for original in earlier:
-            if original.kind == CARD and original.state == SENT and chat_of(original) == chat:
-                channel.update_card(chat, card, original.route | row.route)
-        return {}
+    def _text(self, chat: Chat, markdown: str, route: Route, files_allowed: bool = False) -> list[Outgoing]:
+        if not markdown:
+            return []
+        channel = self._channels.get(chat.channel)
+        parts, files = egress.deliverable(markdown, channel.markup if channel else None, self._policy, files_allowed)
+        return [Outgoing(chat, TEXT, {"text": part}, route) for part in parts if part] + self.files(chat, files, route)
 
 
 def card_from(content: dict[str, Any]) -> Card:

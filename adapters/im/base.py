@@ -2,15 +2,19 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Protocol
 
-from adapters.errors import RefusedError
+from adapters.errors import RefusedError, UnavailableError
 from egress.files import File
 
 Route = dict[str, Any]
-"""Whatever a channel needs in order to answer one event, such as a reply URL. It may be secret."""
+"""Whatever a channel needs in order to answer one event, such as a reply URL. It may be secret.
+
+The outbox reads two keys itself. `user` is who spoke, for when a group can no longer be answered. `polled_until` says
+that the platform will come and ask for the answer, until that time.
+"""
 
 
 @dataclass(frozen=True)
@@ -29,11 +33,13 @@ class Event:
     id: str
     chat: Chat
     user_id: str  # empty when the platform does not say which employee it is
-    kind: Literal["text", "press", "unsupported"] = "text"
+    kind: Literal["text", "press", "file", "visit", "unsupported"] = "text"
     text: str = ""  # for a press, the button's key
     card_id: str = ""
     from_outsider: bool = False
     route: Route = field(default_factory=dict)
+    quote: str = ""  # the earlier message that this one quotes
+    names_bot: bool = False  # the text holds the bot's @name, whatever that is
 
 
 @dataclass(frozen=True)
@@ -72,6 +78,15 @@ class LooseSignature:
 
 
 @dataclass(frozen=True)
+class Response:
+    """What the bot can say within the acknowledgement itself."""
+
+    text: str = ""
+    card: Card | None = None
+    finished: bool = True
+
+
+@dataclass(frozen=True)
 class Receipt:
     """A verified callback: the event to store, if any, and the acknowledgement to give once it is stored."""
 
@@ -79,6 +94,8 @@ class Receipt:
     body: str = ""
     content_type: str = "text/plain"
     signature: LooseSignature | None = None
+    polls: str = ""  # the id of the event whose answer so far is asked for
+    respond: Callable[[Response], str] | None = None  # makes the acknowledgement, in place of `body`
 
 
 class BadCallbackError(Exception):
@@ -87,17 +104,67 @@ class BadCallbackError(Exception):
         self.status = status
 
 
+class NoRouteError(RefusedError):
+    """This channel has no way left to reach the chat. Another on the same platform may reach the person."""
+
+
+class NotConnectedError(UnavailableError):
+    """Only the holder of the channel's long connection can send, and this process does not hold it now."""
+
+
+class Desk(Protocol):
+    """The bot, as a long connection sees it."""
+
+    def take(self, channel: "Channel", receipt: Receipt) -> str:
+        """Stores the event, and returns the acknowledgement."""
+
+    def progress(self, channel: "Channel", event_id: str) -> str:
+        """What the turn is doing, if it has started."""
+
+
+class Connection(Protocol):
+    """One open long connection."""
+
+    heard_at: float  # when it opened, or last brought an event
+    ended: str  # why it is of no more use; empty while it is
+    evicted: bool  # the platform gave the bot to another client
+
+    def tend(self) -> None:
+        """Called a few times a second, for heartbeats and the like."""
+
+    def close(self) -> None: ...
+
+
 class Channel(ABC):
     """One way of talking to people. Sends fail with a `RemoteError`."""
 
-    name: ClassVar[str]  # its route is /im/NAME
+    name: str  # its route is /im/NAME
     platform: ClassVar[str]  # whose user ids it reports
     markup: ClassVar[str | None]  # the egress target that it shows; None for Markdown as it is
     sends_files: bool = False
     send_limits: tuple[tuple[int, float], ...] = ()  # at most so many messages to one chat in so many seconds
+    reaches: Literal["nobody", "acquaintances", "anyone"] = "nobody"  # by an unprompted DM; an acquaintance wrote first
+    reports_visits: bool = False  # it says when someone opens the DM
+    shows_progress: bool = False
+    reads_outbox: bool = False  # its reader looks at the outbox, so files stay there once sent
+    connects_as: str = ""  # the bot's id, if events come over a long connection
 
     def receive(self, callback: Callback) -> Receipt:
         raise BadCallbackError("this channel takes no callbacks", 404)
+
+    def connect(self, desk: Desk) -> Connection:
+        raise RefusedError(f"{self.name} has no long connection")
+
+    def plain_user_id(self, user_id: str) -> str:
+        """The id that the company's address book has, where the platform reports another."""
+        return user_id
+
+    def download(self, route: Route) -> File:
+        """The file that came with an event."""
+        raise RefusedError(f"{self.name} cannot receive files")
+
+    def show_progress(self, chat: Chat, line: str, route: Route) -> None:  # noqa: B027  (most come and ask for it)
+        pass
 
     @abstractmethod
     def send_text(self, chat: Chat, text: str, route: Route) -> None:

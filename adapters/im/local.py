@@ -3,10 +3,12 @@
 import json
 
 from adapters.im.base import BadCallbackError, Callback, Card, Channel, Chat, Event, Receipt, Route
+from egress.files import File
 
 
 class LocalChannel(Channel):
     platform = "login"
+    reads_outbox = True
 
     def send_text(self, chat: Chat, text: str, route: Route) -> None:
         pass
@@ -30,6 +32,12 @@ class Browser(LocalChannel):
 
     name = "browser"
     markup = "web"
+    sends_files = True
+    reaches = "anyone"
+    shows_progress = True
+
+    def send_file(self, chat: Chat, file: File, route: Route) -> None:
+        pass
 
     def receive(self, callback: Callback) -> Receipt:
         # Another site's page cannot send this type without a preflight, which nothing here grants.

@@ -1,7 +1,22 @@
 """The `chats` section of xiaoban.yaml."""
 
+from typing import Annotated
+
+from pydantic import Field, PositiveFloat, PositiveInt
+
 from bot.documents import Strict
+
+Text = Annotated[str, Field(min_length=1)]
+
+
+class Group(Strict):
+    """Known by its id, since any member can rename a group."""
+
+    id: Text
+    skills: list[str] = []  # private skills whose results it may see
 
 
 class ChatsConfig(Strict):
-    pass
+    bot_names: list[Text] = ["小办"]
+    groups: dict[str, Group] = {}
+    send_limits: dict[str, list[tuple[PositiveInt, PositiveFloat]]] = {}  # by channel, in place of its own

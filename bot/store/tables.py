@@ -3,7 +3,7 @@
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.mysql import MEDIUMTEXT
+from sqlalchemy.dialects.mysql import LONGBLOB, MEDIUMTEXT
 
 ID_LENGTH = 191
 
@@ -13,6 +13,7 @@ Serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 Name = sa.String(64)
 Id = sa.String(ID_LENGTH)
 LongText = sa.Text().with_variant(MEDIUMTEXT(), "mysql")
+Bytes = sa.LargeBinary().with_variant(LONGBLOB(), "mysql")
 
 # Platform ids differ by letter case, and a row's id is never given to a later row.
 OPTIONS: dict[str, Any] = {"mysql_charset": "utf8mb4", "mysql_collate": "utf8mb4_bin", "sqlite_autoincrement": True}
@@ -55,6 +56,8 @@ inbox = sa.Table(
     sa.Column("received_at", sa.Double, nullable=False),
     sa.Column("answered_at", sa.Double),
     sa.Column("summary", sa.JSON),
+    sa.Column("user_key", Id, index=True),  # the sender's platform and id there
+    sa.Column("quote", LongText),
     **OPTIONS,
 )
 
@@ -89,6 +92,26 @@ outbox = sa.Table(
     sa.Column("error", sa.Text),
     sa.Column("created_at", sa.Double, nullable=False),
     sa.Column("sent_at", sa.Double),
+    sa.Column("lane", Name),  # one value for a chat, however its id is spelt
+    sa.Column("failures", sa.Integer),
+    sa.Index("ix_outbox_lane_sent_at", "lane", "sent_at"),
+    **OPTIONS,
+)
+
+outbox_files = sa.Table(
+    "outbox_files",
+    metadata,
+    sa.Column("outbox_id", Serial, primary_key=True),
+    sa.Column("content", Bytes, nullable=False),
+    **OPTIONS,
+)
+
+leases = sa.Table(
+    "leases",
+    metadata,
+    sa.Column("name", Id, primary_key=True),
+    sa.Column("holder", Name, nullable=False),
+    sa.Column("valid_until", sa.Double, nullable=False),
     **OPTIONS,
 )
 

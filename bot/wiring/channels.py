@@ -8,10 +8,13 @@ from adapters.im.local import Terminal
 from adapters.im.wecom.app import WeComApp, WeComSettings
 from bot.actions.ledger import Ledger
 from bot.actions.presses import Presses
+from bot.app import Bot
 from bot.identity import LOGIN, Identity
 from bot.inbox import Inbox
+from bot.messenger import Messenger
 from bot.outbox import Outbox
 from bot.replies import Replies
+from bot.sending import Sender
 from bot.settings import load
 from bot.wiring.parts import Parts
 
@@ -38,8 +41,22 @@ def add_channels(parts: Parts) -> None:
 
 
 def open_messaging(parts: Parts, identity: Identity) -> Messaging:
-    store, queue, settings = parts.store, parts.queue, parts.settings
-    inbox, outbox = Inbox(store, queue), Outbox(store, queue, parts.channels)
+    store, queue, channels, settings, chats = (
+        parts.store,
+        parts.queue,
+        parts.channels,
+        parts.settings,
+        parts.config.chats,
+    )
+    inbox = Inbox(store, queue, channels, identity, chats.bot_names)
+    outbox = Outbox(store, queue, channels, parts.config.output.policy())
+    Sender(store, queue, outbox, channels, chats.send_limits)
     ledger = Ledger(store, queue, outbox, settings.confirm_seconds)
     Presses(store, queue, inbox, outbox, ledger, identity, settings.execute_seconds)
-    return Messaging(inbox, outbox, ledger, Replies(inbox, outbox, ledger))
+    messenger = Messenger(store, inbox, outbox, identity, channels)
+    parts.add_connection("messenger", messenger)
+    return Messaging(inbox, outbox, ledger, Replies(inbox, outbox, ledger, messenger, channels, parts.cache, chats))
+
+
+def add_gateways(bot: Bot) -> None:
+    """Long connections, which only a server opens."""

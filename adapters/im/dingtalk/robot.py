@@ -49,6 +49,7 @@ class DingTalkRobot(Channel):
     name = "dingtalk"
     platform = "dingtalk"
     markup = "dingtalk"
+    reaches = "anyone"
 
     def __init__(self, settings: DingTalkSettings, cache: Cache, window: float, public_url: str) -> None:
         self._settings = settings

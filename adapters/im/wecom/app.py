@@ -43,6 +43,7 @@ class WeComApp(Channel):
     name = "wecom"
     platform = "wecom"
     markup = "wecom"
+    reaches = "anyone"
 
     def __init__(self, settings: WeComSettings, cache: Cache, window: float) -> None:
         self._agent_id = settings.agent_id
