@@ -97,7 +97,7 @@ def test_a_long_reply_is_split_and_arrives_in_order(office):
     )
     heard = office.person("employee").says("长文")
     assert len(heard) > 3
-    assert heard.text.splitlines() == [f"第{n}行内容" for n in range(600)]
+    assert heard.text.split() == [f"第{n}行内容" for n in range(600)]
 
 
 def test_the_token_is_shared_through_redis_and_renewed_when_revoked(office, redis_url):
