@@ -60,6 +60,10 @@ class Identity:
                 raise TurnedAwayError(_STRANGER)
         return self._person(employee, listed)
 
+    def listed_keys(self) -> list[str]:
+        """One key for each person whom configuration lists as active."""
+        return [key for key, entries in self._listed.items() if key.startswith(f"{LOGIN}:") and entries[0].active]
+
     def user_id(self, platform: str, login: str) -> str | None:
         """The id under which this person can be reached on `platform`, if it leads back to them."""
         try:

@@ -32,6 +32,7 @@ class Skill:
     handle: Hook
     preview: Hook | None = None
     lookup: Hook | None = None
+    statements: tuple[str, ...] = ()  # a pipeline's, where they name their tables
 
     @property
     def name(self) -> str:
@@ -86,7 +87,8 @@ def _load(folder: Path) -> Skill:
         hooks["handle"] = as_handler(pipeline, manifest, prepare, hooks.get("handle"))
     elif "handle" not in hooks:
         raise ValueError("handler.py has no function named handle" if module else "there is no handler.py")
-    return Skill(manifest, folder, notes, **hooks)
+    statements = tuple(step.sql for step in pipeline.steps if "{{" not in step.sql) if pipeline else ()
+    return Skill(manifest, folder, notes, statements=statements, **hooks)
 
 
 def _take_pipeline(declared: dict[str, Any]) -> Pipeline | None:

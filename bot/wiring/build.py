@@ -1,9 +1,7 @@
 """From the environment and xiaoban.yaml to a bot."""
 
-import os
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
-from pathlib import Path
 
 from adapters.cache import Cache
 from adapters.errors import ConfigError
@@ -15,17 +13,15 @@ from bot.identity import Identity
 from bot.jobs import Queue
 from bot.roster import load_roster
 from bot.settings import Settings, load
-from bot.skills.catalog import discover
 from bot.skills.context import Services
 from bot.skills.gate import Gate
 from bot.store.database import Store
 from bot.wiring.agent import add_model, open_turns
+from bot.wiring.catalog import open_catalog
 from bot.wiring.channels import IDS_IGNORE_CASE, PLATFORMS, add_channels, open_messaging
 from bot.wiring.e9 import add_e9
 from bot.wiring.outputs import add_outputs
 from bot.wiring.parts import Parts
-
-PACKS = Path(__file__).parents[2] / "skills"
 
 
 def open_store(settings: Settings) -> Store:
@@ -66,7 +62,7 @@ def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
     platforms = {name: channel.platform for name, channel in parts.channels.items()}
     identity = Identity(config, load_roster(config.identity, PLATFORMS), directory, platforms, IDS_IGNORE_CASE)
     messaging = open_messaging(parts, identity)
-    catalog = discover(_skill_roots(settings), parts.connections)
+    catalog = open_catalog(parts)
     gate = Gate(catalog, Services(parts.connections, config.packs, settings.timezone), store, settings.read_only)
     # Each of these registers its kind of job with the queue.
     turns = open_turns(parts, gate, identity, messaging.inbox, messaging.replies, messaging.ledger)
@@ -79,11 +75,3 @@ def _open_cache(settings: Settings) -> Cache:
         return Cache(settings.redis_url.get_secret_value())
     except ValueError:
         raise ConfigError("XIAOBAN_REDIS_URL is not a Redis URL such as redis://host:6379/0") from None
-
-
-def _skill_roots(settings: Settings) -> list[Path]:
-    roots = [Path(part) for part in settings.skills_path.split(os.pathsep) if part]
-    for root in roots:
-        if not root.is_dir():
-            raise ConfigError(f"XIAOBAN_SKILLS_PATH names {root}, which is not a folder")
-    return [PACKS, *roots]

@@ -1,5 +1,6 @@
 """The E9 pack's tests run twice: with the company in SQLite, and in MariaDB."""
 
+import os
 import shutil
 from contextlib import contextmanager
 
@@ -9,6 +10,7 @@ import sqlalchemy as sa
 from bot.skills.context import Caller
 from demo.e9.company import generate
 from tests.support.office import Office
+from tests.support.statements import Statements
 
 
 class E9Office(Office):
@@ -103,3 +105,18 @@ def copy_of_company(company_on_mariadb, new_mariadb):
         return url
 
     return restored
+
+
+@pytest.fixture(scope="session")
+def statements():
+    seen = Statements()
+    yield seen
+    if os.environ.get("RECORD_NEEDS"):
+        seen.record()
+
+
+@pytest.fixture(autouse=True)
+def every_statement_is_portable_and_declared(statements, monkeypatch):
+    statements.watch(monkeypatch)
+    yield
+    statements.check()

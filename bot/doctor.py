@@ -1,0 +1,123 @@
+"""Checks on a configured bot. Each finding that is not well says what to do."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+import redis
+import sqlalchemy as sa
+
+from adapters.errors import RemoteError
+from bot.agent.routing import Router
+from bot.app import Bot
+from bot.identity import LOGIN, TurnedAwayError
+from bot.outbox import UNDELIVERED
+from bot.sdk import Person
+from bot.skills.catalog import Skill
+from bot.skills.context import Caller
+from bot.skills.manifest import ADMIN
+from bot.store.tables import inbox, outbox
+from bot.wiring.routing import open_router
+from prompts import prompt
+
+_FAULTS = ("internal_error", "unavailable", "timeout", "pipeline_error")
+_RECENT_MESSAGES = 5000
+_NAMED = 20
+
+
+@dataclass(frozen=True)
+class Finding:
+    status: Literal["ok", "warn", "FAIL"]
+    part: str
+    detail: str
+
+
+Check = Callable[[Bot, Person | None], Iterator[Finding]]
+
+
+def examine(bot: Bot, login: str | None, extra: list[Check]) -> Iterator[Finding]:
+    """Skills are tried as `login`."""
+    try:
+        person = bot.identity.by_key(bot.identity.user_key(LOGIN, login)) if login else None
+    except (TurnedAwayError, RemoteError) as error:
+        person = None
+        yield Finding("FAIL", "people", f"cannot act as {login}: {error}")
+    for check in [storage, deliveries, model, people, *extra, skills]:
+        try:
+            yield from check(bot, person)
+        except RemoteError as error:
+            yield Finding("FAIL", check.__name__, str(error))
+
+
+def some(names: list[str]) -> str:
+    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED} more" if len(names) > _NAMED else "")
+
+
+def storage(bot: Bot, person: Person | None) -> Iterator[Finding]:
+    yield Finding("ok", "database", f"{bot.store.engine.name}, up to date")
+    try:
+        bot.cache.redis.ping()
+    except redis.RedisError as error:
+        yield Finding("FAIL", "redis", f"{error} Check XIAOBAN_REDIS_URL.")
+    else:
+        yield Finding("ok", "redis", "answers" if bot.settings.redis_url else "inside the process")
+
+
+def deliveries(bot: Bot, person: Person | None) -> Iterator[Finding]:
+    lost = outbox.c.state == UNDELIVERED, outbox.c.created_at > time.time() - 24 * 3600
+    for row in bot.store.rows(sa.select(outbox.c.channel, outbox.c.error).where(*lost).distinct().limit(_NAMED)):
+        yield Finding("warn", row.channel, f"undelivered in the last day: {row.error}")
+
+
+def model(bot: Bot, person: Person | None) -> Iterator[Finding]:
+    if "model" not in bot.connections:
+        yield Finding("warn", "model", "none is set, so only plain questions are answered")
+        return
+    tool = {"type": "function", "function": {"name": "ping", "parameters": {"type": "object", "properties": {}}}}
+    if bot.connections["model"].complete([{"role": "user", "content": prompt("doctor")}], [tool], 60).calls:
+        yield Finding("ok", "model", "calls tools")
+    else:
+        yield Finding("FAIL", "model", "it answered without the tool. Choose a model and a server with tool calls on.")
+
+
+def people(bot: Bot, person: Person | None) -> Iterator[Finding]:
+    """Those who are listed in configuration or have written lately, and would be turned away."""
+    recent = sa.select(inbox.c.channel, inbox.c.user_id).order_by(inbox.c.id.desc()).limit(_RECENT_MESSAGES)
+    senders = {bot.identity.user_key(row.channel, row.user_id) for row in bot.store.rows(recent) if row.user_id}
+    refused: dict[str, list[str]] = {}
+    for key in sorted(senders.union(bot.identity.listed_keys())):
+        try:
+            bot.identity.by_key(key)
+        except TurnedAwayError as refusal:
+            refused.setdefault(str(refusal), []).append(key)
+    for reason, keys in refused.items():
+        yield Finding("warn", "people", f"{some(keys)} would hear: {reason}")
+
+
+def skills(bot: Bot, person: Person | None) -> Iterator[Finding]:
+    catalog = bot.gate.catalog
+    for path, problem in catalog.broken.items():
+        yield Finding("FAIL", "skills", f"{path}: {problem}")
+    for name, reason in catalog.off.items():
+        yield Finding("warn" if reason.endswith("not configured") else "FAIL", name, f"off: {reason}")
+    if person is None:
+        yield Finding("warn", "skills", f"none was tried. Add --as LOGIN, best someone with the role {ADMIN}.")
+        return
+    usable, router = bot.gate.usable_by(person), open_router(bot, catalog)
+    yield from (_tried(bot, router, skill, person) for skill in usable if not skill.writes)
+
+
+def _tried(bot: Bot, router: Router, skill: Skill, person: Person) -> Finding:
+    """Runs a read skill with the arguments of its first example. Declining is no fault."""
+    now = datetime.now(bot.settings.timezone)
+    routed = (router.route(example, [skill], now, {}).direct for example in skill.manifest.plain_examples)
+    args = next((direct[1] for direct in routed if direct), {})
+    started = time.monotonic()
+    result = bot.gate.call(skill.name, args, Caller(person)).result
+    assert result is not None
+    if result.error_code in _FAULTS:
+        return Finding("FAIL", skill.name, f"{result.error_code}; the log above has the cause")
+    outcome = "answered" if result.success else f"ran, and declined its example ({result.error_code})"
+    return Finding("ok", skill.name, f"{outcome} in {(time.monotonic() - started) * 1000:.0f} ms")
