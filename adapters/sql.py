@@ -149,11 +149,6 @@ def _distinct(names: Iterable[str]) -> list[str]:
     return keys
 
 
-def containing(text: str) -> str:
-    """The pattern for `LIKE :name ESCAPE '!'` that finds `text` as typed."""
-    return "%" + re.sub(r"[!%_\[]", r"!\g<0>", text) + "%"
-
-
 def transpile(sql: str, dialect: str) -> str:
     tree = sqlglot.parse_one(sql)
     if not isinstance(tree, exp.Query):

@@ -1,11 +1,11 @@
 """The one module that a skill imports."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Protocol, Self
 
 from adapters.errors import OutcomeUnknownError, RefusedError, UnavailableError
-from adapters.sql import containing
 from egress.compose import Markdown, escape, link, table
 from egress.files import File
 from prompts import prompt
@@ -141,3 +141,8 @@ class Context(Protocol):
 
     def skills(self) -> list[SkillInfo]:
         """The skills that the asker may use."""
+
+
+def containing(text: str) -> str:
+    """The pattern for `LIKE :name ESCAPE '!'` that finds `text` as typed."""
+    return "%" + re.sub(r"[!%_\[]", r"!\g<0>", text) + "%"

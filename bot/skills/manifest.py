@@ -44,6 +44,7 @@ class Manifest(Strict):
     parameters: dict[str, Any] = _ONE_STRING
     output: dict[str, Any] | None = None
     connections: list[str] = []
+    secrets: list[str] = []  # the environment variables that an isolated handler may see
     timeout: PositiveFloat = 30
     retry: Retry = Retry()
 

@@ -8,8 +8,8 @@ from typing import Any
 import sqlglot
 from sqlglot import exp
 
-from adapters.sql import Row, containing
-from bot.sdk import Context, Period, Result, SkillError, escape, table
+from adapters.sql import Row
+from bot.sdk import Context, Period, Result, SkillError, containing, escape, table
 from bot.skills.hooks import Hook, call_hook
 from bot.skills.manifest import Manifest
 from bot.skills.pipeline.definition import IDENTIFIER_SLOT, PREPARED, Pipeline, Reference, Show, Step
