@@ -2,22 +2,28 @@
 
 import base64
 import json
-from typing import Any, Literal
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, Literal, TypeVar
 
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
 from pydantic import SecretStr, field_validator
 from pydantic_settings import SettingsConfigDict
 
+from adapters.access import read_only
 from adapters.cache import Cache
-from adapters.errors import OutcomeUnknownError, RefusedError
+from adapters.errors import OutcomeUnknownError, RefusedError, UnavailableError
 from adapters.http import Http
 from adapters.settings import BaseUrl, Variables
 from adapters.tokens import TokenRejectedError, Tokens
 
+Reply = TypeVar("Reply")
+Values = Mapping[str, str]  # what is to be stored, by column
+
 _TOKEN_LIFE_S = 1800
 _REFUSALS = {
-    "NO_PERMISSION": "没有权限，或者这一步已经处理过了",
+    "NO_PERMISSION": "OA 说你没有权限，或者这一步已经处理过了",
     "PARAM_ERROR": "OA 不接受这些内容",
     "FAIL": "OA 没有通过检查",
     "USER_EXCEPTION": "OA 账号异常",
@@ -68,23 +74,64 @@ class E9Api:
         options = {"src": "submit", "judgeFormMustInput": "1"}
         self._write(person, "submitRequest", {"requestId": request_id, "remark": remark, "otherParams": options})
 
+    def reject_request(self, person: int, request_id: int, remark: str) -> None:
+        self._write(person, "rejectRequest", {"requestId": request_id, "remark": remark})
+
+    def create_draft(
+        self, person: int, workflow_id: int, title: str, main: Values, details: Mapping[str, Sequence[Values]]
+    ) -> int:
+        """The new request's id. E9 cannot tell a repeated call from a new one."""
+        fields: dict[str, Any] = {"workflowId": workflow_id, "requestName": title, "mainData": _pairs(main)}
+        fields["otherParams"] = {"isnextflow": "0", "delReqFlowFaild": "1", "isVerifyPer": "1"}
+        if details:
+            fields["detailData"] = [
+                {
+                    "tableDBName": table,
+                    "workflowRequestTableRecords": [
+                        {"recordOrder": 0, "workflowRequestTableFields": _pairs(row)} for row in rows
+                    ],
+                }
+                for table, rows in details.items()
+            ]
+        data = self._write(person, "doCreateRequest", fields).get("data")
+        if not isinstance(data, dict) or not str(data.get("requestid")).isdecimal():
+            raise OutcomeUnknownError("E9 reported success, but named no request")
+        return int(data["requestid"])
+
+    @read_only
+    def todo_count(self, person: int) -> int:
+        """E9's own count, which may include secondary accounts and other systems' items."""
+
+        def count(url: str, **options: Any) -> int:
+            reply = self._http.request("POST", url, **options)
+            if reply.is_success and reply.text.strip().isdecimal():
+                return int(reply.text)
+            with suppress(ValueError):
+                if isinstance(failure := reply.json(), dict):
+                    _authenticated(failure)
+            raise UnavailableError(f"E9 answered HTTP {reply.status_code} without a count")
+
+        return self._call(person, "getToDoWorkflowRequestCount", {"conditions": {}}, count)
+
     def close(self) -> None:
         self._http.close()
 
     def _write(self, person: int, endpoint: str, fields: dict[str, Any]) -> dict[str, Any]:
-        url = f"{self._settings.api_base}/api/workflow/paService/{endpoint}"
+        def post(url: str, **options: Any) -> dict[str, Any]:
+            return _authenticated(self._http.json("POST", url, **options))
 
-        def call(token: str) -> dict[str, Any]:
-            headers = {"appid": self._settings.app_id, "token": token, "userid": self._encrypt(str(person))}
-            return _authenticated(self._http.json("POST", url, headers=headers, **self._encoded(fields)))
-
-        reply = self._tokens.use(call)
+        reply = self._call(person, endpoint, fields, post)
         code = reply["code"].get("name") if isinstance(reply.get("code"), dict) else reply.get("code")
         if code == "SUCCESS":
             return reply
         if code in _REFUSALS:
             raise RefusedError("：".join(filter(None, [_REFUSALS[code], _explanation(reply)])))
         raise OutcomeUnknownError(f"E9 answered {code}")  # an inner error may come after part of the work
+
+    def _call(self, person: int, endpoint: str, fields: dict[str, Any], post: Callable[..., Reply]) -> Reply:
+        url = f"{self._settings.api_base}/api/workflow/paService/{endpoint}"
+        headers = {"appid": self._settings.app_id, "userid": self._encrypt(str(person))}
+        return self._tokens.use(lambda token: post(url, headers=headers | {"token": token}, **self._encoded(fields)))
 
     def _encoded(self, fields: dict[str, Any]) -> dict[str, Any]:
         if self._settings.api_encoding == "json":
@@ -110,6 +157,10 @@ def _public_key(encoded: str) -> rsa.RSAPublicKey:
     if not isinstance(key, rsa.RSAPublicKey):
         raise ValueError("must be the key that `xiaoban e9-register` printed")
     return key
+
+
+def _pairs(values: Values) -> list[dict[str, str]]:
+    return [{"fieldName": column, "fieldValue": value} for column, value in values.items()]
 
 
 def _authenticated(reply: dict[str, Any]) -> dict[str, Any]:

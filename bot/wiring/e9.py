@@ -1,15 +1,44 @@
 """E9 as the staff directory, and as the connections `e9` and `e9_api`."""
 
+from string import Formatter
+from typing import Literal
+
+from pydantic import field_validator
+
 from adapters.e9.api import E9Api, E9ApiSettings, register
 from adapters.e9.database import E9Database
 from adapters.e9.directory import E9Directory
 from adapters.errors import ConfigError
 from adapters.people import Directory
+from adapters.settings import BaseUrl
+from bot.config import Config
+from bot.documents import Strict, validated
 from bot.settings import load
 from bot.wiring.channels import IDS_IGNORE_CASE, PLATFORMS
 from bot.wiring.parts import Parts
+from egress.policy import host_of
 
 _DATABASE_SETTING = "XIAOBAN_E9_DATABASE_URL"
+
+
+class _Options(Strict):
+    """`packs.e9` in xiaoban.yaml. A misspelt `closed_fields` must not leave the fields open."""
+
+    aliases: dict[str, str] = {}
+    approve_workflows: Literal["all"] | list[str] = []
+    closed_workflows: list[str] = []
+    closed_fields: list[str] = []
+    web_url: BaseUrl = ""
+    link_pages: Literal["pc", "mobile"] = "pc"
+    link_template: str = "{url}"
+
+    @field_validator("link_template")
+    @classmethod
+    def _holds_the_page(cls, template: str) -> str:
+        used = {name for _, name, _, _ in Formatter().parse(template) if name is not None}
+        if not used or not used <= {"url", "path", "encoded_url", "encoded_path"}:
+            raise ValueError("must hold {url}, {path}, {encoded_url} or {encoded_path}, and no other name")
+        return template
 
 
 def add_e9(parts: Parts) -> Directory | None:
@@ -24,11 +53,25 @@ def add_e9(parts: Parts) -> Directory | None:
             raise ConfigError(f"identity.e9_columns names {platform}; the platforms are {', '.join(PLATFORMS)}")
         if column.rpartition(".")[0] not in ("", "cus_fielddata"):
             raise ConfigError(f"identity.e9_columns.{platform} must be a column of hrmresource, or cus_fielddata.NAME")
+    _complete_options(parts.config, api)
     database = E9Database(url, _DATABASE_SETTING)
     parts.add_connection("e9", database)
     if api.enabled:
         parts.add_connection("e9_api", E9Api(api, parts.cache))
-    return E9Directory(database, columns, IDS_IGNORE_CASE)
+    directory = E9Directory(database, columns, IDS_IGNORE_CASE)
+    parts.add_connection("e9_directory", directory)
+    return directory
+
+
+def _complete_options(config: Config, api: E9ApiSettings) -> None:
+    """Checks `packs.e9`, fills in where E9's pages are, and allows links to the sign-on address."""
+    try:
+        options = validated(_Options, config.packs.get("e9") or {})
+    except ValueError as error:
+        raise ConfigError(f"packs.e9: {error}") from None
+    options.web_url = options.web_url or api.api_base
+    config.packs["e9"] = options.model_dump()
+    config.output.link_hosts += filter(None, [host_of(options.link_template)])
 
 
 def register_app(base: str, app_id: str) -> dict[str, str]:

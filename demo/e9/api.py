@@ -1,28 +1,42 @@
-"""A stand-in for E9's REST API: the token handshake, and workflow calls that change the demo database."""
+"""A stand-in for E9's REST API: the token handshake, workflow calls that change the demo database, and its faults."""
 
 import base64
+import json
 import threading
 import time
 import uuid
 from functools import cache
-from typing import Any
+from typing import Literal
 
 import sqlalchemy as sa
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
-from flask import Flask, request
+from flask import Flask, Response, abort, jsonify, request
 
-from demo.e9 import engine
+from demo.e9.paservice import FailureError, PaService, Reply, answer
+from demo.e9.rows import Row
 
 APP_ID = "xiaoban-demo"
 
-Reply = dict[str, Any]
+# `error` answers HTTP 500 having done nothing. The others come after the work: a 500, an inner error, or silence.
+Fault = Literal["error", "late_error", "inner_error", "silence"]
+
+_CODES = ["SUCCESS", "PARAM_ERROR", "NO_PERMISSION", "SYSTEM_INNER_ERROR", "USER_EXCEPTION", "FAIL"]
+_NESTED = ("mainData", "detailData", "otherParams", "conditions")
+_LOGIN_COOKIE = "ecology_JSessionid"
+_SILENCE_S = 2
+_PAGE = "<!doctype html><meta charset=utf-8><title>演示 OA</title><p>正式部署时，这个链接会打开 OA 里的页面。"
 
 
 class E9StandIn:
     def __init__(self, database: sa.Engine) -> None:
         self.secret = str(uuid.uuid4())
         self.tokens: dict[str, float] = {}  # each with its expiry
+        self.reads: Literal["form", "json", "both"] = "both"  # builds differ
+        self.code_as_object = False  # and so they do in this
+        self.faults: list[Fault] = []  # one for each of the next workflow calls
+        self.calls: list[str] = []
+        self._logins: dict[str, int] = {}
         self._database = database
         self._lock = threading.Lock()
         self._key = _server_key()
@@ -33,7 +47,8 @@ class E9StandIn:
         self.app = Flask(__name__)
         self.app.post("/api/ec/dev/auth/regist")(self.register)
         self.app.post("/api/ec/dev/auth/applytoken")(self.apply_token)
-        self.app.post("/api/workflow/paService/submitRequest")(self.submit)
+        self.app.post("/api/workflow/paService/<name>")(self.workflow)
+        self.app.get("/workflow/request/<name>.jsp")(lambda name: _PAGE)
 
     def settings(self, base_url: str) -> dict[str, str]:
         """The variables that point the bot here."""
@@ -46,29 +61,62 @@ class E9StandIn:
         return {"status": True, "code": 0, "spk": self.server_key, "secrit": self.secret}
 
     def apply_token(self) -> Reply:
-        if request.headers.get("appid") != APP_ID or self._decrypted("secret") != self.secret:
+        if not (secret := self._decrypted("secret")):
+            return _denied("secret解密失败！")
+        if request.headers.get("appid") != APP_ID or secret != self.secret:
             return _denied("认证信息错误！")
         token = str(uuid.uuid4())
         self.tokens[token] = time.time() + int(request.headers.get("time", 1800))
         return {"status": True, "code": 0, "msg": "获取成功!", "msgShowType": "none", "token": token}
 
-    def submit(self) -> Reply:
-        token, person = request.headers.get("token", ""), self._decrypted("userid")
+    def workflow(self, name: str) -> Response | Reply:
+        token, said = request.headers.get("token", ""), self._decrypted("userid")
+        if not token or "userid" not in request.headers:
+            return {"status": False, "errorCode": "002", "msg": "登录信息超时"}
         if self.tokens.get(token, 0) < time.time():
             return _denied(f"token不存在或者超时：{token}")
-        if not person.isdecimal():
+        if not said.isdecimal():
             return _denied("解密失败！")
-        fields = request.get_json(silent=True) or request.form
-        if not str(fields.get("requestId")).isdecimal():
-            return {"code": "PARAM_ERROR", "errMsg": {}, "reqFailMsg": {}}
-        with self._lock, self._database.begin() as db:
-            if engine.submit(db, int(fields["requestId"]), int(person), fields.get("remark", "")):
-                return {"code": "SUCCESS", "errMsg": {}, "reqFailMsg": {"keyParameters": {}, "msgInfo": {}}}
-        return {
-            "code": "NO_PERMISSION",
-            "errMsg": {"isremark": 2},
-            "reqFailMsg": {"msgType": "NO_REQUEST_SUBMIT_PERMISSION"},
-        }
+        person = self._logins.get(request.cookies.get(_LOGIN_COOKIE, ""), int(said))  # a cookie overrides the header
+        self.calls.append(name)
+        fault = self.faults.pop(0) if self.faults else None
+        reply = None if fault == "error" else self._run(name, person)
+        if fault == "silence":
+            time.sleep(_SILENCE_S)
+        if fault in ("error", "late_error"):
+            abort(500)
+        response = jsonify(self._coded(answer("SYSTEM_INNER_ERROR") if fault == "inner_error" else reply))
+        self._logins[login := f"login{person}"] = person
+        response.set_cookie(_LOGIN_COOKIE, login)
+        return response
+
+    def _run(self, name: str, person: int) -> Reply | int:
+        try:
+            with self._lock, self._database.begin() as db:
+                service = PaService(db, person)
+                if service.site.people.get(person, {}).get("status") not in (0, 1, 2, 3):
+                    return _denied("该账号存在异常，请联系管理员")
+                return (service.endpoint(name) or abort(404))(self._fields())
+        except FailureError as failure:
+            return failure.reply
+
+    def _fields(self) -> Row:
+        """A body that cannot be read is no error of its own: it is taken as empty."""
+        if request.is_json:
+            body = request.get_json(silent=True)
+            return body if isinstance(body, dict) and self.reads != "form" else {}
+        fields: Row = request.form.to_dict()
+        if self.reads == "json":  # nested values are lost, the wish for a draft among them
+            return {name: value for name, value in fields.items() if name not in _NESTED} | {"mainData": [{}]}
+        try:
+            return fields | {name: json.loads(fields[name]) for name in _NESTED if name in fields}
+        except ValueError:
+            return {}
+
+    def _coded(self, reply: Reply | int | None) -> object:
+        if self.code_as_object and isinstance(reply, dict) and reply["code"] in _CODES:
+            return reply | {"code": {"name": reply["code"], "statusCode": _CODES.index(reply["code"]) + 1}}
+        return reply
 
     def _decrypted(self, header: str) -> str:
         try:

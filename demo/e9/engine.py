@@ -1,66 +1,164 @@
-"""What E9 does to its tables when someone submits a request."""
+"""What E9 does to a request's rows as it moves. The generated history and the API stand-in both run on this."""
 
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any, Self
 
 import sqlalchemy as sa
 
+from adapters.e9.names import unpack
 from demo.e9 import schema
-from demo.e9.company import TIMEZONE
-from demo.e9.rows import stamp
-from demo.e9.workflows import CREATORS_MANAGER, NAMED_PERSON
+from demo.e9.hrm import hrmresource
+from demo.e9.papers import FORMS
+from demo.e9.rows import Row, stamp
 
-_operators, _requests = schema.workflow_currentoperator, schema.workflow_requestbase
-
-_WAY_ON = sa.text("""
-SELECT l.destnodeid, l.linkname, f.nodetype, d.type, p.objid
-FROM workflow_nodelink l
-JOIN workflow_flownode f ON f.nodeid = l.destnodeid
-JOIN workflow_nodegroup g ON g.nodeid = l.destnodeid
-JOIN workflow_groupdetail d ON d.groupid = g.id
-LEFT JOIN workflow_hrmoperator p ON p.groupdetailid = d.id
-WHERE l.nodeid = :node AND COALESCE(l.isreject, '0') <> '1'
-""")
+# workflow_groupdetail.type
+DEPARTMENT, NAMED_PEOPLE, EVERYONE, FORM_FIELD, CREATOR, CREATORS_MANAGER = 1, 3, 4, 5, 17, 18
+# workflow_currentoperator.isremark
+WAITING, FORWARDED, HANDLED, ARCHIVED, COPIED = "0", "1", "2", "4", "8"
 
 
-def submit(db: sa.Connection, request_id: int, person: int, remark: str) -> bool:
-    """Moves the request to its next node. False if it is not waiting for this person."""
-    of_request = _operators.c.requestid == request_id
-    theirs = sa.and_(
-        of_request, _operators.c.userid == person, _operators.c.usertype == 0, _operators.c.isremark == "0"
-    )
-    visit = db.execute(_operators.select().where(theirs)).first()
-    if visit is None:
-        return False
-    now = datetime.now(TIMEZONE)
-    request = db.execute(_requests.select().where(_requests.c.requestid == request_id)).one()
-    way = db.execute(_WAY_ON, {"node": visit.nodeid}).one()
-    staff = {row.id: row for row in db.execute(schema.hrmresource.select())}
-    receiver = {NAMED_PERSON: way.objid, CREATORS_MANAGER: staff[request.creater].managerid}.get(
-        way.type, request.creater
-    )
-    archived = way.nodetype == "3"
-    keys = {"requestid": request_id, "workflowid": request.workflowid}
+class Site:
+    """The definitions and the staff, from tables that `read` returns whole."""
 
-    db.execute(
-        _operators.update().where(theirs).values(isremark="2", preisremark="0", viewtype=-2, **stamp("operate", now))
-    )
-    db.execute(_operators.update().where(of_request, _operators.c.userid == receiver).values(islasttimes=0))
-    arrival = {"userid": receiver, "usertype": 0, "isremark": "4" if archived else "0", "islasttimes": 1, "viewtype": 0}
-    place = {"nodeid": way.destnodeid, "workflowtype": visit.workflowtype, **keys, **stamp("receive", now)}
-    db.execute(_operators.insert().values(**arrival, **place))
-    db.execute(_operators.update().where(of_request).values(iscomplete=int(archived)))
+    def __init__(self, read: Callable[[sa.Table], list[Row]]) -> None:
+        def by(table: sa.Table, key: str) -> dict[Any, list[Row]]:
+            groups = defaultdict(list)
+            for row in read(table):
+                groups[row[key]].append(row)
+            return groups
 
-    actor = {"operator": person, "operatortype": 0, "operatordept": staff[person].departmentid}
-    step = {
-        "nodeid": visit.nodeid,
-        "destnodeid": way.destnodeid,
-        "logtype": "0" if request.currentnodetype == "1" else "2",
-    }
-    db.execute(
-        schema.workflow_requestlog.insert().values(remark=remark, **actor, **step, **keys, **stamp("operate", now))
-    )
-    left = {"lastoperator": person, "lastnodeid": visit.nodeid, "lastnodetype": request.currentnodetype}
-    reached = {"currentnodeid": way.destnodeid, "currentnodetype": way.nodetype, "status": way.linkname}
-    moved = _requests.update().where(_requests.c.requestid == request_id)
-    db.execute(moved.values(**left, **reached, **stamp("lastoperate", now)))
-    return True
+        self.people = {row["id"]: row for row in read(hrmresource)}
+        self.workflows = {row["id"]: row for row in read(schema.workflow_base)}
+        self.nodes = {row["nodeid"]: row for row in read(schema.workflow_flownode)}
+        self.fields = {row["id"]: row for row in read(schema.workflow_billfield)}
+        self.labels = {row["id"]: row["indexdesc"] for row in read(schema.htmllabelindex)}
+        self.exits = by(schema.workflow_nodelink, "nodeid")
+        self.rights = by(schema.workflow_nodeform, "nodeid")
+        self.agents = by(schema.workflow_agent, "workflowid")
+        self.named = by(schema.workflow_hrmoperator, "groupdetailid")
+        details = by(schema.workflow_groupdetail, "groupid")
+        self.rules = {group["nodeid"]: details[group["id"]][0] for group in read(schema.workflow_nodegroup)}
+        self.starts = {row["workflowid"]: node for node, row in self.nodes.items() if row["nodetype"] == "0"}
+
+    def may_start(self, workflow: int, person: int) -> bool:
+        rule = self.rules[self.starts[workflow]]
+        return bool(rule["type"] == EVERYONE or rule["objid"] == self.people[person]["departmentid"])
+
+    def missing(self, node: int, values: Row) -> list[str]:
+        """The labels of the main table's fields that are required at `node`, and empty."""
+        required = (self.fields[row["fieldid"]] for row in self.rights[node] if row["ismandatory"] == "1")
+        empty = (each for each in required if not each["viewtype"] and values.get(each["fieldname"]) in (None, ""))
+        return [self.labels[each["fieldlabel"]] for each in empty]
+
+
+@dataclass
+class Case:
+    """One request: its row, its operator rows, its new log rows, and the main row of its form."""
+
+    site: Site
+    request: Row
+    values: Row
+    visits: list[Row] = field(default_factory=list)
+    logs: list[Row] = field(default_factory=list)
+
+    @classmethod
+    def draft(cls, site: Site, workflow: int, creator: int, values: Row, at: datetime, **columns: Any) -> Self:
+        place = {"workflowid": workflow, "currentnodeid": site.starts[workflow], "currentnodetype": "0", "status": ""}
+        case = cls(site, {"creater": creator, "creatertype": 0, **place, **stamp("create", at), **columns}, values)
+        case.receive(creator, WAITING, at)
+        return case
+
+    @property
+    def holders(self) -> list[int]:
+        return [visit["userid"] for visit in self._waiting()]
+
+    def submit(self, person: int, remark: str, at: datetime) -> None:
+        """`person` must be one of the holders."""
+        node, approving = self.request["currentnodeid"], self.request["currentnodetype"] == "1"
+        way = next(way for way in self.site.exits[node] if way["isreject"] != "1" and self._holds(way["conditioncn"]))
+        self._decide(person, "0" if approving else "2", remark, way, at)
+        if self.site.rules[node]["signorder"] != "1" or not self.holders:
+            self.move(person, way["destnodeid"], way["linkname"], at)
+
+    def reject(self, person: int, remark: str, at: datetime) -> bool:
+        """False if the node has no way back."""
+        way = next((way for way in self.site.exits[self.request["currentnodeid"]] if way["isreject"] == "1"), None)
+        if way:
+            self._decide(person, "3", remark, way, at)
+            self.move(person, way["destnodeid"], way["linkname"], at, isbereject="1")
+        return way is not None
+
+    def move(self, actor: int, node: int, exit_name: str, at: datetime, **marks: Any) -> None:
+        for visit in self._waiting():  # one of their group has acted for them all
+            visit |= {"isremark": HANDLED, "preisremark": WAITING}
+        kind, request = self.site.nodes[node]["nodetype"], self.request
+        request |= {"lastnodeid": request["currentnodeid"], "lastnodetype": request["currentnodetype"]}
+        request |= {"currentnodeid": node, "currentnodetype": kind, "status": exit_name, "lastoperator": actor}
+        request |= stamp("lastoperate", at)
+        receivers = self._operators(node)
+        for person in receivers:
+            self._hand_to(person, ARCHIVED if kind == "3" else WAITING, at, marks)
+        self.logs[-1]["receivedpersons"] = ",".join(self._name(person) for person in receivers)
+        for visit in self.visits:
+            visit["iscomplete"] = int(kind == "3")
+
+    def receive(self, person: int, state: str, at: datetime, usertype: int = 0, **marks: Any) -> Row:
+        for earlier in self.visits:
+            if (earlier["userid"], earlier["usertype"]) == (person, usertype):
+                earlier["islasttimes"] = 0
+        workflow = self.site.workflows[self.request["workflowid"]]
+        place = {"workflowid": workflow["id"], "workflowtype": workflow["workflowtype"], **stamp("receive", at)}
+        place |= {"nodeid": self.request["currentnodeid"], "iscomplete": int(self.request["currentnodetype"] == "3")}
+        who = {"userid": person, "usertype": usertype, "agenttype": "0", "agentorbyagentid": -1}
+        self.visits.append({"isremark": state, "islasttimes": 1, "viewtype": 0, **who, **place, **marks})
+        return self.visits[-1]
+
+    def log(self, person: int, kind: str, remark: str, at: datetime, **more: Any) -> None:
+        department = self.site.people[person]["departmentid"] if person in self.site.people else 0
+        actor = {"operator": person, "operatortype": 0, "operatordept": department, **stamp("operate", at)}
+        place = {"workflowid": self.request["workflowid"], "nodeid": self.request["currentnodeid"], "destnodeid": 0}
+        self.logs.append({"logtype": kind, "remark": remark, "agenttype": "0", **actor, **place, **more})
+
+    def _waiting(self) -> list[Row]:
+        return [visit for visit in self.visits if visit["isremark"] == WAITING and visit["usertype"] == 0]
+
+    def _decide(self, person: int, kind: str, remark: str, way: Row, at: datetime) -> None:
+        visit = next(visit for visit in self._waiting() if visit["userid"] == person)
+        visit |= {"isremark": HANDLED, "preisremark": WAITING, "viewtype": -2, **stamp("operate", at)}
+        delegation = {key: visit[key] for key in ("agenttype", "agentorbyagentid")}
+        self.log(person, kind, remark, at, destnodeid=way["destnodeid"], **delegation)
+
+    def _hand_to(self, person: int, state: str, at: datetime, marks: Row) -> None:
+        day = at.date().isoformat()
+        for rule in self.site.agents[self.request["workflowid"]] if state == WAITING else []:
+            if rule["beagenterid"] == person and rule["begindate"] <= day <= rule["enddate"]:
+                self.receive(person, HANDLED, at, agenttype="1", agentorbyagentid=rule["agenterid"])
+                self.receive(rule["agenterid"], state, at, agenttype="2", agentorbyagentid=person, **marks)
+                return
+        self.receive(person, state, at, **marks)
+
+    def _operators(self, node: int) -> Iterable[int]:
+        rule, creator = self.site.rules[node], self.request["creater"]
+        if rule["type"] == NAMED_PEOPLE:
+            return [int(row["objid"]) for row in self.site.named[str(rule["id"])]]
+        if rule["type"] == FORM_FIELD:
+            return [int(self.values.get(self.site.fields[rule["objid"]]["fieldname"]) or creator)]
+        if rule["type"] == CREATORS_MANAGER and creator in self.site.people:
+            return [self.site.people[creator]["managerid"] or creator]
+        return [creator]
+
+    def _holds(self, condition: str | None) -> bool:
+        """The demo's conditions all read like 报销金额 > 5000."""
+        if not (parts := re.fullmatch(r"(\w+) (>|<=) (\d+)", condition or "")):
+            return True
+        form = FORMS[self.site.workflows[self.request["workflowid"]]["formid"]]
+        column = next(each.column for each in form.fields if each.label == parts[1])
+        amount = float(str(self.values.get(column) or 0).replace(",", ""))
+        return (amount > int(parts[3])) == (parts[2] == ">")
+
+    def _name(self, person: int) -> str:
+        return unpack(self.site.people[person]["lastname"]) if person in self.site.people else "系统管理员"

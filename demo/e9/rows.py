@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -16,8 +17,8 @@ class Rows:
     def add(self, table: sa.Table, /, **values: Any) -> Row:
         """A key that is not given follows the last one."""
         rows = self._by_table[table]
-        keys = {key: rows[-1][key] + 1 if rows else 1 for key in table.primary_key.columns.keys()}  # noqa: SIM118
-        rows.append(dict.fromkeys(table.columns.keys()) | keys | values)
+        blank, keys = _shape(table)
+        rows.append(blank | {key: rows[-1][key] + 1 if rows else 1 for key in keys} | values)
         return rows[-1]
 
     def of(self, table: sa.Table) -> list[Row]:
@@ -29,6 +30,11 @@ class Rows:
                 connection.execute(table.insert(), rows)
 
 
+@cache
+def _shape(table: sa.Table) -> tuple[Row, list[str]]:
+    return dict.fromkeys(table.columns.keys()), table.primary_key.columns.keys()
+
+
 def stamp(prefix: str, at: datetime) -> Row:
     """The pair of columns in which E9 keeps a moment."""
-    return {f"{prefix}date": f"{at:%Y-%m-%d}", f"{prefix}time": f"{at:%H:%M:%S}"}
+    return {f"{prefix}date": at.date().isoformat(), f"{prefix}time": at.time().isoformat("seconds")}

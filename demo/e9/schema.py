@@ -26,26 +26,6 @@ def table(
     )
 
 
-hrmsubcompany = table("hrmsubcompany", "id", "companyid supsubcomid showorder", "subcompanyname canceled")
-hrmdepartment = table(
-    "hrmdepartment", "id", "subcompanyid1 supdepid showorder", "departmentmark departmentname canceled"
-)
-hrmjobtitles = table("hrmjobtitles", "id", "", "jobtitlemark jobtitlename")
-hrmresource = table(
-    "hrmresource",
-    "id",
-    "status seclevel departmentid subcompanyid1 jobtitle managerid accounttype belongto systemlanguage",
-    "lastname loginid workcode telephone mobile email managerstr",
-    index="loginid",
-)
-hrmresourcemanager = table("hrmresourcemanager", "id", "seclevel status", "loginid lastname")
-hrmroles = table("hrmroles", "id", "", "rolesmark rolesname")
-hrmrolemembers = table(
-    "hrmrolemembers", "id", "roleid resourcetype seclevelfrom seclevelto", "resourceid rolelevel jobtitlelevel subdepid"
-)
-cus_fielddata = table("cus_fielddata", "seqorder", "scopeid id", "scope field0 field1")
-
-systemset = table("systemset", None, texts="oaaddress")
 htmllabelinfo = table("htmllabelinfo", None, "indexid languageid", "labelname", index="indexid")
 htmllabelindex = table("htmllabelindex", "id", texts="indexdesc")
 

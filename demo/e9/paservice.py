@@ -1,0 +1,152 @@
+"""E9's workflow endpoints, as changes to the demo database."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from demo.e9 import schema
+from demo.e9.company import TIMEZONE
+from demo.e9.engine import Case, Site
+from demo.e9.papers import FORMS
+from demo.e9.rows import Row
+
+Reply = dict[str, Any]
+
+_requests, _visits, _logs = schema.workflow_requestbase, schema.workflow_currentoperator, schema.workflow_requestlog
+
+
+class FailureError(Exception):
+    """Undoes the call's changes, and becomes its reply."""
+
+    def __init__(self, code: str, errors: Row | None = None, **details: Any) -> None:
+        self.reply = answer(code, errors, **details)
+
+
+def answer(code: str = "SUCCESS", errors: Row | None = None, **details: Any) -> Reply:
+    return {"code": code, "errMsg": errors or {}, "reqFailMsg": {"keyParameters": {}, "msgInfo": {}, **details}}
+
+
+class PaService:
+    """One call, by one person, in one transaction."""
+
+    def __init__(self, db: sa.Connection, person: int) -> None:
+        self._db, self._person, self._now = db, person, datetime.now(TIMEZONE)
+        self.site = Site(lambda table: self._rows(table.select()))
+
+    def endpoint(self, name: str) -> Callable[[Row], Reply | int] | None:
+        endpoints: dict[str, Callable[[Row], Reply | int]] = {
+            "doCreateRequest": self._create,
+            "submitRequest": self._submit,
+            "rejectRequest": self._reject,
+            "getToDoWorkflowRequestCount": self._count_todos,
+        }
+        return endpoints.get(name)
+
+    def _create(self, fields: Row) -> Reply:
+        workflow = self.site.workflows.get(_number(fields.get("workflowId")))
+        if not workflow or workflow["isvalid"] != "1" or workflow["formid"] not in FORMS:
+            raise FailureError("PARAM_ERROR", {"workflowId": _number(fields.get("workflowId"))})
+        if not fields.get("requestName"):
+            raise FailureError("PARAM_ERROR", {"requestName": "流程标题不允许为空"})
+        if not fields.get("mainData"):
+            raise FailureError("PARAM_ERROR", {"mainData": "新建流程主表数据不允许为空"})
+        options, form = fields.get("otherParams") or {}, FORMS[workflow["formid"]]
+        if options.get("isVerifyPer") != "0" and not self.site.may_start(workflow["id"], self._person):
+            raise FailureError("NO_PERMISSION")
+        values, submits = _values(form.table, fields["mainData"]), options.get("isnextflow") != "0"
+        request_id = self._db.execute(sa.select(sa.func.max(_requests.c.requestid))).scalar_one() + 1
+        columns = {"requestid": request_id, "requestname": fields["requestName"]}
+        columns["requestlevel"] = _number(fields.get("requestLevel"))
+        case = Case.draft(self.site, workflow["id"], self._person, values, self._now, **columns)
+        if workflow["issavecheckform"] == "1":
+            self._check_required(case)
+        self._db.execute(_requests.insert().values(case.request))
+        main = self._db.execute(form.table.insert().values(requestid=request_id, **values)).lastrowid
+        tables = {table.name: table for table in form.detail_tables.values()}
+        for detail in fields.get("detailData") or []:
+            if (table := tables.get(detail.get("tableDBName"))) is None:
+                raise FailureError("PARAM_ERROR", {"detailData": "明细表不存在"})
+            for record in detail["workflowRequestTableRecords"]:
+                line = _values(table, record["workflowRequestTableFields"])
+                self._db.execute(table.insert().values(mainid=main, **line))
+        if submits:
+            case.submit(self._person, fields.get("remark", ""), self._now)
+        return self._save(case) | {"data": {"requestid": request_id}}
+
+    def _submit(self, fields: Row) -> Reply:
+        case = self._held(fields)
+        if str((fields.get("otherParams") or {}).get("judgeFormMustInput")) == "1":
+            self._check_required(case)
+        case.submit(self._person, fields.get("remark", ""), self._now)
+        return self._save(case)
+
+    def _reject(self, fields: Row) -> Reply:
+        case = self._held(fields)
+        if not case.reject(self._person, fields.get("remark", ""), self._now):
+            raise FailureError("FAIL")
+        return self._save(case)
+
+    def _count_todos(self, fields: Row) -> int:
+        theirs = sa.and_(_visits.c.userid == self._person, _visits.c.usertype == 0, _visits.c.islasttimes == 1)
+        about = (_requests.c.deleted, _requests.c.currentstatus, _requests.c.creater)
+        rows = self._rows(
+            sa.select(_visits, *about).join(_requests, _requests.c.requestid == _visits.c.requestid).where(theirs)
+        )
+        return sum(
+            (row["isremark"] in ("1", "5", "7", "8", "9", "11") or (row["isremark"] == "0" and not row["takisremark"]))
+            and not row["deleted"]
+            and self.site.workflows[row["workflowid"]]["isvalid"] in ("1", "3")
+            and (row["currentstatus"] in (None, -1) or (row["currentstatus"], row["creater"]) == (0, self._person))
+            for row in rows
+        )
+
+    def _held(self, fields: Row) -> Case:
+        request_id = _number(fields.get("requestId"))
+        if not (found := self._rows(_requests.select().where(_requests.c.requestid == request_id))):
+            raise FailureError("PARAM_ERROR", {"requestId": request_id})
+        form = FORMS.get(self.site.workflows[found[0]["workflowid"]]["formid"])
+        values = self._rows(form.table.select().where(form.table.c.requestid == request_id))[0] if form else {}
+        visits = self._rows(_visits.select().where(_visits.c.requestid == request_id).order_by(_visits.c.id))
+        case = Case(self.site, found[0], values, visits)
+        if self._person not in case.holders or found[0]["deleted"] or found[0]["currentstatus"] in (0, 1):
+            raise FailureError("NO_PERMISSION", {"isremark": 2}, msgType="NO_REQUEST_SUBMIT_PERMISSION")
+        return case
+
+    def _check_required(self, case: Case) -> None:
+        if missing := self.site.missing(case.request["currentnodeid"], case.values):
+            raise FailureError("FAIL", msgInfo={"detail": "、".join(f"“{label}”" for label in missing) + "未填写"})
+
+    def _save(self, case: Case) -> Reply:
+        key = {"requestid": case.request["requestid"]}
+        self._db.execute(_requests.update().where(_requests.c.requestid == key["requestid"]).values(case.request))
+        for visit in case.visits:
+            change = _visits.update().where(_visits.c.id == visit["id"]) if "id" in visit else _visits.insert()
+            self._db.execute(change.values(visit | key))
+        for log in case.logs:
+            self._db.execute(_logs.insert().values(log | key))
+        return answer()
+
+    def _rows(self, select: sa.Select[Any]) -> list[Row]:
+        return [dict(row) for row in self._db.execute(select).mappings()]
+
+
+def _number(value: object) -> int:
+    return int(str(value)) if str(value).isdecimal() else 0
+
+
+def _values(table: sa.Table, pairs: list[Row]) -> Row:
+    """Text that does not fit its column fails inside E9, as any database error would."""
+    values: Row = {}
+    for pair in pairs:
+        name, text = pair.get("fieldName"), pair.get("fieldValue")
+        if name is None and text is None:  # what a build that reads only JSON makes of a form post
+            continue
+        if name in ("id", "requestid", "mainid") or name not in table.columns:
+            raise FailureError("PARAM_ERROR", {f"error_param_{name}": text})
+        try:
+            values[name] = table.columns[name].type.python_type(text) if text else None
+        except (ValueError, ArithmeticError):
+            raise FailureError("SYSTEM_INNER_ERROR") from None
+    return values
