@@ -1,7 +1,7 @@
 """E9 as the staff directory, and as the connections `e9` and `e9_api`."""
 
 from string import Formatter
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import field_validator
 
@@ -31,6 +31,7 @@ class _Options(Strict):
     web_url: BaseUrl = ""
     link_pages: Literal["pc", "mobile"] = "pc"
     link_template: str = "{url}"
+    sql: dict[str, Any] = {}
 
     @field_validator("link_template")
     @classmethod

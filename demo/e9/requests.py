@@ -34,7 +34,7 @@ class History:
         self._cases: list[tuple[Workflow, Case, Paper]] = []
 
     def add_everyday_requests(self) -> None:
-        waiting: Counter[int] = Counter()
+        waiting = Counter({self.staff.by_login["manager"]["id"]: 4})  # the scripted requests will add as many
         colleagues = self.rng.sample(self.juniors, _OFTEN_ASKED)
         shares = [workflow.definition.share for workflow in self.workflows]
         for number, workflow in enumerate(self.rng.choices(self.workflows, shares, k=_REQUESTS)):
