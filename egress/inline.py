@@ -33,7 +33,7 @@ def lines(text: str) -> list[Line]:
         for index, part in enumerate(span.text.split("\n")):
             if index:
                 result.append([])
-            if part := part if result[-1] else part.lstrip():
+            if part := part if result[-1] else part.lstrip(" "):
                 result[-1].append(span if part == span.text else replace(span, text=part))
     return [line for line in result if line]
 

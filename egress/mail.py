@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from egress import layout, web
 from egress.document import Block, Code, Heading, ItemList, Line, Paragraph, Quote, Rule, Span, Table, text_of
-from egress.guard import unlinkable
+from egress.guard import guarded, unlinkable
 from egress.masking import masked
+from egress.parse import parse
 from egress.policy import Policy
 from egress.tidy import printable
 
@@ -23,13 +25,26 @@ _STYLES = {
 }
 
 
+@dataclass(frozen=True)
+class Letter:
+    subject: str
+    plain: str
+    html: str
+
+
+def letter(subject: str, markdown: str, policy: Policy) -> Letter:
+    """Without a subject, the text's first line is one."""
+    blocks = guarded(parse(markdown), policy)
+    return Letter(_subject(subject.strip() or _first_line(blocks)), "".join(render(blocks, policy)), _html(blocks))
+
+
 def render(blocks: list[Block], policy: Policy) -> list[str]:
     """The plain part."""
     text = "\n\n".join(map(plain, blocks))
     return [text] if text.strip() else []
 
 
-def html(blocks: list[Block]) -> str:
+def _html(blocks: list[Block]) -> str:
     # Sanitised HTML has `<` only where a tag starts, so this finds the text outside links.
     body = _LINK_OR_TEXT.sub(lambda found: found[1] or unlinkable(found[0]), web.html(blocks))
     for tag, style in _STYLES.items():
@@ -37,17 +52,16 @@ def html(blocks: list[Block]) -> str:
     return _PAGE.format(body)
 
 
-def subject(text: str) -> str:
+def _subject(text: str) -> str:
     """One line, so that it can start no other header."""
     line = masked(" ".join(printable(text).split())).replace("=?", "=？")  # or it would be decoded, line breaks and all
     return line if len(line) <= _LONGEST_SUBJECT else line[: _LONGEST_SUBJECT - 1] + "…"
 
 
-def title(blocks: list[Block]) -> str:
-    """A subject for a text that came without one: its first line."""
+def _first_line(blocks: list[Block]) -> str:
     match blocks:
         case [Heading(line=line), *_] | [Paragraph(lines=[line, *_]), *_]:
-            return subject(text_of(line))
+            return text_of(line)
     return "小办的消息"
 
 
@@ -81,6 +95,6 @@ def _line(line: Line) -> str:
         if span.text != span.href:
             run.append(span)
         if span.href:
-            parts += [unlinkable(text_of(run)), f" <{span.href}> "]
+            parts += [unlinkable(text_of(run)), f"<{span.href}>"]
             run = []
-    return "".join([*parts, unlinkable(text_of(run))]).strip(" ")
+    return "".join([*parts, unlinkable(text_of(run))])

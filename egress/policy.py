@@ -1,6 +1,7 @@
 """What a company lets out."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 # Stricter than a browser, which reads `\` as `/` and what stands before `@` as a login.
@@ -13,17 +14,20 @@ def host_of(url: str) -> str | None:
     return match[1].lower() if match else None
 
 
+def is_listed(host: str, names: Iterable[str]) -> bool:
+    """All in lower case. `*.example.com` stands for its subdomains."""
+    return any(host.endswith(name[1:]) if name.startswith("*.") else host == name for name in names)
+
+
 @dataclass(frozen=True)
 class Policy:
-    link_hosts: frozenset[str] = frozenset()  # in lower case; `*.example.com` stands for its subdomains
+    link_hosts: frozenset[str] = frozenset()
     legacy_tags: frozenset[str] = frozenset({"p", "br", "b"})
     legacy_limit: int = 4000  # bytes in one post
 
     def allows(self, url: str) -> bool:
         host = host_of(url)
-        return host is not None and any(
-            host.endswith(allowed[1:]) if allowed.startswith("*.") else host == allowed for allowed in self.link_hosts
-        )
+        return host is not None and is_listed(host, self.link_hosts)
 
 
 DEFAULT = Policy()

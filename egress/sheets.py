@@ -32,7 +32,7 @@ class Sheet:
     rows: Sequence[Sequence[object]]
 
 
-def figure(text: str) -> tuple[float, str] | None:
+def _figure(text: str) -> tuple[float, str] | None:
     """The number that `text` displays, and the format that displays it so. 007 and 13800138000 are not numbers."""
     match = _FIGURE.fullmatch(text)
     if not match:
@@ -58,14 +58,17 @@ def _fill(page: Any, sheet: Sheet) -> None:
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
-    def cell(value: str | float | date | None, number_format: str) -> Any:
+    def cell(value: Any, number_format: str) -> Any:
         made = WriteOnlyCell(page, value)
         made.number_format = number_format
         if isinstance(value, str):
             made.data_type = "s"  # openpyxl takes =1+1 for a formula, and #N/A for an error
         return made
 
-    columns = [_column(label, values) for label, *values in zip_longest(sheet.header, *sheet.rows)]
+    columns = [
+        [_typed(label, ""), *typed_column(str(label), values)]
+        for label, *values in zip_longest(sheet.header, *sheet.rows)
+    ]
     for number, column in enumerate(columns, start=1):
         width = max(len(str(value or "").encode("gb18030")) for value, _ in column[:200])
         page.column_dimensions[get_column_letter(number)].width = min(max(width + 3, 8), _WIDEST_COLUMN)
@@ -86,22 +89,18 @@ def _surplus(row: Sequence[Typed]) -> list[Typed]:
     ]
 
 
-def _column(heading: object, values: list[object]) -> list[Typed]:
+def typed_column(label: str, values: Sequence[object]) -> list[Typed]:
     """Text is read as figures or dates only if the whole column is, so 1001 stays beside 0042."""
-    label = str(heading or "")
     texts = [value for value in values if isinstance(value, str) and value.strip("-—")]
     readings = {text: _reading(text) for text in texts}
     if _NAMES_A_CODE.search(label) or not all(readings.values()):
         readings = {}
-    return [
-        _typed(label, ""),
-        *((isinstance(value, str) and readings.get(value)) or _typed(value, label) for value in values),
-    ]
+    return [(isinstance(value, str) and readings.get(value)) or _typed(value, label) for value in values]
 
 
 def _reading(text: str) -> Typed | None:
     if not (moment := _MOMENT.fullmatch(text)):
-        return figure(text)
+        return _figure(text)
     try:
         if len(text) == len("2026-11-01"):
             return date.fromisoformat(text), "yyyy-mm-dd"

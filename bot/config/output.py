@@ -1,10 +1,11 @@
 """The `output` section of xiaoban.yaml."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
+from adapters.mail import MailAddress
 from bot.documents import Strict
 from egress import legacy
 from egress.policy import DEFAULT, Policy
@@ -23,6 +24,8 @@ def _legacy_tag(value: str) -> str:
 
 
 Host = Annotated[str, AfterValidator(_host)]
+VariableName = Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*$")]  # of the environment variable that holds a secret
+TargetName = Annotated[str, Field(pattern=r"^[\w-]{1,24}$")]
 
 
 class LegacyConfig(Strict):
@@ -30,9 +33,49 @@ class LegacyConfig(Strict):
     limit: int = Field(DEFAULT.legacy_limit, ge=legacy.SHORTEST_LIMIT)
 
 
+class WeComTarget(Strict):
+    type: Literal["wecom-webhook"]
+    url_env: VariableName
+
+
+class DingTalkTarget(Strict):
+    type: Literal["dingtalk-webhook"]
+    url_env: VariableName
+    secret_env: VariableName | None = None
+    keyword: str = Field("", max_length=50)  # added to a message that lacks it
+
+
+class MailTarget(Strict):
+    type: Literal["mail"]
+    to: list[Annotated[MailAddress, Field(min_length=1)]] = Field(min_length=1)
+    subject: str = ""
+
+
+class LegacyTarget(Strict):
+    type: Literal["legacy"]
+    url: str = ""
+    url_env: VariableName | None = None
+    field: str = Field(min_length=1)
+    fields: dict[str, str] = {}
+    fields_env: dict[str, VariableName] = {}
+    encoding: Literal["gbk", "utf-8"] = "gbk"
+    success_text: str = ""
+
+    @model_validator(mode="after")
+    def _has_one_address(self) -> Self:
+        if bool(self.url) == bool(self.url_env):
+            raise ValueError("give either url or url_env")
+        return self
+
+
+Target = WeComTarget | DingTalkTarget | MailTarget | LegacyTarget
+
+
 class OutputConfig(Strict):
     link_hosts: list[Host] = []  # the wiring adds the company's own systems
+    mail_domains: list[Host] = []  # where skills may send mail; if empty, the sender's own domain
     legacy: LegacyConfig = LegacyConfig()
+    targets: dict[TargetName, Annotated[Target, Field(discriminator="type")]] = {}
 
     def policy(self) -> Policy:
         return Policy(frozenset(self.link_hosts), frozenset(self.legacy.tags), self.legacy.limit)

@@ -1,0 +1,1 @@
+"""Places that the bot only writes to."""
