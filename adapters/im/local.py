@@ -31,7 +31,7 @@ class Browser(LocalChannel):
     """The demo's chat page. It believes whoever the page says it is, so only the demo wires it in."""
 
     name = "browser"
-    markup = "web"
+    markup = None  # the page renders it, for any channel
     sends_files = True
     reaches = "anyone"
     shows_progress = True

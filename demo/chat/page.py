@@ -1,22 +1,29 @@
 """The page and what it polls. It sends through /im/browser, and shows the inbox and outbox rows as they are."""
 
+import io
+from functools import lru_cache
 from typing import Any
 
 import sqlalchemy as sa
-from flask import Blueprint, Flask, Response, abort, request
+from flask import Blueprint, Flask, Response, abort, request, send_file
 
+import egress
 from adapters.im.base import Chat
 from adapters.im.local import Browser
+from bot import progress
 from bot.app import Bot
 from bot.identity import TurnedAwayError
-from bot.outbox import CARD_UPDATE, SENT
+from bot.outbox import CARD, CARD_UPDATE, FILE, SENT, TEXT
 from bot.store.database import Row
 from bot.store.tables import inbox, outbox
+from demo.chat import mailbox
+from demo.chat.preview import previews
 from demo.e9.organisation import CAST
 
 GROUP = "team"
 
 _LATEST = 200
+_PICTURES = ("image/png", "image/jpeg")
 
 
 def add_to(app: Flask, bot: Bot) -> None:
@@ -43,9 +50,27 @@ def add_to(app: Flask, bot: Bot) -> None:
     @page.get("/chat/messages")
     def messages() -> dict[str, Any]:
         chats = {"dm": Chat(Browser.name, request.args["login"]), "group": Chat(Browser.name, GROUP, is_group=True)}
-        return {name: _transcript(bot, chat) for name, chat in chats.items()}
+        mail = {"entries": mailbox.received(bot.settings.data_dir), "waiting": ""}
+        return {name: _transcript(bot, chat) for name, chat in chats.items()} | {"mail": mail}
+
+    @page.get("/chat/files/<int(max=999999999):row_id>")
+    def file(row_id: int) -> Response:
+        sent = bot.outbox.file(_said(bot, row_id, FILE))
+        is_picture = sent.media_type in _PICTURES  # anything else could run as a page of ours
+        response = send_file(io.BytesIO(sent.content), sent.media_type, not is_picture, download_name=sent.name)
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        return response
+
+    @page.get("/chat/previews/<int(max=999999999):row_id>")
+    def preview(row_id: int) -> list[dict[str, Any]]:
+        return previews(_said(bot, row_id, TEXT).content["text"], bot.config.output.policy())
 
     app.register_blueprint(page)
+
+
+def _said(bot: Bot, row_id: int, kind: str) -> Row:
+    ours = outbox.select().where(outbox.c.id == row_id, outbox.c.kind == kind, outbox.c.channel == Browser.name)
+    return bot.store.first(ours) or abort(404)
 
 
 def _describe(bot: Bot, login: str) -> dict[str, Any] | None:
@@ -65,10 +90,17 @@ def _transcript(bot: Bot, chat: Chat) -> dict[str, Any]:
     settled = {row.card_id: row.content for row in said if row.kind == CARD_UPDATE}
     entries = [{"key": f"in{row.id}", "at": row.received_at, "login": row.user_id, "text": row.text} for row in heard]
     for row in reversed(said):
-        if row.kind != CARD_UPDATE:
-            content = settled.get(row.card_id, row.content) if row.kind == "card" else row.content["text"]
-            entries.append(
-                {"key": f"out{row.id}", "at": row.created_at, "card" if row.kind == "card" else "html": content}
-            )
-    waiting = any(row.answered_at is None for row in heard)
-    return {"entries": sorted(entries, key=lambda entry: entry["at"]), "waiting": waiting}
+        entry = {"key": f"out{row.id}", "at": row.created_at, "id": row.id}
+        if row.kind == CARD:
+            entries.append(entry | {"card": settled.get(row.card_id, row.content)})
+        elif row.kind == FILE:
+            entries.append(entry | {"file": row.content, "picture": row.content["media_type"] in _PICTURES})
+        elif row.kind == TEXT:
+            entries.append(entry | {"html": _html(row.content["text"], bot.config.output.policy())})
+    waiting = [progress.read(bot.cache, row.event_key) or "小办正在处理…" for row in heard if row.answered_at is None]
+    return {"entries": sorted(entries, key=lambda entry: entry["at"]), "waiting": waiting[-1] if waiting else ""}
+
+
+@lru_cache(maxsize=2 * _LATEST)  # the page asks twice a second
+def _html(markdown: str, policy: egress.Policy) -> str:
+    return "".join(egress.render(markdown, "web", policy))

@@ -1,17 +1,13 @@
+import { element } from "./element.js";
+import { openPreview } from "./preview.js";
+
 const GROUP = "team";
-const SUGGESTIONS = ["我的待办", "同意第1条", "我的报销到哪了", "陈静的电话", "帮助"];
+const SUGGESTIONS = ["我的待办", "同意第1条", "我的报销到哪了", "陈静的电话", "导出成Excel", "画个图", "帮助"];
 const $ = (id) => document.getElementById(id);
 
 const people = await (await fetch("/chat/people")).json();
 const state = { login: people[0].login, chat: "dm", seen: {}, polls: 0, shownPoll: 0 };
 const drawn = new Map(); // an entry's key, to its element and the data that it was drawn from
-
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  node.className = className;
-  node.append(...children);
-  return node;
-}
 
 function avatar(login) {
   const index = people.findIndex((person) => person.login === login);
@@ -39,12 +35,36 @@ function drawCard(card) {
   return element("div", "card", element("h3", "", card.title), element("small", "", card.note), element("dl", "", ...fields), foot);
 }
 
+function drawFile({ id, file, picture }) {
+  const link = Object.assign(element("a", `bubble ${picture ? "picture" : "file"}`), { href: `/chat/files/${id}` });
+  if (picture) {
+    link.target = "_blank";
+    link.append(Object.assign(new Image(), { src: link.href, alt: file.name, onload: scrollDown }));
+  } else {
+    const facts = element("div", "", file.name, element("small", "", `${Math.ceil(file.size / 1024)} KB · 点击下载`));
+    link.append(element("span", "avatar", file.name.split(".").at(-1).slice(0, 4)), facts);
+  }
+  return link;
+}
+
+function drawText({ text = "", html }) {
+  const bubble = element("div", "bubble", text);
+  if (html) bubble.innerHTML = html; // sanitised by the web egress
+  for (const link of bubble.querySelectorAll("a")) link.target = "_blank";
+  return bubble;
+}
+
+function scrollDown() {
+  $("scroller").scrollTop = $("scroller").scrollHeight;
+}
+
 function draw(entry) {
-  const bubble = entry.card ? drawCard(entry.card) : element("div", "bubble", entry.text ?? "");
-  if (entry.html) bubble.innerHTML = entry.html; // sanitised by the web egress
+  const bubble = entry.card ? drawCard(entry.card) : entry.file ? drawFile(entry) : drawText(entry);
   const name = people.find((person) => person.login === entry.login)?.name ?? "小办";
   const time = new Date(entry.at * 1000).toLocaleTimeString("zh-CN", { hour: "2-digit", minute: "2-digit" });
-  const body = element("div", "body", element("small", "", `${name} ${time}`), bubble);
+  const byline = element("small", "", `${name} ${time}`);
+  if (entry.html) byline.append(Object.assign(element("button", "", "各渠道预览"), { onclick: () => openPreview(entry.id) }));
+  const body = element("div", "body", byline, bubble);
   return element("div", entry.login === state.login ? "message mine" : "message", avatar(entry.login), body);
 }
 
@@ -59,9 +79,9 @@ function show(transcripts) {
     drawn.set(entry.key, { node, data });
     changed = true;
   }
-  $("welcome").hidden = entries.length > 0;
-  setStatus(waiting ? "小办正在处理…" : "");
-  if (changed) $("scroller").scrollTop = $("scroller").scrollHeight;
+  $("welcome").hidden = entries.length > 0 || state.chat === "mail";
+  setStatus(waiting);
+  if (changed) scrollDown();
   for (const button of $("chats").children) {
     const chat = button.dataset.chat, key = `${state.login} ${chat}`, count = transcripts[chat].entries.length;
     if (chat === state.chat || !(key in state.seen)) state.seen[key] = count;
@@ -93,8 +113,13 @@ function open(change) {
     button.ariaPressed = button.dataset.chat === state.chat || button.dataset.login === state.login;
   }
   const inGroup = state.chat === "group", me = people.find((person) => person.login === state.login);
-  $("title").textContent = inGroup ? "项目协作群" : "小办";
-  $("subtitle").textContent = inGroup ? "涉及个人的内容，小办会改为私聊发送" : `${me.name} · ${me.department} · ${me.title}`;
+  [$("title").textContent, $("subtitle").textContent] = {
+    dm: ["小办", `${me.name} · ${me.department} · ${me.title}`],
+    group: ["项目协作群", "涉及个人的内容，小办会改为私聊发送"],
+    mail: ["演示邮箱", "对小办说“把结果发邮件给陈静”。邮件只到这里，不会发往外部"],
+  }[state.chat];
+  $("footer").hidden = state.chat === "mail";
+  $("preview").hidden = true;
   $("text").placeholder = inGroup ? "@小办 …" : "问点什么，比如“我的待办”";
   $("text").focus();
   poll();
@@ -113,7 +138,7 @@ for (const text of SUGGESTIONS) {
 }
 $("composer").onsubmit = async (event) => {
   event.preventDefault();
-  const text = $("text").value.replace("@小办", "").trim();
+  const text = $("text").value.trim();
   $("text").value = "";
   if (text && !(await send({ text }))) $("text").value = text;
 };
