@@ -1,29 +1,31 @@
-"""Ranking skills for a question: BM25 over character bigrams, which needs no word segmenter."""
+"""Which skills a question is about, and whether one of them answers it with no model."""
 
-import math
-import re
-import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from itertools import groupby
 from typing import Any
 
-from bot.agent import direct
+from bot.agent.direct import follow_ups, matching
+from bot.agent.direct.grammar import Grammar, is_strong
+from bot.agent.direct.lexicon import Role, Wording, fold, lexicon
+from bot.agent.direct.matching import Match
+from bot.agent.direct.names import SiteNames
+from bot.agent.direct.tokens import WHEN, Names, Text
+from bot.agent.ranking import Index, characters, terms
+from bot.config.routing import RoutingConfig, Rule
 from bot.sdk import escape
+from bot.skills.arguments import NAME_FORMATS
 from bot.skills.catalog import Skill
 
-_RUN = re.compile(r"[a-z0-9]+|[^\W\x00-\x7f]+")
+__all__ = ["Router", "Routing", "terms"]
+
 _CANDIDATES = 8
-_K1, _B = 1.2, 0.75
-
-
-def terms(text: str) -> list[str]:
-    """Latin words whole, and other scripts as overlapping pairs."""
-    found: list[str] = []
-    for run in _RUN.findall(unicodedata.normalize("NFKC", text).lower()):
-        found += [run] if run.isascii() or len(run) == 1 else [run[i : i + 2] for i in range(len(run) - 1)]
-    return found
+_CONTENDERS = 12  # for the direct path
+_LONGEST_READ = 200  # characters; more than this is no plain question, and only its beginning is cut into words
+_LONGEST_RANKED = 2000
+_CHARACTER_VOTE, _WORD_VOTE = 0.4, 1.0
 
 
 @dataclass(frozen=True)
@@ -32,43 +34,160 @@ class Routing:
     direct: tuple[str, dict[str, Any]] | None  # the call that answers the whole question, if there is one
     wants_data: bool  # whether the question is about something that a skill looks up
     without_model: str  # what to say when there is neither a direct call nor a model
+    notes: list[str] = field(default_factory=list)  # for the model, from the routing rules that apply
 
 
 class Router:
-    def __init__(self, skills: Iterable[Skill]) -> None:
-        documents = {skill.name: Counter(terms(_searchable(skill))) for skill in skills}
-        average = sum(counts.total() for counts in documents.values()) / max(1, len(documents))
-        spread = Counter(term for counts in documents.values() for term in counts)
-        self._weights: dict[str, dict[str, float]] = defaultdict(dict)
-        for name, counts in documents.items():
-            damping = _K1 * (1 - _B + _B * counts.total() / average)
-            for term, count in counts.items():
-                rarity = math.log(1 + (len(documents) - spread[term] + 0.5) / (spread[term] + 0.5))
-                self._weights[term][name] = rarity * count * (_K1 + 1) / (count + damping)
+    def __init__(
+        self,
+        skills: Iterable[Skill],
+        config: RoutingConfig | None = None,
+        wordings: Iterable[Wording] = (),
+        names: SiteNames | None = None,
+    ) -> None:
+        self._config = config or RoutingConfig()
+        self._words = lexicon(wordings)
+        self._names = names or SiteNames()
+        self._grammars: dict[str, tuple[Names, Grammar]] = {}
+        skills = list(skills)
+        texts = {skill.name: _searchable(skill) for skill in skills}
+        self._bigrams = Index({name: terms(text) for name, text in texts.items()})
+        self._characters = Index({name: characters(text) for name, text in texts.items()})
+        self._meanings = Index({skill.name: self._keys(texts[skill.name]) + _name_kinds(skill) for skill in skills})
 
     def route(self, question: str, among: list[Skill], now: datetime, last_call: dict[str, Any]) -> Routing:
         """`last_call` holds the `skill` and `args` that the conversation used last, if any."""
-        ranked = self.rank(question, among)[:_CANDIDATES]
-        candidates, nearest = [skill for skill, _ in ranked], [skill for skill, score in ranked if score]
-        matched = direct.match(question, candidates)
-        return Routing(candidates, matched and (matched[0].name, matched[1]), bool(nearest), _suggestions(nearest))
+        text = self._text(question[:_LONGEST_READ], now)
+        usable = {skill.name: skill for skill in among}
+        rules = [rule for rule in self._config.rules if rule.prefer in usable and rule.applies_to(fold(question))]
+        ranked = _ruled([skill for skill, _ in self._ranked(question, text, among)], rules)
+        last = usable.get(last_call.get("skill", ""))
+
+        winner = None
+        if self._config.direct and len(question) <= _LONGEST_READ:
+            winner = self._winner(text, ranked[:_CONTENDERS], rules, now)
+            if last and not last.writes:
+                winner = self._in_context(text, winner, self._grammar(last, now), last_call.get("args", {}), now)
+        lacking = matching.missing(self._grammar(usable[winner.skill], now), winner) if winner else []
+        if winner:
+            ranked.sort(key=lambda skill: skill.name != winner.skill)
+
+        topical = self._topical(text)
+        nearest = [skill for skill in ranked[:3] if skill.name in topical or (winner and skill.name == winner.skill)]
+        leans_on_last = last is not None and (follow_ups.continues(question) or _has_values(text))
+        return Routing(
+            candidates=ranked[:_CANDIDATES],
+            direct=(winner.skill, winner.args) if winner and not lacking else None,
+            wants_data=bool(winner or leans_on_last or any(skill.name in topical for skill in ranked[:_CANDIDATES])),
+            without_model=_apology(text, [self._grammar(skill, now) for skill in nearest], lacking),
+            notes=[rule.note for rule in rules if rule.note],
+        )
 
     def rank(self, question: str, among: list[Skill]) -> list[tuple[Skill, float]]:
         """Every skill in `among` with its score, best first."""
-        scores: dict[str, float] = defaultdict(float)
-        for term in set(terms(question)):
-            for name, weight in self._weights.get(term, {}).items():
-                scores[name] += weight
+        return self._ranked(question, self._text(question[:_LONGEST_READ], datetime.now(UTC)), among)
+
+    def _ranked(self, question: str, text: Text, among: list[Skill]) -> list[tuple[Skill, float]]:
+        question = question[:_LONGEST_RANKED]
+        kinds = [kind for token in text.cut() if token.role is Role.UNKNOWN for kind in token.kinds]
+        scores = defaultdict(float, self._bigrams.scores(terms(question)))
+        for vote, found in (
+            (_CHARACTER_VOTE, self._characters.scores(characters(question))),
+            (_WORD_VOTE, self._meanings.scores(self._keys(question) + kinds)),
+        ):
+            for name, score in found.items():
+                scores[name] += vote * score
         return sorted(((skill, scores[skill.name]) for skill in among), key=lambda ranked: -ranked[1])
+
+    def _keys(self, text: str) -> list[str]:
+        """The lexicon's words in `text`, each by the key that its synonyms share."""
+        found = {start: (end, word) for start, end, word in self._words.find(fold(text))}  # the longest from each place
+        keys, reached = [], 0
+        for start, (end, word) in found.items():
+            if end > reached and word.role is Role.WORD:
+                keys.append(word.key)
+            reached = max(reached, end) if start >= reached else reached
+        return keys
+
+    def _topical(self, text: Text) -> set[str]:
+        """The skills that share a word with the question, beyond its function words and dates."""
+        tokens = text.cut()
+        runs = groupby(tokens, lambda token: token.role in (Role.WORD, Role.UNKNOWN) and WHEN not in token.kinds)
+        pairs = [term for said, run in runs if said for term in terms(text.of(list(run))) if len(term) > 1]
+        keys = [token.key for token in tokens if token.role is Role.WORD and token.end - token.start > 1]
+        keys += [kind for token in tokens if token.role is Role.UNKNOWN for kind in token.kinds]
+        return {*self._bigrams.scores(pairs), *self._meanings.scores(keys)}
+
+    def _winner(self, text: Text, skills: list[Skill], rules: list[Rule], now: datetime) -> Match | None:
+        grammars = [self._grammar(skill, now) for skill in skills if skill.manifest.examples]
+        found = [(match, grammar) for grammar in grammars if (match := matching.best_match(grammar, text))]
+        matches = [match for match, grammar in found if not matching.missing(grammar, match)]
+        matches = matches or [match for match, _ in found]
+        matches = [match for match in matches if any(match.skill == rule.prefer for rule in rules)] or matches
+        matches.sort(key=lambda match: match.cost)
+        is_clear = len(matches) == 1 or (matches and matches[1].cost - matches[0].cost >= matching.CLEAR_LEAD)
+        return matches[0] if is_clear else None
+
+    def _in_context(
+        self, text: Text, fresh: Match | None, last: Grammar, args: dict[str, Any], now: datetime
+    ) -> Match | None:
+        continues = follow_ups.continues(text.said)
+        if (continues or not fresh) and (changed := follow_ups.changed_args(last, text, args)):
+            return Match(last.skill.name, changed)
+        if fresh and continues and not (new := self._grammars[fresh.skill][1]).skill.writes:
+            return Match(fresh.skill, follow_ups.carried_args(last, new, args) | fresh.args)
+        return fresh
+
+    def _text(self, said: str, now: datetime) -> Text:
+        return Text(said, self._words, self._names.current(self._words.meanings), now)
+
+    def _grammar(self, skill: Skill, now: datetime) -> Grammar:
+        """Made when a skill first contends, and again once the site's names have changed."""
+        names = self._names.current(self._words.meanings)
+        if skill.name not in self._grammars or self._grammars[skill.name][0] is not names:
+            self._grammars[skill.name] = names, Grammar(skill, lambda said: Text(said, self._words, names, now))
+        return self._grammars[skill.name][1]
 
 
 def _searchable(skill: Skill) -> str:
     manifest = skill.manifest
-    return " ".join([manifest.name, manifest.title, manifest.description, *manifest.tags, *manifest.plain_examples])
+    title = "" if manifest.description.startswith(manifest.title) else manifest.title
+    choices = [str(label) for schema in manifest.properties.values() for label in schema.get("enum", ())]
+    return " ".join([manifest.name, title, manifest.description, *manifest.tags, *manifest.plain_examples, *choices])
 
 
-def _suggestions(nearest: list[Skill]) -> str:
-    examples = [f"- {escape(example)}" for skill in nearest for example in skill.manifest.plain_examples[:1]]
+def _name_kinds(skill: Skill) -> list[str]:
+    return [schema["format"] for schema in skill.manifest.properties.values() if schema.get("format") in NAME_FORMATS]
+
+
+def _has_values(text: Text) -> bool:
+    return any(token.kinds and token.role is Role.UNKNOWN for token in text.cut())
+
+
+def _ruled(ranked: list[Skill], rules: list[Rule]) -> list[Skill]:
+    preferred = {rule.prefer for rule in rules}
+    dropped = {name for rule in rules for name in rule.over} - preferred
+    return sorted((skill for skill in ranked if skill.name not in dropped), key=lambda s: s.name not in preferred)
+
+
+def _apology(text: Text, nearest: list[Grammar], lacking: list[str]) -> str:
+    """What was understood, what was not, and the nearest questions that would work."""
+    asked = set(terms(text.said))
+    examples = [
+        max(grammar.skill.manifest.plain_examples, key=lambda example: len(asked.intersection(terms(example))))
+        for grammar in nearest
+        if grammar.skill.manifest.examples
+    ]
     if not examples:
         return "这句话我没有理解。发送“帮助”，可以看到我会做的事。"
-    return "\n".join(["这句话我没有完全理解，你可以这样问：", *examples[:3]])
+    best = nearest[0]
+    tokens, manifest = best.read(text), best.skill.manifest
+    runs = groupby(tokens, lambda token: is_strong(token) and not matching.is_accounted_for(token, best))
+    strange = "、".join([f"“{text.of(list(run))}”" for unknown, run in runs if unknown][:3])
+    values = "、".join(dict.fromkeys(text.of([token]) for token in tokens if token.role is Role.VALUE))
+    understood = f"我理解你可能想用「{manifest.title}」" + (f"（{values}）" if values else "")
+    if lacking:
+        problem = f"还需要：{'、'.join(map(manifest.label, lacking))}"
+    else:
+        problem = f"但没有理解{strange}" if strange else "但不能确定"
+    return "\n".join([escape(f"{understood}，{problem}。你可以这样问："), *(f"- {escape(e)}" for e in examples)])

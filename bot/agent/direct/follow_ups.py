@@ -1,0 +1,66 @@
+"""那上个月呢 and 下一页: the last call again, with what the question changes."""
+
+import re
+from typing import Any
+
+from bot.agent.direct.grammar import Grammar
+from bot.agent.direct.lexicon import Role
+from bot.agent.direct.matching import is_accounted_for
+from bot.agent.direct.tokens import ME, PAGE, REFERENCE, WHEN, Text, Token
+
+_NEXT_PAGE = re.compile(
+    r"(?:再|继续|请)?(?:看看?|翻到?)?(?:下一?页|翻页|更多|继续|还有[吗呢么]|(?:后面|剩下|其余)的)[吧呢]?"
+)
+_PREVIOUS_PAGE = re.compile("(?:看看?|[翻回]到?)?[上前]一?页[吧呢]?")
+_NARROWING = re.compile("(?:只|就|仅)(?:看|要|查|列|显示)|[换改][成为到]|换|其中")
+_CONTINUING = re.compile(rf"\W*(?:那(?![个条张份笔些])|{_NARROWING.pattern})|.{{1,12}}呢\W*$")
+_WHOSE = ("person", "department")
+
+
+def continues(question: str) -> bool:
+    """Whether the wording leans on what was asked before."""
+    return bool(_CONTINUING.match(question))
+
+
+def changed_args(grammar: Grammar, text: Text, last: dict[str, Any]) -> dict[str, Any] | None:
+    """The arguments for the last skill, if the question holds new values for it and nothing else."""
+    if PAGE in grammar.floating and (step := _page_step(re.sub(r"\W", "", text.folded))):
+        return last | {PAGE: max(1, last[PAGE] + step if isinstance(last.get(PAGE), int) else 1 + step)}
+    markers = [range(*found.span()) for found in _NARROWING.finditer(text.folded)]
+    changes: dict[str, Any] = {}
+    for token in grammar.read(text):
+        if token.role in (Role.FILLER, Role.PAUSE, Role.ASKING) or any(token.start in marker for marker in markers):
+            continue
+        name, value = _change(grammar, token)
+        if not name or changes.setdefault(name, value) != value:
+            return None
+    replaces_whose = any(grammar.kinds[name] in _WHOSE for name in changes)
+    kept = {
+        name: value
+        for name, value in last.items()
+        if name != PAGE and not (replaces_whose and grammar.kinds.get(name) in _WHOSE)
+    }
+    return kept | changes if changes else None
+
+
+def carried_args(old: Grammar, new: Grammar, last: dict[str, Any]) -> dict[str, Any]:
+    """After 上个月的待办, 那已办呢 is about last month too."""
+    return {
+        new.floating[kind]: last[name]
+        for kind, name in old.floating.items()
+        if kind in (WHEN, "workflow", *_WHOSE) and kind in new.floating and name in last
+    }
+
+
+def _page_step(words: str) -> int:
+    return 1 if _NEXT_PAGE.fullmatch(words) else -1 if _PREVIOUS_PAGE.fullmatch(words) else 0
+
+
+def _change(grammar: Grammar, token: Token) -> tuple[str | None, Any]:
+    if token.role is Role.VALUE and is_accounted_for(token, grammar):
+        return token.key, token.value
+    if token.key == ME:
+        return grammar.floating.get("person"), ME
+    slots = (slot for template in grammar.templates for slot in template.slots)
+    pointing = (slot.parameter for slot in slots if any(REFERENCE in shown.kinds for shown in slot.sample))
+    return next(pointing, None) if REFERENCE in token.kinds else None, token.kinds.get(REFERENCE)

@@ -1,0 +1,171 @@
+"""What one skill understands, worked out from its examples, title, tags, description and parameter types."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any
+
+from bot.agent.direct.lexicon import Phrases, Role, fold
+from bot.agent.direct.tokens import CODE, ME, NUMBER, PAGE, WHEN, Text, Token
+from bot.skills import arguments
+from bot.skills.catalog import Skill
+from bot.skills.manifest import SLOT
+
+_DISCLAIMER = re.compile("[^。；，]*?(?:不|请用|请改用|另见)[^。；]*")  # 不用于删除或转派
+_ALSO_IN_WORDS = "还请在下上要能给都里中将可调列"  # fillers that begin words too: 还书, 在职
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A place that an example marks for a parameter whose value cannot be told by its type."""
+
+    parameter: str
+    sample: list[Token]
+
+
+@dataclass(frozen=True)
+class Template:
+    """One way to ask: `stretches` of tokens, with a slot between each two."""
+
+    stretches: list[list[Token]]
+    slots: list[Slot]
+    required: frozenset[str]  # the keys that a question must have
+    is_example: bool  # rather than the title or a tag
+
+
+def is_strong(token: Token) -> bool:
+    return token.role in (Role.WORD, Role.STRICT, Role.JOINING, Role.UNKNOWN)
+
+
+class Grammar:
+    def __init__(self, skill: Skill, text: Callable[[str], Text]) -> None:
+        manifest = skill.manifest
+        self.skill = skill
+        self.properties = manifest.properties
+        self._text = text
+        self.kinds = {name: _kind(name, schema) for name, schema in self.properties.items()}
+        marked = {name for example in manifest.examples for name, _ in SLOT.findall(example)}
+        counts = Counter(self.kinds.values())
+        # The one parameter of its kind is filled wherever such a value stands; two need their places marked.
+        self.floating = {kind: name for name, kind in self.kinds.items() if kind and counts[kind] == 1}
+        self._choices = Phrases(_choices(self.properties))
+
+        labels = [text(label) for label in (manifest.title, *manifest.tags)]
+        about = [*labels, text(_DISCLAIMER.sub("", manifest.description))]
+        examples = [[text(part) for part in SLOT.split(example)[::3]] for example in manifest.examples]
+        self._words: Phrases[str] = Phrases({})
+        self._words = Phrases(self._own_words([*about, *(part for parts in examples for part in parts)]))
+
+        self.templates = [
+            found for pair in zip(manifest.examples, examples, strict=True) for found in self._read(*pair)
+        ]
+        described = {token.key for part in about for token in self.read(part)}
+        if any(self._is_free_text(name) and name not in marked | {"args"} for name in self.properties):
+            # With no place marked, an example's own words may be that parameter's value: 查一下螺栓的库存.
+            self.templates = [found for found in self.templates if self._adds_nothing(found, described)]
+        if not skill.writes and manifest.examples:
+            self.templates += [self._template([self.read(label)], [], is_example=False) for label in labels]
+        self.templates = [template for template in self.templates if template.required]
+        self.spoken = {token.key for found in self.templates for stretch in found.stretches for token in stretch}
+        self.known = self.spoken | described
+
+    def read(self, text: Text) -> list[Token]:
+        """`text` cut as this skill hears it, each value keyed by the parameter that it fills."""
+        own = [
+            Token(start, end, word, Role.WORD)
+            for start, end, word in self._words.find(text.folded)
+            if (start, end) not in text.options
+        ]
+        own += [
+            Token(start, end, name, Role.VALUE, value=value)
+            for start, end, (name, value) in self._choices.find(text.folded)
+        ]
+        return [self._filled(token) for token in text.cut(own)]
+
+    def _filled(self, token: Token) -> Token:
+        for kind, value in token.kinds.items():
+            name = self.floating.get(kind)
+            if name and token.key != ME and (kind != CODE or re.search(self.properties[name]["pattern"], value)):
+                return replace(token, key=name, role=Role.VALUE, value=value)
+        return token
+
+    def _own_words(self, texts: Iterable[Text]) -> dict[str, str]:
+        """Each run of characters that nothing else explains is a word, unless it is made of shorter ones."""
+        words: list[str] = []
+        for run in sorted({run for text in texts for run in _unknown_runs(self.read(text))}, key=lambda r: (len(r), r)):
+            inner = "|".join(re.escape(word) for word in reversed(words) if len(word) > 1 and word in run)
+            words += filter(None, re.split(inner, run) if inner else [run])
+        return {word: word for word in words}
+
+    def _read(self, example: str, parts: list[Text]) -> Iterator[Template]:
+        """The example's template, and one more in which each marked name may be one that the site's list lacks."""
+        marks = SLOT.findall(example)
+        names = {name for name, _ in marks if self.kinds[name] in arguments.NAME_FORMATS}
+        for placed in (set(), names) if names else (set(),):
+            stretches, slots = [self.read(parts[0])], []
+            for (name, words), following in zip(marks, parts[1:], strict=True):
+                sample = self.read(self._text(words))
+                if name not in placed and (name in self.floating.values() or self._is_choice(name, words)):
+                    stretches[-1] += [Token(0, 0, name, Role.VALUE, value=sample[0].value), *self.read(following)]
+                else:
+                    slots.append(Slot(name, sample))
+                    stretches.append(self.read(following))
+            yield self._template(stretches, slots, is_example=True)
+
+    def _template(self, stretches: list[list[Token]], slots: list[Slot], is_example: bool) -> Template:
+        tokens = [token for stretch in stretches for token in stretch if token.meaningful]
+        needed = tokens
+        if any(map(is_strong, tokens)):
+            needed = [token for token in tokens if is_strong(token) or self._is_subject(token)]
+        return Template(stretches, slots, frozenset(token.key for token in needed), is_example)
+
+    def _is_subject(self, token: Token) -> bool:
+        """A filter may be left out of a question; who or what it is about may not."""
+        about = ("person", "department", NUMBER, CODE)
+        return token.role is Role.VALUE and (self.skill.writes or self.kinds[token.key] in about)
+
+    def _is_choice(self, name: str, words: str) -> bool:
+        return self._choices.meanings.get(fold(words), ("",))[0] == name
+
+    def _is_free_text(self, name: str) -> bool:
+        schema = self.properties[name]
+        return schema.get("type", "string") == "string" and not self.kinds[name] and "enum" not in schema
+
+    def _adds_nothing(self, template: Template, described: set[str]) -> bool:
+        own = {token.key for stretch in template.stretches for token in stretch if is_strong(token)}
+        return all(key in described or key not in self._words.meanings for key in own) and not any(
+            token.role is Role.UNKNOWN for stretch in template.stretches for token in stretch
+        )
+
+
+def _kind(name: str, schema: dict[str, Any]) -> str:
+    """The kind of value that fills the parameter, if a question's words alone can tell."""
+    if "enum" in schema:
+        return ""
+    if schema.get("type") in ("integer", "number"):
+        return PAGE if name == PAGE else NUMBER
+    if (form := schema.get("format")) in arguments.DATE_FORMATS:
+        return WHEN
+    return str(form) if form in arguments.NAME_FORMATS else CODE if "pattern" in schema else ""
+
+
+def _choices(properties: dict[str, dict[str, Any]]) -> dict[str, tuple[str, Any]]:
+    """The words that set an enum or a boolean, except those that two parameters share."""
+    found = [
+        (fold(str(word)), name, value)
+        for name, schema in properties.items()
+        for word, value in (arguments.spellings(schema) | dict.fromkeys(schema.get("x-words", ()), True)).items()
+    ]
+    counts = Counter(word for word, _, _ in found)
+    return {word: (name, value) for word, name, value in found if counts[word] == 1}
+
+
+def _unknown_runs(tokens: list[Token]) -> Iterator[str]:
+    before = ""
+    for unknown, group in groupby(tokens, lambda token: token.role is Role.UNKNOWN and not token.kinds):
+        keys = [token.key for token in group]
+        if unknown:  # few Chinese words have one character, so a lone one belongs to the filler before it
+            yield (before if len(keys) == 1 and before in _ALSO_IN_WORDS else "") + "".join(keys)
+        before = keys[-1]

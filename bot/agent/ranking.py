@@ -1,0 +1,44 @@
+"""BM25 over character bigrams, which needs no word segmenter, with lighter votes from characters and synonyms."""
+
+import math
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+
+_RUN = re.compile(r"[a-z0-9]+|[^\W\x00-\x7f]+")
+_K1, _B = 1.2, 0.75
+
+
+def terms(text: str) -> list[str]:
+    """Latin words whole, and other scripts as overlapping pairs."""
+    found: list[str] = []
+    for run in _RUN.findall(unicodedata.normalize("NFKC", text).lower()):
+        found += [run] if run.isascii() or len(run) == 1 else [run[i : i + 2] for i in range(len(run) - 1)]
+    return found
+
+
+def characters(text: str) -> list[str]:
+    return [char for char in text if char.isalpha() and not char.isascii()]
+
+
+class Index:
+    def __init__(self, documents: Mapping[str, Iterable[str]]) -> None:
+        """`documents` holds the terms of each, by name."""
+        counted = {name: Counter(document) for name, document in documents.items()}
+        average = sum(counts.total() for counts in counted.values()) / max(1, len(counted)) or 1
+        spread = Counter(term for counts in counted.values() for term in counts)
+        rarity = {term: math.log(1 + (len(counted) - n + 0.5) / (n + 0.5)) for term, n in spread.items()}
+        self._weights: dict[str, dict[str, float]] = {term: {} for term in spread}
+        for name, counts in counted.items():
+            damping = _K1 * (1 - _B + _B * counts.total() / average)
+            for term, count in counts.items():
+                self._weights[term][name] = rarity[term] * count * (_K1 + 1) / (count + damping)
+
+    def scores(self, query: Iterable[str]) -> dict[str, float]:
+        """For the documents that have any of the terms."""
+        found: dict[str, float] = defaultdict(float)
+        for term in dict.fromkeys(query):
+            for name, weight in self._weights.get(term, {}).items():
+                found[name] += weight
+        return found
