@@ -12,10 +12,10 @@ from bot.agent.direct.grammar import Grammar, is_strong
 from bot.agent.direct.lexicon import Role, Wording, fold, lexicon
 from bot.agent.direct.matching import Match
 from bot.agent.direct.names import SiteNames
-from bot.agent.direct.tokens import WHEN, Names, Text
-from bot.agent.ranking import Index, characters, terms
+from bot.agent.direct.tokens import MOMENT, WHEN, Names, Text
 from bot.config.routing import RoutingConfig, Rule
 from bot.sdk import escape
+from bot.search import Index, characters, terms
 from bot.skills.arguments import NAME_FORMATS
 from bot.skills.catalog import Skill
 
@@ -112,7 +112,9 @@ class Router:
     def _topical(self, text: Text) -> set[str]:
         """The skills that share a word with the question, beyond its function words and dates."""
         tokens = text.cut()
-        runs = groupby(tokens, lambda token: token.role in (Role.WORD, Role.UNKNOWN) and WHEN not in token.kinds)
+        runs = groupby(
+            tokens, lambda token: token.role in (Role.WORD, Role.UNKNOWN) and not {WHEN, MOMENT} & {*token.kinds}
+        )
         pairs = [term for said, run in runs if said for term in terms(text.of(list(run))) if len(term) > 1]
         keys = [token.key for token in tokens if token.role is Role.WORD and token.end - token.start > 1]
         keys += [kind for token in tokens if token.role is Role.UNKNOWN for kind in token.kinds]

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from bot.agent.direct.lexicon import Phrases, Role, fold
-from bot.agent.direct.tokens import CODE, ME, NUMBER, PAGE, WHEN, Text, Token
+from bot.agent.direct.tokens import CODE, ME, MOMENT, NUMBER, PAGE, WHEN, Text, Token
 from bot.skills import arguments
 from bot.skills.catalog import Skill
 from bot.skills.manifest import SLOT
@@ -147,7 +147,7 @@ def _kind(name: str, schema: dict[str, Any]) -> str:
     if schema.get("type") in ("integer", "number"):
         return PAGE if name == PAGE else NUMBER
     if (form := schema.get("format")) in arguments.DATE_FORMATS:
-        return WHEN
+        return MOMENT if form == "date-time" else WHEN
     return str(form) if form in arguments.NAME_FORMATS else CODE if "pattern" in schema else ""
 
 

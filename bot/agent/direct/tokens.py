@@ -11,7 +11,7 @@ from bot.skills import dates, numerals, references
 
 ME = "我"
 PAUSE = ","
-WHEN, NUMBER, PAGE, CODE, REFERENCE = "when", "number", "page", "code", "reference"
+WHEN, MOMENT, NUMBER, PAGE, CODE, REFERENCE = "when", "moment", "number", "page", "code", "reference"
 
 Names = Phrases[dict[str, str]]  # for each way to say a name, its kinds (person, ...) and the name to pass on
 
@@ -19,10 +19,11 @@ _CODE = re.compile(r"[a-z0-9]+(?:[-_./@#*][a-z0-9]+)*")
 _NUMBER = re.compile(rf"{numerals.NUMERAL}+(?:[.,点]{numerals.NUMERAL}+)*")
 _PAGE = re.compile(rf"第\s*({numerals.NUMERAL}+)\s*页")
 _DATE_RUN = re.compile(
-    r"[-\d零〇一二两三四五六七八九十百q/.:~ 上下中这本当今昨明前后去大近最过未来接个半年月日号天周星期礼拜季度份旬末初第"
-    r"到至从自以之内起全的点时分刻钟整早晚午凌晨傍]+"
+    r"[-\d零〇一二两三四五六七八九十百q/.:~ 上下中这本当今昨明前后去大近最过未来接个半年月日号天周星期礼拜季度份"
+    r"旬末初第到至从自以之内起全的点时分刻钟整早晚午凌晨傍]+"
 )
 _DATE_UNIT = re.compile(r"[年月日号天周季q点:]|星期|礼拜|\d[-/.]\d")
+_CLOCK = re.compile("[点时:]")
 _LONGEST_DATE = 26
 _UNKNOWN_COST = 1.6  # against 1 for a word, so that a cut which leaves a stray character loses
 
@@ -113,7 +114,7 @@ class Text:
                 continue
             for stop in (end, end - 1):
                 if stop == end or self._is_date(begin, stop, now):
-                    yield begin, stop, {WHEN: self.folded[begin:stop]}
+                    yield begin, stop, {MOMENT if _CLOCK.search(phrase := self.folded[begin:stop]) else WHEN: phrase}
             covered = end
 
     def _is_date(self, start: int, end: int, now: datetime) -> bool:
@@ -123,7 +124,7 @@ class Text:
         if re.fullmatch(rf"{numerals.NUMERAL}+号", phrase) and self.folded[end : end + 1] not in "的有":
             return False  # 3号会议室
         try:
-            dates.moment(phrase, now) if re.search("[点时:]", phrase) else dates.period(phrase, now.date())
+            dates.moment(phrase, now) if _CLOCK.search(phrase) else dates.period(phrase, now.date())
         except dates.NotADateError:
             return False
         except dates.PhraseError:  # 13月 is meant as a date, and the skill's gate says what is wrong with it
