@@ -1,17 +1,6 @@
 """E9's tables of people and the organisation."""
 
-from typing import Any
-
-import sqlalchemy as sa
-
-from demo.e9 import schema
-
-
-def table(name: str, *columns: Any, **more: Any) -> sa.Table:
-    if name in schema.metadata.tables:
-        schema.metadata.remove(schema.metadata.tables[name])
-    return schema.table(name, *columns, **more)
-
+from demo.e9.schema import table
 
 # No skill reads these, except the mobile number. They are filled so that tests can show that they stay closed.
 CREDENTIALS = "password salt oldpassword1 oldpassword2 secondarypwd tokenkey serial dactylogram assistantdactylogram"

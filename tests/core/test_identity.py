@@ -9,7 +9,7 @@ CLEAN = "login,name,department,roles,wecom,dingtalk\nzhang,张三,财务部,fina
 @pytest.fixture
 def who(office):
     office.add_skill("who_am_i", WHO_AM_I, examples=["身份"])
-    return lambda user, on="wecom": office.person(user, on).says("身份").text
+    return lambda user, on="wecom": office.person(user, on).says("身份").text.partition("\n")[0]
 
 
 def test_wecom_ids_ignore_case_and_dingtalk_ids_do_not(who):

@@ -8,6 +8,7 @@ from demo.e9.office.assets import add_assets
 from demo.e9.office.attendance import add_attendance, add_leave
 from demo.e9.office.documents import add_documents
 from demo.e9.office.meetings import add_meetings
+from demo.e9.office.modules import add_modules
 from demo.e9.office.personnel import add_custom_fields, add_files, add_roles
 from demo.e9.organisation import Staff
 from demo.e9.rows import Rows
@@ -23,4 +24,5 @@ def add_office(rows: Rows, rng: random.Random, staff: Staff, now: datetime) -> N
     add_assets(rows, rng, staff, today)
     add_meetings(rows, rng, staff, today)
     add_documents(rows, staff, roles, today)
+    add_modules(rows, rng, staff, roles, today)
     rows.add(tables.ecology_biz_ec, appid="FAKE-app-id", name="小办")

@@ -2,6 +2,7 @@
 
 import random
 from datetime import date, timedelta
+from itertools import cycle
 
 from demo.e9.office import tables
 from demo.e9.organisation import CAST, Staff
@@ -47,10 +48,11 @@ def add_leave(rows: Rows, rng: random.Random, staff: Staff, today: date) -> None
 
 def add_attendance(rows: Rows, rng: random.Random, staff: Staff, today: date) -> None:
     days = [today - timedelta(days=back) for back in range(_DAYS_BACK, -1, -1)]
+    incidents = cycle(_INCIDENTS)
     for person in staff.everyone:
         # A short history for most people keeps the company quick to generate.
         for day in days if person["loginid"] in CAST else days[-3:]:
             working = int(day.weekday() < 5)
-            incident = rng.choice(_INCIDENTS) if working and rng.random() < 0.2 else {}
+            incident = next(incidents) if working and rng.random() < 0.15 else {}
             usual = {"resourceid": person["id"], "kqdate": str(day), "workdays": working, "attendancedays": working}
             rows.add(tables.kq_format_total, **usual | incident)

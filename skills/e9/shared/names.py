@@ -12,8 +12,9 @@ from skills.e9.shared.sql import Row, containing, query
 PERSON, UNIT = "person", "department"  # kinds of Ref
 MYSELF = ("我", "我的", "自己", "我自己", "本人", "我本人")
 
+PRESENT = (0, 1, 2, 3)  # on probation, regular, temporary, probation extended
 MAIN_ACCOUNT = "COALESCE(h.accounttype, 0) = 0"
-EMPLOYED = f"h.status IN (0, 1, 2, 3) AND {MAIN_ACCOUNT}"
+EMPLOYED = f"h.status IN {PRESENT} AND {MAIN_ACCOUNT}"
 
 _SHOWN_WHEN_AMBIGUOUS = 10
 _SUFFIX = re.compile(r"(?<=.)(?:部门|分部|分?公司|中心|组|岗位|角色|部)$")
@@ -24,7 +25,7 @@ _COMPANY = re.compile(r"(?:全|整个|我们|咱们|本)?(?:公司|集团)|(?:�
 
 _PEOPLE = f"""
 SELECT h.id, h.lastname, h.loginid, h.workcode, h.status, h.seclevel, h.departmentid, h.subcompanyid1, h.jobtitle,
-       h.managerid, d.departmentname, j.jobtitlename
+       h.managerid, h.managerstr, d.departmentname, j.jobtitlename
 FROM hrmresource h
 LEFT JOIN hrmdepartment d ON d.id = h.departmentid
 LEFT JOIN hrmjobtitles j ON j.id = h.jobtitle
@@ -104,7 +105,7 @@ def person(ctx: Context, words: str, leavers: bool = False) -> Row:
     """The one colleague that `words` mean. With `leavers`, a former one will do if no present one has the name."""
     found, certain = people(ctx, words, leavers)
     if not found:
-        raise SkillError(f"没有找到叫“{escape(words)}”的{'' if leavers else '在职'}同事。", "not_found")
+        raise nobody(words, leavers)
     if certain and len(found) == 1:
         return found[0]
     example = escape("的".join(filter(None, (found[0]["departmentname"], found[0]["lastname"]))))
@@ -112,6 +113,10 @@ def person(ctx: Context, words: str, leavers: bool = False) -> Row:
         f"有 {len(found)} 位同事叫“{escape(words)}”" if certain else f"没有人正好叫“{escape(words)}”，下面是相近的"
     )
     raise _question(f"{problem}。请把名字换成“第几个”或“{example}”再说一次。", found, PERSON, _PERSON_COLUMNS)
+
+
+def nobody(words: str, leavers: bool = False) -> SkillError:
+    return SkillError(f"没有找到叫“{escape(words)}”的{'' if leavers else '在职'}同事。", "not_found")
 
 
 def people(ctx: Context, words: str, leavers: bool = False) -> tuple[list[Row], bool]:
@@ -150,7 +155,7 @@ def _named(ctx: Context, name: str) -> tuple[list[Row], list[Row]]:
 
 
 def _present(rows: list[Row], or_former: bool) -> list[Row]:
-    return [row for row in rows if row["status"] in (0, 1, 2, 3)] or (rows if or_former else [])
+    return [row for row in rows if row["status"] in PRESENT] or (rows if or_former else [])
 
 
 @dataclass(frozen=True)
@@ -165,6 +170,11 @@ class Unit:
     def label(self) -> str:
         """The name for a result, which says when it covers more than one department."""
         return f"{self.name}及其下级部门" if self.key and (len(self.ids) > 1 or self.key[0] == "b") else self.name
+
+    @property
+    def bound(self) -> dict[str, object]:
+        """The values for `:everywhere = 1 OR departmentid IN :departments`."""
+        return {"everywhere": int(not self.key), "departments": self.ids if self.key else []}
 
 
 def department(ctx: Context, words: str, tree: list[Row] | None = None) -> Unit:

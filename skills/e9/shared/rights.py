@@ -1,0 +1,107 @@
+"""Who may see what, apart from requests: one function for each kind of data."""
+
+from typing import Any
+
+from bot.sdk import Context, SkillError, escape
+from skills.e9.shared import names
+from skills.e9.shared.forms import items
+from skills.e9.shared.sql import Row
+
+_ASSET_ROLES = {"admin", "hr"}
+
+# hrmresource.mobileshowtype. The other known value, 2, hides the number from everyone.
+_PUBLIC, _NOT_FOR_LOWER_LEVELS = "1", "3"
+
+# A grant's `type` is 1 person, 2 branch, 3 department, 4 role, 5 everyone or 6 job title. Others grant nothing.
+_GRANTED = """
+SELECT s.sourceid FROM {table} s
+WHERE s.sharelevel >= 1 AND (
+  s.type = 1 AND s.content = :me
+  OR COALESCE(s.seclevel, 0) <= :own_level AND COALESCE(s.{ceiling}, :own_level) >= :own_level AND (
+    s.type = 2 AND s.content = :own_branch
+    OR s.type = 3 AND s.content = :own_department
+    OR s.type = 5 AND s.content = 1
+    OR s.type = 4 AND s.content IN :own_roles {more}))
+"""
+_ONLY_IN_MODULES = """AND s.sharesetid IS NULL
+    OR s.type = 6 AND s.content = :own_job AND (
+      s.joblevel = '2'
+      OR s.joblevel = '0' AND ',' || s.jobleveltext || ',' LIKE :own_department_item
+      OR s.joblevel = '1' AND ',' || s.jobleveltext || ',' LIKE :own_branch_item)
+"""
+_GRANT_COLUMNS = "sourceid type content seclevel showlevel2 sharelevel sharesetid joblevel jobleveltext"
+
+
+def is_hr(ctx: Context) -> bool:
+    return "hr" in ctx.asker.roles
+
+
+def hr_file(ctx: Context, words: str) -> Row:
+    """The person whose file is asked for: oneself, anyone below one in the reporting line, or anyone at all for HR."""
+    person = names.person(ctx, words, leavers=is_hr(ctx))
+    entitled = {str(person["id"]), str(person["managerid"]), *items(person["managerstr"])}
+    if not is_hr(ctx) and str(ctx.asker.employee_id) not in entitled:
+        raise SkillError(f"{escape(person['lastname'])}的人事档案只有本人、上级和人事可以查看。", "forbidden")
+    return person
+
+
+def mobile(ctx: Context, person: Row, own_level: int) -> str:
+    """The person's mobile number if the asker may have it here. A setting that is unset or unknown hides it."""
+    setting, number = str(person["mobileshowtype"]), person["mobile"] or ""
+    allowed = (
+        person["id"] == ctx.asker.employee_id
+        or setting == _PUBLIC
+        or (setting == _NOT_FOR_LOWER_LEVELS and own_level >= int(person["seclevel"] or 0))
+    )
+    encrypted = number.startswith("desensitization__")
+    return number if allowed and not ctx.in_group and not encrypted else ""
+
+
+def assets(ctx: Context, holder: str | None, department: str | None) -> tuple[Row | None, names.Unit | None]:
+    """Whose assets to list: one's own, unless the asker has a role that looks after everyone's."""
+    keeper = not _ASSET_ROLES.isdisjoint(ctx.asker.roles)
+    person = names.person(ctx, holder or "我", leavers=keeper) if holder or not department else None
+    if not keeper and (person is None or person["id"] != ctx.asker.employee_id):
+        raise SkillError("你只能查看自己名下的资产。别人或部门的资产，请找管理员或人事。", "forbidden")
+    return person, names.department(ctx, department) if department else None
+
+
+def documents(ctx: Context) -> tuple[str, dict[str, Any]]:
+    """A subquery for the ids of the documents shared with the asker, and its parameters."""
+    return _GRANTED.format(table="shareinnerdoc", ceiling="seclevelmax", more=""), _standing(ctx)
+
+
+def module_rows(ctx: Context, module: Row) -> tuple[str, dict[str, Any]]:
+    """A subquery for the ids of the module's rows that the asker may see, and its parameters."""
+    table, columns = f"modedatashare_{int(module['id'])}", _GRANT_COLUMNS.split()
+    if ctx.connection("e9").readable(table, columns) != columns:
+        raise SkillError(
+            f"读不到“{escape(module['name'])}”的权限设置，所以不能显示它的数据。请联系管理员。", "forbidden"
+        )
+    return _GRANTED.format(table=table, ceiling="showlevel2", more=_ONLY_IN_MODULES), _standing(ctx)
+
+
+def _standing(ctx: Context) -> dict[str, Any]:
+    me = names.me(ctx)
+    roles = ctx.connection("e9_directory").memberships(person=me["id"])
+    return {
+        "own_level": int(me["seclevel"] or 0),
+        "own_branch": me["subcompanyid1"],
+        "own_department": me["departmentid"],
+        "own_job": me["jobtitle"],
+        "own_branch_item": f"%,{me['subcompanyid1']},%",
+        "own_department_item": f"%,{me['departmentid']},%",
+        # A grant names a role by its id with the member's level appended. No grant has the content -1.
+        "own_roles": [int(f"{row['roleid']}{row['rolelevel']}") for row in roles if str(row["rolelevel"]).isdecimal()]
+        or [-1],
+    }
+
+
+def closed_fields(ctx: Context) -> set[str]:
+    """The labels that configuration keeps out of every answer."""
+    return set(map(str, ctx.options("e9").get("closed_fields") or []))
+
+
+def without_closed(ctx: Context, values: Row) -> Row:
+    closed = closed_fields(ctx)
+    return {label: value for label, value in values.items() if label not in closed}
