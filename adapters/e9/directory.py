@@ -17,8 +17,13 @@ LEFT JOIN hrmjobtitles j ON j.id = h.jobtitle
 WHERE COALESCE(h.accounttype, 0) = 0 AND {test}
 """
 _IN_CUSTOM_FIELD = "h.id IN (SELECT c.id FROM cus_fielddata c WHERE c.scope = 'HrmCustomFieldByInfoType' AND {test})"
-_CUSTOM_FIELD = "SELECT {column} AS code FROM cus_fielddata WHERE scope = 'HrmCustomFieldByInfoType' AND id = :id"
-_OWN_FIELD = "SELECT {column} AS code FROM hrmresource WHERE id = :id"
+_IDS = """
+SELECT h.id, h.lastname, {column} AS code
+FROM hrmresource h {join}
+WHERE h.status IN (0, 1, 2, 3) AND COALESCE(h.accounttype, 0) = 0 AND {test}
+ORDER BY h.id
+"""
+_CUSTOM_FIELDS = "LEFT JOIN cus_fielddata c ON c.id = h.id AND c.scope = 'HrmCustomFieldByInfoType'"
 _ROLE_RULES = """
 SELECT m.roleid, r.rolesmark, m.rolelevel, m.resourcetype, m.resourceid, m.seclevelfrom, m.seclevelto, m.jobtitlelevel,
        m.subdepid
@@ -67,10 +72,20 @@ class E9Directory:
         ]
 
     def user_id(self, platform: str, employee: Employee) -> str | None:
+        codes = [code for _, code in self._ids(platform, "h.id = :id", id=employee.id) if code]
+        return codes[0] if len(codes) == 1 else None
+
+    def all_ids(self, platform: str) -> list[tuple[str, str]]:
+        """Each present employee's name and id on `platform`, which is empty if they have none."""
+        return self._ids(platform, "1 = 1")
+
+    def _ids(self, platform: str, test: str, **params: int) -> list[tuple[str, str]]:
         table, _, column = self._columns.get(platform, "loginid").rpartition(".")
-        rows = self._database.query((_CUSTOM_FIELD if table else _OWN_FIELD).format(column=column), id=employee.id)
-        codes = {str(row["code"]) for row in rows if row["code"] not in (None, "")}
-        return codes.pop() if len(codes) == 1 else None
+        sql = _IDS.format(column=f"{'c' if table else 'h'}.{column}", join=_CUSTOM_FIELDS if table else "", test=test)
+        codes: dict[tuple[int, str], set[str]] = defaultdict(set)
+        for row in self._database.query(sql, **params):  # a person has a custom row for each tab of their card
+            codes[row["id"], row["lastname"] or ""].update([str(row["code"])] if row["code"] else [])
+        return [(name, code) for (_, name), found in codes.items() for code in sorted(found) or [""]]
 
     def roles(self, employee: Employee) -> set[str]:
         return {row["rolesmark"] for row in self.memberships(person=employee.id)}

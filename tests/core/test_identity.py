@@ -47,6 +47,11 @@ def test_the_id_columns_are_configurable(office, who):
     office.configure(identity={"e9_columns": {"dingtalk": "workcode", "wecom": "cus_fielddata.field1"}})
     assert who(workcode, "dingtalk") == who("cj") == "陈静 hr"
     assert "没有找到你" in who("hr")
+    directory = office.bot.connections["e9_directory"]
+    (employee,) = directory.find("login", "hr")
+    assert [directory.user_id(platform, employee) for platform in ("dingtalk", "wecom")] == [workcode, "CJ"]
+    ids = directory.all_ids("wecom")
+    assert [pair for pair in ids if pair[1]] == [("陈静", "CJ")] and len(ids) == len(directory.all_ids("login")) > 300
 
 
 def test_a_pilot_covers_its_departments_and_those_below(office, who):

@@ -6,6 +6,7 @@ from skills.e9.shared.listing import cut, fetch, listing
 from skills.e9.shared.sql import Row, query
 
 _DAYS_AHEAD = 7
+_SEALED = "2"  # meetingroom.status
 _WANTED_FOR = timedelta(hours=1)
 
 # A row with a repeattype is only the pattern from which E9 makes the single meetings.
@@ -87,7 +88,8 @@ def _free_rooms(ctx: Context, start: datetime, page: int) -> Result:
 
 
 def _rooms(ctx: Context, days: Period) -> list[Row]:
-    rooms = {str(room["id"]): room | {"bookings": []} for room in query(ctx, _ROOMS) if str(room["status"]) != "2"}
+    in_use = [room for room in query(ctx, _ROOMS) if str(room["status"]) != _SEALED]
+    rooms: dict[str, Row] = {str(room["id"]): room | {"bookings": []} for room in in_use}
     for booking in query(ctx, _BOOKINGS, **_bound(days)):
         for room in rooms.keys() & items(booking["address"]):
             rooms[room]["bookings"].append(booking)

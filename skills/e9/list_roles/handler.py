@@ -18,7 +18,7 @@ def handle(ctx: Context, page: int, person: str = "", role: str = "") -> Result:
     which = names.choose(ctx, role, roles, "角色", _KIND) if role else None
     found = ctx.connection("e9_directory").memberships(person=who and who["id"], role=which and which["id"])
     if who:
-        part, name = cut(_merged(found, "roleid"), page), escape(who["lastname"])
+        part, name = cut(_merged(found, "roleid"), page), str(escape(who["lastname"]))
         shown = [{"角色": row["rolesmark"]} | row["how"] for row in part.rows]
         refs = [Ref(_KIND, str(row["roleid"]), row["rolesmark"]) for row in part.rows]
         filters = [which and f"角色：{which['name']}"]

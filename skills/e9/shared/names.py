@@ -47,7 +47,7 @@ def matching(ctx: Context, words: str, rows: Sequence[Row], keys: Sequence[str] 
             return found
     if found := [row for row, names in named if any(_SUFFIX.sub("", name) == stem for name in names)]:
         return found
-    for part in filter(None, (said, aliases.get(said), len(stem) > 1 and stem)):
+    for part in filter(None, (said, aliases.get(said), stem if len(stem) > 1 else None)):
         if found := [row for row, names in named if any(part in name for name in names)]:
             return found
     return []
