@@ -12,7 +12,7 @@ from egress.policy import Policy
 _BARE_ADDRESS = re.compile(r"https?://[!#-&*-;=?-Z_a-z~]*[#&/-9=A-Z_a-z-]", re.I | re.A)
 # What a chat or mail client turns into a link by itself: a scheme, www., or a well-known ending before a path.
 _SELF_LINKING = re.compile(
-    r"(?<=[a-z])://[^\s/?#，。；）]*"
+    r"://[^\s/?#，。；）]*"
     r"|(?<![a-z0-9@.-])(?:www\.[a-z0-9.-]+|[a-z0-9.-]+\.(?:com|cn|net|org|io|top|xyz|cc|co|me|info)(?=[/?]))",
     re.I,
 )

@@ -1,7 +1,7 @@
 """Blocks as the Markdown subset that a chat client shows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -33,11 +33,12 @@ DINGTALK = Dialect(limit=7000, line_break="  \n  ", italic=True)
 
 # Neither platform documents an escape, so syntax inside text becomes its full-width twin.
 _ACTIVE = re.compile(
-    r"<(?=[A-Za-z@/!?])|(?<=\])[(:]|(?<=\*)\*|\*(?=\*)|`|~(?=~)|&(?=#?\w{1,8};)"
+    r"<(?=[A-Za-z/!?]|[!-;=?-~]{0,64}@)|(?<=\])[(:]|(?<=\*)\*|\*(?=\*)|`|~(?=~)|&(?=#?\w{1,8};)"
     r"|(?:(?<=dtmd)|(?<=dingtalk)|(?<=wxwork)|(?<=javascript)):",
     re.IGNORECASE,
 )
-_EMPHASIS = re.compile(r"(?<! )\*|\*(?=\S)|(?<![^\W_])_|_(?![^\W_])|\\(?![\w ])")
+_ESCAPE = re.compile(r"\\(?![^\W_]| )")
+_EMPHASIS = re.compile(r"(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])|" + _ESCAPE.pattern)
 _OPENS_A_BLOCK = re.compile(r"^( *+)(#(?=#* )|>|[-+*](?= )|[-=](?=[-= ]*$))")
 _EDGES = re.compile(r"(\W*+)(.*\w)(.*)", re.DOTALL)
 _MARKUP_ROOM = 64  # bytes kept free for the marks around one piece of a long span
@@ -109,42 +110,48 @@ def _line(line: Line, dialect: Dialect, prefix: str) -> Group:
 def _pieces(line: Line, dialect: Dialect) -> list[str]:
     """The line's markup, in pieces that are each whole and fit in a message."""
     limit = dialect.limit - _MARKUP_ROOM
-    spans = list(_merged(line, dialect, limit))
+    spans = _merged(_as_shown(span, dialect, limit) for span in line)
     pieces: list[str] = []
-    for index, span in enumerate(spans):
+    for span in _merged(_marks_on_words(spans)) if dialect.italic else spans:
         if span.href:
-            if pieces and pieces[-1].endswith(("!", "\\")):  # they would make it an image, or undo it
-                pieces[-1] = re.sub(r".\Z", _full_width, pieces[-1])
+            if pieces and pieces[-1].endswith("!"):  # together they would be an image
+                pieces[-1] = pieces[-1][:-1] + "！"
             pieces.append(_link(span))
             continue
         text = inert(span.text)
-        if not span.code and (dialect.italic or span.bold):
-            text = _EMPHASIS.sub(_full_width, text)
-        before = spans[index - 1].text[-1] if index else ""
-        after = spans[index + 1].text[0] if index + 1 < len(spans) else ""
-        # Full Markdown does not see `**注意：**这是` as bold, so there the colon goes outside the marks.
-        hugs_words = dialect.italic and not span.code and (before.isalnum() or after.isalnum())
-        pieces += [_styled(piece, span, hugs_words) for piece in chop(text, limit)]
+        if not span.code:
+            text = (_EMPHASIS if dialect.italic or span.bold else _ESCAPE).sub(_full_width, text)
+        pieces += [_styled(piece, span) for piece in chop(text, limit)]
     return pieces
 
 
-def _merged(line: Line, dialect: Dialect, limit: int) -> Iterator[Span]:
-    """Joins neighbours that look alike on this channel, so that no syntax can form across their border."""
+def _as_shown(span: Span, dialect: Dialect, limit: int) -> Span:
+    """With only the styles that this channel has. Links and code take no other."""
+    if span.href:
+        return Span(span.text, href=span.href) if size(_link(span)) <= limit else Span(f"{span.text}（{span.href}）")
+    if span.code and dialect.inline_code:
+        return Span(span.text, code=True)
+    return Span(span.text, span.bold, span.italic and dialect.italic)
 
-    def shown(span: Span) -> Span:
-        too_long = span.href and size(_link(span)) > limit
-        return replace(span, text=f"{span.text}（{span.href}）", href="") if too_long else span
 
-    def style(span: Span) -> tuple[bool, bool, bool, str]:
-        if span.href or (span.code and dialect.inline_code):
-            return False, False, not span.href, span.href
-        return span.bold, span.italic and dialect.italic, False, ""
+def _merged(spans: Iterable[Span]) -> Line:
+    """Joins neighbours that look alike, so that no syntax can form across their border."""
+    merged: Line = []
+    runs = groupby((span for span in spans if span.text), lambda span: (span.bold, span.italic, span.code, span.href))
+    for style, run in runs:
+        merged += run if style[-1] else [Span(text_of(list(run)), *style)]
+    return merged
 
-    for shared, spans in groupby((shown(span) for span in line if span.text), style):
-        if shared[-1]:
-            yield from spans
+
+def _marks_on_words(spans: Line) -> Iterator[Span]:
+    """Full Markdown does not see `**注意：**这是` as bold, so there the colon goes outside the marks."""
+    for before, span, after in zip([Span(""), *spans], spans, [*spans[1:], Span("")], strict=False):
+        if not (span.bold or span.italic) or not (before.text[-1:].isalnum() or after.text[:1].isalnum()):
+            yield span
+        elif edges := _EDGES.match(span.text):
+            yield from (Span(edges[1]), replace(span, text=edges[2]), Span(edges[3]))
         else:
-            yield Span(text_of(list(spans)), *shared)
+            yield Span(span.text)
 
 
 def _link(span: Span) -> str:
@@ -153,13 +160,8 @@ def _link(span: Span) -> str:
     return f"[{label}]({target})"
 
 
-def _styled(text: str, span: Span, hugs_words: bool) -> str:
+def _styled(text: str, span: Span) -> str:
     """Marks hug the text, since `** bold **` is not bold."""
     mark = "`" if span.code else "*" * (2 * span.bold + span.italic)
     core = text.strip()
-    if not mark or not core:
-        return text
-    if hugs_words:
-        edges = _EDGES.match(text)
-        return f"{edges[1]}{mark}{edges[2]}{mark}{edges[3]}" if edges else text
-    return text.replace(core, f"{mark}{core}{mark}", 1)
+    return text.replace(core, f"{mark}{core}{mark}", 1) if core else text

@@ -22,8 +22,7 @@ def table_entries(table: Table) -> list[list[Line]]:
     labels = [text_of(cell) for cell in table.header]
     short = [label if len(label) <= _LONGEST_LABEL else label[:_LONGEST_LABEL] + "…" for label in labels]
     entries = [_entry(short, row) for row in table.rows]
-    filled = {column for row in table.rows for column, cell in enumerate(row) if cell}
-    if not entries or short != labels or any(label and column not in filled for column, label in enumerate(labels)):
+    if not entries or short != labels:
         entries.insert(0, [_joined(table.header)])  # the labels alone would lose part of the header
     return entries
 
@@ -34,8 +33,8 @@ def _entry(labels: list[str], row: list[Line]) -> list[Line]:
     if labels[0] in ("#", "序号") and len(cells) > 1 and (number := cells.pop(0)[1]):
         title = [*number, Span(". ")]
     label, cell = cells.pop(0)
-    # A name speaks for itself; a bare figure does not.
-    title += _labelled(label, cell) if cell and not any(map(str.isalpha, text_of(cell))) else cell
+    # In a numbered list a name speaks for itself. A bare figure does not.
+    title += cell if not cell or (title and any(map(str.isalpha, text_of(cell)))) else _labelled(label, cell)
     details = _joined([_labelled(label, cell) for label, cell in cells if cell])
     return [line for line in ([replace(span, bold=True) for span in title], details) if line]
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from html import escape
+from itertools import groupby
 
 from egress import layout
 from egress.document import Block, Code, Heading, ItemList, Line, Paragraph, Quote, Rule, Span, Table
@@ -74,12 +75,18 @@ def _native(block: Block, policy: Policy) -> Group | None:
 
 
 def _line(line: Line, policy: Policy) -> Group:
-    return Group("", [piece for span in line for piece in _pieces(span, policy)])
+    runs = groupby(line, lambda span: (span.bold, span.italic))
+    merged = (Span("".join(map(_spelt_out, spans)), *style) for style, spans in runs)
+    return Group("", [piece for span in merged if span.text for piece in _pieces(span, policy)])
+
+
+def _spelt_out(span: Span) -> str:
+    """A link needs an attribute, so its address is written after it."""
+    return span.text if span.href in ("", span.text) else f"{span.text}（{span.href}）"
 
 
 def _pieces(span: Span, policy: Policy) -> Iterator[str]:
-    text = f"{span.text}（{span.href}）" if span.href not in ("", span.text) else span.text
-    text = _MAYBE_NOT_GBK.sub(lambda found: _in_gbk(found[0]), text)
+    text = _MAYBE_NOT_GBK.sub(lambda found: _in_gbk(found[0]), span.text)
     room = policy.legacy_limit - _MARKUP_ROOM
     for piece in [text] if size(escape(text, quote=False)) <= room else chop(text, room // len("&amp;")):
         html = escape(piece, quote=False)

@@ -30,6 +30,7 @@ class Sheet:
     name: str
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
+    exact: bool = False  # for another system to import: nothing is masked, and text stays text
 
 
 def _figure(text: str) -> tuple[float, str] | None:
@@ -66,7 +67,7 @@ def _fill(page: Any, sheet: Sheet) -> None:
         return made
 
     columns = [
-        [_typed(label, ""), *typed_column(str(label), values)]
+        [_typed(label), *(map(_typed, values) if sheet.exact else typed_column(str(label), values))]
         for label, *values in zip_longest(sheet.header, *sheet.rows)
     ]
     for number, column in enumerate(columns, start=1):
@@ -95,7 +96,7 @@ def typed_column(label: str, values: Sequence[object]) -> list[Typed]:
     readings = {text: _reading(text) for text in texts}
     if _NAMES_A_CODE.search(label) or not all(readings.values()):
         readings = {}
-    return [(isinstance(value, str) and readings.get(value)) or _typed(value, label) for value in values]
+    return [(isinstance(value, str) and readings.get(value)) or _typed(_masked(value, label)) for value in values]
 
 
 def _reading(text: str) -> Typed | None:
@@ -109,14 +110,20 @@ def _reading(text: str) -> Typed | None:
         return None
 
 
-def _typed(value: object, label: str) -> Typed:
+def _masked(value: object, label: str) -> object:
+    text = printable(str(value))
+    hidden = masked(text, label)
+    return value if hidden == text else hidden
+
+
+def _typed(value: object) -> Typed:
     match value:
         case None | "":
             return None, ""
         case bool():
             return "是" if value else "否", "@"
-        case int() if abs(value) < _EXACT_BELOW and masked(str(value), label) == str(value):
+        case int() if abs(value) < _EXACT_BELOW:
             return value, "0"
         case float() if math.isfinite(value):
             return value, "General"
-    return masked(re.sub("[\x0b\x0c\x1c-\x1e]", " ", printable(str(value))), label), "@"
+    return re.sub("[\x0b\x0c\x1c-\x1e]", " ", printable(str(value))), "@"

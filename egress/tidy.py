@@ -98,9 +98,11 @@ def _prose(lines: list[str]) -> Iterator[str]:
     out: list[str] = []
     levels: list[tuple[int, bool]] = []  # each open list's indent, and whether it is numbered
     for line in lines:
+        if levels and not line.strip():  # the parser reads a list best without blank lines
+            continue
         item = None if _STANDS_ALONE.match(line) else _ITEM.match(line)
         continues = bool(line.strip()) and (line.startswith(" ") or (not item and bool(out and out[-1])))
-        if len(out) >= _SECTION_LINES * (3 if continues or levels else 1):
+        if len(out) >= _SECTION_LINES * (3 if continues else 1):
             yield "\n".join(out)
             out, levels = [], []
         if item:

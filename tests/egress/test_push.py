@@ -77,7 +77,9 @@ def test_dingtalk_is_signed_shows_a_retry_once_and_is_left_alone_while_blocked(o
     office.ops.answers_to_lose = 1
     send(office, "ops", stock(1))
     office.later(5)
-    assert office.ops.texts == ["## 库存\n\n**不锈钢螺栓0**  \n  数量：0\n\n【日报】"] and office.ops.titles == ["库存"]
+    assert office.ops.texts == ["## 库存\n\n**物料：不锈钢螺栓0**  \n  数量：0\n\n【日报】"] and office.ops.titles == [
+        "库存"
+    ]
     assert office.rows(outbox)[0].state == "sent"
 
     office.ops.faults = [error(410100, "send too fast")]
@@ -116,7 +118,7 @@ def test_a_mail_target_gets_one_mail_in_two_parts(office, mailbox):
     office.later(5)
     (mail,) = mailbox.mail
     assert mail["Subject"] == "库存" and mailbox.recipients == [["a@example.com", "b@other.example"]]
-    assert mail.get_body(("plain",)).get_content().split()[-2:] == ["不锈钢螺栓1999", "数量：1999"]
+    assert mail.get_body(("plain",)).get_content().split()[-2:] == ["物料：不锈钢螺栓1999", "数量：1999"]
     assert mail.get_body(("html",)).get_content().count("<tr>") == 2001
 
 
