@@ -1,0 +1,1 @@
+"""Scoring the bot on questions whose right answers are known."""

@@ -1,0 +1,61 @@
+"""Asks each case of a running bot, in a DM. No card is ever pressed, so nothing is written."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from adapters.errors import ConfigError
+from adapters.model import Model
+from bot import terminal
+from bot.app import Bot
+from bot.evals import scores
+from bot.evals.cases import Case
+
+SCORES = ("call", "rules", "judge")
+
+
+@dataclass
+class Outcome:
+    case: str
+    skill: str
+    status: Literal["passed", "failed", "not_run"] = "passed"
+    reason: str = ""
+    scores: dict[str, bool] = field(default_factory=dict)  # those that were taken
+    chosen: bool = False  # whether the skill was picked, whatever its arguments
+
+    def score(self, name: str, problem: str, question: str) -> None:
+        self.scores[name] = self.scores.get(name, True) and not problem
+        if problem and self.status == "passed":
+            self.status, self.reason = "failed", f"{question}: {problem}"
+
+
+def check_cases(bot: Bot, cases: list[Case]) -> None:
+    """A misspelt name would otherwise pass or fail for the wrong reason."""
+    skills = bot.gate.catalog.skills
+    for case, turn in ((case, turn) for case in cases for turn in case.turns):
+        name = turn.skill or turn.offered
+        if name and name not in skills:
+            raise ConfigError(f"the case “{case.name}” expects {name}, which is not a loaded skill")
+        if name and (unknown := set(turn.args) - set(skills[name].manifest.properties)):
+            raise ConfigError(f"the case “{case.name}” gives {min(unknown)}, which is not a parameter of {name}")
+
+
+def run_case(bot: Bot, case: Case, judge: Model | None) -> Outcome:
+    catalog, outcome = bot.gate.catalog, Outcome(case.name, case.skill)
+    if case.model and "model" not in bot.connections:
+        return Outcome(case.name, case.skill, "not_run", "needs a model")
+    if off := [name for turn in case.turns if (name := turn.skill or turn.offered or "") in catalog.off]:
+        return Outcome(case.name, case.skill, "not_run", f"{off[0]} is off: {catalog.off[off[0]]}")
+    terminal.ask(bot, case.login, "新对话")
+    for number, turn in enumerate(case.turns):
+        heard = terminal.ask(bot, case.login, turn.ask)
+        now = datetime.now(bot.settings.timezone)
+        outcome.score("call", scores.wrong_call(turn, heard, catalog.skills, now), turn.ask)
+        outcome.score("rules", scores.broken_rule(turn, heard, catalog.skills), turn.ask)
+        names = [call["skill"] for call in heard["calls"]]
+        # What a skill keeps from the model is kept from the judge too.
+        if judge and not any(catalog.skills[name].manifest.hide_from_model for name in names if name in catalog.skills):
+            earlier = [before.ask for before in case.turns[:number]]
+            outcome.score("judge", scores.judged_wrong(turn, heard, earlier, judge), turn.ask)
+        outcome.chosen = turn.offered in heard["candidates"] or (turn.skill in names if turn.skill else not names)
+    return outcome
