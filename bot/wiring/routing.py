@@ -1,21 +1,35 @@
-"""The router, with the packs' wording and the site's names."""
+"""The router, with the packs' wording and the site's names, and the judge of `xiaoban eval`."""
 
+from contextlib import closing
 from functools import partial
 
 import structlog
+from pydantic_settings import SettingsConfigDict
 
 from adapters.e9.vocabulary import site_names
 from adapters.errors import ConfigError
+from adapters.model import Model, ModelSettings
 from bot.agent.direct.lexicon import Wording
 from bot.agent.direct.names import SiteNames, Source
 from bot.agent.routing import Router
 from bot.documents import validated
 from bot.roster import load_roster
+from bot.settings import load
 from bot.skills.catalog import Catalog
 from bot.wiring.channels import PLATFORMS
 from bot.wiring.parts import Parts
 
 log = structlog.get_logger()
+
+
+class JudgeSettings(ModelSettings):
+    model_config = SettingsConfigDict(env_prefix="XIAOBAN_LLM_JUDGE_")
+
+
+def open_judge(parts: Parts) -> Model | None:
+    if not (settings := load(JudgeSettings)).enabled:
+        return None
+    return parts.resources.enter_context(closing(Model(settings)))
 
 
 def open_router(parts: Parts, catalog: Catalog) -> Router:

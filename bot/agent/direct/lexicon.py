@@ -23,6 +23,7 @@ class Role(Enum):
     FILLER = auto()  # 请问, 的: means nothing here
     PAUSE = auto()  # punctuation between clauses
     ASKING = auto()  # 哪些, 吗: any read answers it, and no write does
+    WISHING = auto()  # 我要: any skill answers it
     WEAK = auto()  # 我: a question may leave it out, but only a skill that uses it accounts for it
     WORD = auto()
     STRICT = auto()  # 除了, 上级: changes what the other words mean, so one example must have them all
@@ -42,6 +43,7 @@ class Wording(Strict):
     same: list[str] = []  # each line's words mean what its first does
     filler: list[str] = []
     asking: list[str] = []
+    wishing: list[str] = []
     weak: list[str] = []
     strict: list[str] = []
     joining: list[str] = []
@@ -89,7 +91,7 @@ def lexicon(wordings: Iterable[Wording] = ()) -> Phrases[Word]:
         for line in wording.same:
             words = _spellings(line)
             keys |= dict.fromkeys(words, keys.get(words[0], words[0]))
-        for role in (Role.FILLER, Role.ASKING, Role.WEAK, Role.STRICT, Role.JOINING):
+        for role in (Role.FILLER, Role.ASKING, Role.WISHING, Role.WEAK, Role.STRICT, Role.JOINING):
             for word in _spellings(" ".join(getattr(wording, role.name.lower()))):
                 roles[keys.setdefault(word, word)] = role
     return Phrases({word: Word(key, roles.get(key, Role.WORD)) for word, key in keys.items()})

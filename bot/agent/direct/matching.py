@@ -14,8 +14,8 @@ from bot.skills import arguments
 
 CLEAR_LEAD = 0.25  # by which one skill must beat the next
 
-_ADDED = {Role.ASKING: 0.1, Role.VALUE: 0.2, Role.WEAK: 0.3, Role.WORD: 0.8}
-_LEFT_OUT = {Role.ASKING: 0.05, Role.VALUE: 0.15, Role.WEAK: 0.3}
+_ADDED = {Role.WISHING: 0.1, Role.ASKING: 0.1, Role.VALUE: 0.2, Role.WEAK: 0.3, Role.WORD: 0.8}
+_LEFT_OUT = {Role.WISHING: 0.05, Role.ASKING: 0.05, Role.VALUE: 0.15, Role.WEAK: 0.3}
 _FREE_TEXT, _EACH_FREE_TOKEN, _NO_STRONG_WORD, _NOT_AN_EXAMPLE, _OTHER_CHOICE = 1.0, 0.3, 0.5, 0.15, 0.3
 _LONGEST_VALUE = 40
 _NEVER_IN_A_NAME = "的了吗呢吧啊呀呗啦是有把个"
@@ -59,7 +59,9 @@ def is_accounted_for(token: Token, grammar: Grammar) -> bool:
         return token.key in grammar.known
     if token.role is Role.VALUE:
         return grammar.kinds[token.key] != NUMBER  # only an example can say what a number counts
-    return not token.meaningful or (token.role is Role.ASKING and not grammar.skill.writes)
+    return (
+        not token.meaningful or token.role is Role.WISHING or (token.role is Role.ASKING and not grammar.skill.writes)
+    )
 
 
 class _Attempt:
@@ -221,7 +223,7 @@ class _Attempt:
             elif token.role in (Role.WORD, Role.WEAK):
                 is_own = token.key in self._grammar.spoken
             else:
-                is_own = token.role in (Role.FILLER, Role.PAUSE, Role.ASKING)
+                is_own = token.role in (Role.FILLER, Role.PAUSE, Role.ASKING, Role.WISHING)
             if not is_own or _may_begin_a_word(token, following):
                 return tokens[at:]
         return tokens[-1:]
