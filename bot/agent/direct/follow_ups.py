@@ -29,7 +29,7 @@ def changed_args(grammar: Grammar, text: Text, last: dict[str, Any]) -> dict[str
     markers = [range(*found.span()) for found in _NARROWING.finditer(text.folded)]
     changes: dict[str, Any] = {}
     for token in grammar.read(text):
-        if token.role in (Role.FILLER, Role.PAUSE, Role.ASKING) or any(token.start in marker for marker in markers):
+        if not token.meaningful or token.role is Role.ASKING or any(token.start in marker for marker in markers):
             continue
         name, value = _change(grammar, token)
         if not name or changes.setdefault(name, value) != value:

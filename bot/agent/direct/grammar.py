@@ -23,6 +23,7 @@ class Slot:
 
     parameter: str
     sample: list[Token]
+    is_remark: bool  # it ends the example, after a comma or a colon, and may be any words at all
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,10 @@ class Grammar:
         if not skill.writes and manifest.examples:
             self.templates += [self._template([self.read(label)], [], is_example=False) for label in labels]
         self.templates = [template for template in self.templates if template.required]
-        self.spoken = {token.key for found in self.templates for stretch in found.stretches for token in stretch}
+        from_examples = [found for found in self.templates if found.is_example]
+        self.spoken = {token.key for found in from_examples for stretch in found.stretches for token in stretch}
+        slots = [slot for found in self.templates for slot in found.slots]
+        self.samples = {name: [t for s in slots if s.parameter == name for t in s.sample] for name in marked}
         self.known = self.spoken | described
 
     def read(self, text: Text) -> list[Token]:
@@ -110,7 +114,8 @@ class Grammar:
                 if name not in placed and (name in self.floating.values() or self._is_choice(name, words)):
                     stretches[-1] += [Token(0, 0, name, Role.VALUE, value=sample[0].value), *self.read(following)]
                 else:
-                    slots.append(Slot(name, sample))
+                    follows_pause = [token.role for token in stretches[-1] if token.key.strip()][-1:] == [Role.PAUSE]
+                    slots.append(Slot(name, sample, follows_pause and following is parts[-1] and not following.said))
                     stretches.append(self.read(following))
             yield self._template(stretches, slots, is_example=True)
 

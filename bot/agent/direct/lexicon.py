@@ -21,6 +21,7 @@ _NARROW |= {code: chr(code).lower() for code in range(ord("A"), ord("Z") + 1)}
 
 class Role(Enum):
     FILLER = auto()  # 请问, 的: means nothing here
+    VAGUE = auto()  # 情况, 信息: a filler too, except as part of a name such as 信息安全
     PAUSE = auto()  # punctuation between clauses
     ASKING = auto()  # 哪些, 吗: any read answers it, and no write does
     WISHING = auto()  # 我要: any skill answers it
@@ -42,6 +43,7 @@ class Wording(Strict):
 
     same: list[str] = []  # each line's words mean what its first does
     filler: list[str] = []
+    vague: list[str] = []
     asking: list[str] = []
     wishing: list[str] = []
     weak: list[str] = []
@@ -91,7 +93,7 @@ def lexicon(wordings: Iterable[Wording] = ()) -> Phrases[Word]:
         for line in wording.same:
             words = _spellings(line)
             keys |= dict.fromkeys(words, keys.get(words[0], words[0]))
-        for role in (Role.FILLER, Role.ASKING, Role.WISHING, Role.WEAK, Role.STRICT, Role.JOINING):
+        for role in (Role.FILLER, Role.VAGUE, Role.ASKING, Role.WISHING, Role.WEAK, Role.STRICT, Role.JOINING):
             for word in _spellings(" ".join(getattr(wording, role.name.lower()))):
                 roles[keys.setdefault(word, word)] = role
     return Phrases({word: Word(key, roles.get(key, Role.WORD)) for word, key in keys.items()})

@@ -39,7 +39,7 @@ class Token:
 
     @property
     def meaningful(self) -> bool:
-        return self.role not in (Role.FILLER, Role.PAUSE)
+        return self.role not in (Role.FILLER, Role.VAGUE, Role.PAUSE)
 
 
 class Text:
