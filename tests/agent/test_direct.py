@@ -1,26 +1,211 @@
-import pytest
+"""The direct path, on skills that the core has never heard of."""
 
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from adapters.errors import ConfigError, UnavailableError
+from bot.agent.direct.lexicon import Wording
+from bot.agent.direct.names import SiteNames
+from bot.agent.routing import Router
+from bot.config.routing import RoutingConfig
+from bot.skills.catalog import Skill
+from bot.skills.manifest import Manifest
 from bot.store.tables import audit
+
+NOW = datetime(2026, 11, 18, 10, tzinfo=UTC)
+TEXT, PERIOD, PAGE = {"type": "string"}, {"type": "string", "format": "period"}, {"type": "integer"}
+
+
+def skill(name, description, examples=(), effect="read", required=(), tags=(), **properties):
+    declared = {"description": description, "examples": list(examples), "effect": effect, "tags": list(tags)}
+    manifest = Manifest(name=name, parameters={"properties": properties, "required": list(required)}, **declared)
+    return Skill(manifest, Path(), "", print)
+
+
+SKILLS = [
+    skill(
+        "sales",
+        "销售额。按地区、时间、部门或销售员查询。不含退货。",
+        ["上个月的销售额", "华东卖了多少", "<seller=陈静>的业绩"],
+        tags=["营收"],
+        period=PERIOD,
+        page=PAGE,
+        region={"type": "string", "enum": ["华东", "华南"], "x-aliases": {"华南": ["南方"]}},
+        seller={"type": "string", "format": "person"},
+        department={"type": "string", "format": "department"},
+        taxed={"type": "boolean", "x-words": ["含税"]},
+    ),
+    skill("refunds", "退货记录", ["本月的退货"], period=PERIOD),
+    skill(
+        "stock",
+        "物料库存",
+        ["<material=螺栓>的库存", "<material=轴承>还剩多少", "呆滞超过<days=90>天的物料"],
+        material=TEXT,
+        days={"type": "integer"},
+    ),
+    skill("order", "订单状态", ["订单20250101发货了吗"], required=["no"], no={"type": "string", "pattern": r"^\d{8}$"}),
+    skill("close_ticket", "关闭一张工单。不用于删除。", ["把工单 42 关掉"], "write", ["id"], id={"type": "integer"}),
+    skill(
+        "move",
+        "调拨",
+        ["调拨<count=5>箱，预算<budget=300>元"],
+        "write",
+        count={"type": "integer"},
+        budget={"type": "number"},
+    ),
+    skill("note", "记一条备忘", ["记备忘<title=周会>，<text=改到三点>"], "write", title=TEXT, text=TEXT),
+    skill("price", "查询物料的价格", ["螺栓的价格"], material=TEXT),
+    skill("weather", "查询城市的天气预报", city=TEXT),
+]
+NAMES = {"person": ["陈静", "赵磊"], "department": ["华东销售部", "华南销售部", "财务部"]}
+
+
+def router(skills=SKILLS, source=lambda: NAMES, **config):
+    return Router(skills, RoutingConfig(**config), [Wording(same=["库存 存货 (库|仓库)存量"])], SiteNames([source]))
+
+
+ROUTER = router()
+
+
+def direct(question, last=None):
+    return ROUTER.route(question, SKILLS, NOW, {"skill": last[0], "args": last[1]} if last else {}).direct
 
 
 @pytest.mark.parametrize(
-    ("question", "skill", "args"),
+    ("question", "name", "args"),
     [
-        ("我有哪些待办？", "list_todos", {"page": 1}),
-        ("看看待办", "list_todos", {"page": 1}),
-        ("待办第二页", "list_todos", {"page": 2}),
-        ("请问赵磊的电话是多少", "find_person", {"name": "赵磊"}),
-        ("请假申请到哪一步了？", "get_request_status", {"request": "请假申请"}),
-        ("批准第２条，意见：可以，下不为例", "approve_request", {"request": "第2条", "comment": "可以，下不为例"}),
-        ("ＨＥＬＰ", "show_help", {}),
+        ("麻烦帮我看下销售额", "sales", {}),
+        ("销售额，２０２５年Ｑ３南方的", "sales", {"period": "2025年q3", "region": "华南"}),
+        (
+            "财务部今年上半年含税的营收是多少？",
+            "sales",
+            {"department": "财务部", "period": "今年上半年", "taxed": True},
+        ),
+        ("赵磊最近30天业绩怎么样", "sales", {"seller": "赵磊", "period": "最近30天"}),
+        ("我的业绩", "sales", {"seller": "我"}),
+        ("张三丰的业绩", "sales", {"seller": "张三丰"}),
+        ("销售额第二页", "sales", {"page": "二"}),
+        ("13月的销售额", "sales", {"period": "13月"}),
+        ("查一下中性笔的存货", "stock", {"material": "中性笔"}),
+        ("显示器库存还有多少", "stock", {"material": "显示器"}),
+        ("呆滞超过一百二十天的物料有哪些", "stock", {"days": 120}),
+        ("订单20251101发货了没", "order", {"no": "20251101"}),
+        ("请关掉工单７", "close_ticket", {"id": 7}),
+        ("调拨三箱，预算1.5万元", "move", {"count": "三", "budget": "1.5万"}),
+        ("记备忘面试，不要迟到，带上简历", "note", {"title": "面试", "text": "不要迟到，带上简历"}),
     ],
 )
-def test_a_question_like_an_example_reaches_its_skill(office, question, skill, args):
-    office.person("employee").says(question)
-    assert [(row.skill, row.args) for row in office.rows(audit)] == [(skill, args)]
+def test_a_question_that_is_accounted_for_is_called_directly(question, name, args):
+    assert direct(question) == (name, args)
 
 
-@pytest.mark.parametrize("question", ["删除我的待办", "除了请假以外的待办", "不同意第1条", "今天天气怎么样"])
-def test_words_left_over_get_the_nearest_questions_not_another_answer(office, question):
-    assert "理解" in office.person("employee").says(question).text
-    assert office.rows(audit) == []
+@pytest.mark.parametrize(
+    "question",
+    [
+        "除了华东的销售额",
+        "不是上个月的销售额",
+        "华东和华南的销售额",
+        "上个月比这个月的销售额",
+        "销售额为什么这么低",
+        "销售额最高的部门",
+        "华北的销售额",
+        "销售额超过5万的",
+        "上个月的销售额，顺便看看退货",
+        "销售额 退货",
+        "陈静的退货",
+        "20251101的销售额",
+        "公司的业绩",
+        "上个月螺栓的库存",
+        "螺栓和螺母的库存",
+        "除了螺栓的库存",
+        "删除工单42",
+        "不要把工单42关掉",
+        "工单42关掉了吗",
+        "把工单42、43关掉",
+        "记备忘面试，然后查一下库存",
+        "螺栓的价格",  # no example marks the material's place, so it would be dropped
+        "天气预报",  # a description alone is not enough
+        "销售额" + "的" * 300,
+        "",
+    ],
+)
+def test_anything_left_over_is_passed_on(question):
+    assert direct(question) is None
+
+
+def test_a_follow_up_changes_only_what_it_names():
+    args = {"period": "2026-11-01/2026-11-30", "region": "华东", "page": 2}
+    last = ("sales", args)
+    assert direct("那上个月呢", last) == ("sales", {"period": "上个月", "region": "华东"})
+    assert direct("只看华南的", last) == ("sales", {"period": args["period"], "region": "华南"})
+    assert direct("下一页", last) == ("sales", args | {"page": 3})
+    assert direct("上一页", last) == ("sales", args | {"page": 1})
+    assert direct("那退货呢", last) == ("refunds", {"period": args["period"]})
+    assert direct("本周的销售额", last) == ("sales", {"period": "本周"})
+    assert direct("那华北呢", last) is direct("那上个月呢") is None
+    assert direct("那43呢", ("close_ticket", {"id": 42})) is None
+
+
+def test_a_skill_that_the_asker_may_not_use_is_neither_offered_nor_followed_up():
+    routing = ROUTER.route("那上个月的销售额呢", SKILLS[1:], NOW, {"skill": "sales", "args": {}})
+    assert routing.direct is None and SKILLS[0] not in routing.candidates
+
+
+def test_without_a_model_the_reply_says_what_was_understood_and_what_was_not():
+    reply = ROUTER.route("上个月销售额除了华东", SKILLS, NOW, {}).without_model
+    assert "「销售额」（上个月、华东）" in reply and "“除了”" in reply and "- 上个月的销售额" in reply
+
+
+def test_small_talk_wants_no_data_and_a_question_about_a_skills_subject_does():
+    def wants(question, **last):
+        return ROUTER.route(question, SKILLS, NOW, last).wants_data
+
+    assert not any(map(wants, ["你好", "今天讲个笑话吧", "谢谢你"]))
+    assert wants("为什么存货这么少") and wants("北京天气如何") and wants("那华北呢", skill="sales", args={})
+
+
+def test_two_skills_that_tie_go_to_the_model_until_a_rule_chooses():
+    twins = [skill(name, "库存", ["成品库存", "原料库存"]) for name in ("erp_stock", "wms_stock")]
+    rule = {"when": ["库存"], "unless": ["原料"], "prefer": "wms_stock", "note": "以仓库系统为准"}
+    ruled = router(twins, rules=[rule]).route("成品库存", twins, NOW, {})
+    assert (ruled.direct, ruled.notes) == (("wms_stock", {}), ["以仓库系统为准"])
+    assert router(twins, rules=[rule]).route("原料库存", twins, NOW, {}).direct is None
+    only = router(twins, rules=[rule | {"over": ["erp_stock"]}]).route("库存为什么少了", twins, NOW, {})
+    assert only.candidates == twins[1:]
+
+
+def test_the_direct_path_can_be_switched_off():
+    routing = router(direct=False).route("上个月的销售额", SKILLS, NOW, {})
+    assert routing.direct is None and routing.candidates[0].name == "sales"
+
+
+def test_questions_are_routed_while_the_names_cannot_be_read():
+    def down():
+        raise UnavailableError("down")
+
+    assert router(source=down).route("销售额", SKILLS, NOW, {}).direct == ("sales", {})
+
+
+@given(
+    st.lists(
+        st.sampled_from([*"的，：我不那呢 7月第页\n<", "销售额", "库存", "记备忘", "调拨", "箱", "陈静", "上个月"])
+    )
+)
+def test_a_denial_never_reaches_a_read_and_nothing_raises(words):
+    question = "".join(words)
+    direct(question, ("sales", {}))
+    called = direct(f"除了{question}")
+    assert called is None
+
+
+def test_a_sites_synonyms_aliases_and_names_reach_the_built_in_skills(office):
+    office.configure(routing={"synonyms": ["电话 (大|小)灵通"]})
+    office.person("employee").says("赵磊的小灵通")
+    assert [(row.skill, row.args["name"]) for row in office.rows(audit)] == [("find_person", "赵磊")]
+    office.configure(routing={"synonyms": ["电话 (大|小灵通"]})
+    with pytest.raises(ConfigError, match=r"routing\.synonyms: .*not closed"):
+        office.person("employee").says("帮助")

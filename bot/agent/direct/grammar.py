@@ -77,6 +77,9 @@ class Grammar:
 
     def read(self, text: Text) -> list[Token]:
         """`text` cut as this skill hears it, each value keyed by the parameter that it fills."""
+        return [self._filled(token) for token in self._cut(text)]
+
+    def _cut(self, text: Text) -> list[Token]:
         own = [
             Token(start, end, word, Role.WORD)
             for start, end, word in self._words.find(text.folded)
@@ -86,7 +89,7 @@ class Grammar:
             Token(start, end, name, Role.VALUE, value=value)
             for start, end, (name, value) in self._choices.find(text.folded)
         ]
-        return [self._filled(token) for token in text.cut(own)]
+        return text.cut(own)
 
     def _filled(self, token: Token) -> Token:
         for kind, value in token.kinds.items():
@@ -98,7 +101,7 @@ class Grammar:
     def _own_words(self, texts: Iterable[Text]) -> dict[str, str]:
         """Each run of characters that nothing else explains is a word, unless it is made of shorter ones."""
         words: list[str] = []
-        for run in sorted({run for text in texts for run in _unknown_runs(self.read(text))}, key=lambda r: (len(r), r)):
+        for run in sorted({run for text in texts for run in _unknown_runs(self._cut(text))}, key=lambda r: (len(r), r)):
             inner = "|".join(re.escape(word) for word in reversed(words) if len(word) > 1 and word in run)
             words += filter(None, re.split(inner, run) if inner else [run])
         return {word: word for word in words}
@@ -167,10 +170,16 @@ def _choices(properties: dict[str, dict[str, Any]]) -> dict[str, tuple[str, Any]
     return {word: (name, value) for word, name, value in found if counts[word] == 1}
 
 
+def _may_be_part_of_a_word(token: Token) -> bool:
+    """A two-character short name may be: the 销售 in 销售额 is no department."""
+    is_short_name = token.end - token.start == 2 and token.kinds.keys() <= {"department", "workflow"}
+    return token.role is Role.UNKNOWN and (not token.kinds or is_short_name)
+
+
 def _unknown_runs(tokens: list[Token]) -> Iterator[str]:
     before = ""
-    for unknown, group in groupby(tokens, lambda token: token.role is Role.UNKNOWN and not token.kinds):
+    for unknown, group in groupby(tokens, _may_be_part_of_a_word):
         keys = [token.key for token in group]
         if unknown:  # few Chinese words have one character, so a lone one belongs to the filler before it
-            yield (before if len(keys) == 1 and before in _ALSO_IN_WORDS else "") + "".join(keys)
+            yield (before if len("".join(keys)) == 1 and before in _ALSO_IN_WORDS else "") + "".join(keys)
         before = keys[-1]

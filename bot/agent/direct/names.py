@@ -28,6 +28,7 @@ _OWN_DEPARTMENT = (
     "我所在的部门",
     "我所在部门",
 )
+_DECORATION = re.compile(r"^[a-z\d]+[-_.][a-z\d]*[-_. ]*|^\d+|[(【].*?[)】]")  # XZ-03印章使用申请(新)
 _ENDING = {"workflow": re.compile("(?:申请|审批)?(?:流程|[单表])?$"), "department": re.compile("(?:部门?|中心)$")}
 
 
@@ -80,8 +81,9 @@ def _spoken(read: list[tuple[str, str]], aliases: Mapping[str, str], common_word
 
 def _short_forms(kind: str, name: str, common_words: Collection[str]) -> Iterator[str]:
     """The end of a Chinese name says what it is: 费用报销 is 报销 or 报销单, and 华东销售部 is one 销售部."""
-    if kind not in _ENDING or len(stem := _ENDING[kind].sub("", name)) < 2:
+    if kind not in _ENDING or len(stem := _ENDING[kind].sub("", name := _DECORATION.sub("", name))) < 2:
         return
+    yield name
     for start in [0, *range(len(stem) - 2, 1, -2)]:
         form = stem[start:]
         if form not in common_words or (kind == "workflow" and not start):
