@@ -4,11 +4,14 @@ import json
 import re
 import secrets
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
 import httpx2
+import structlog
 from pydantic import SecretStr
 from pydantic_settings import SettingsConfigDict
 
@@ -17,11 +20,27 @@ from adapters.errors import RefusedError, RemoteError, UnavailableError
 from adapters.settings import BaseUrl, Variables
 from egress.tidy import without_reasoning
 
+log = structlog.get_logger()
+
 Message = dict[str, Any]
 
 _FILTERED = re.compile(r'Content Exists Risk|data_?inspection_?failed|content_filter|"code": ?"?1301\b', re.IGNORECASE)
 _OUT_OF_CREDIT = re.compile(r"balance|quota|arrear|billing|余额|欠费|锁定", re.IGNORECASE)
+_KEEP_ALIVE = re.compile(r"\A(?:\s|:.*)+")  # blank lines and SSE comments
 _LARGEST_REPLY = 4 * 1024 * 1024
+_REST_AFTER_FAILURE_S = 30
+
+_exchanges: ContextVar[list[dict[str, Any]]] = ContextVar("exchanges")
+
+
+@contextmanager
+def recording(exchanges: list[dict[str, Any]]) -> Iterator[None]:
+    """Adds every request made from here, and its reply, to `exchanges`."""
+    token = _exchanges.set(exchanges)
+    try:
+        yield
+    finally:
+        _exchanges.reset(token)
 
 
 class ModelSettings(Variables):
@@ -32,6 +51,14 @@ class ModelSettings(Variables):
     api_key: SecretStr = SecretStr("")
     model: str = ""
     extra_body: dict[str, Any] = {}
+
+
+class FallbackModelSettings(ModelSettings):
+    model_config = SettingsConfigDict(env_prefix="XIAOBAN_LLM_FALLBACK_")
+
+
+class SmallModelSettings(ModelSettings):
+    model_config = SettingsConfigDict(env_prefix="XIAOBAN_LLM_SMALL_")
 
 
 class ContentFilteredError(RefusedError):
@@ -54,24 +81,30 @@ class Completion:
 
 
 class Model:
-    def __init__(self, settings: ModelSettings) -> None:
+    def __init__(self, settings: ModelSettings, fallback: "Model | None" = None) -> None:
         import openai  # a second to import, and unused with no model
 
         self._settings = settings
+        self._fallback = fallback
+        self._resting_until = 0.0
         self._client = openai.OpenAI(
             base_url=settings.base_url, api_key=settings.api_key.get_secret_value(), max_retries=0
         )
 
     def complete(self, messages: list[Message], tools: list[dict[str, Any]], seconds: float) -> Completion:
-        """One request, given up after `seconds`."""
-        body = self._request({"messages": messages} | ({"tools": tools} if tools else {}), seconds)
-        try:
-            reply = json.loads(body)
-            if not reply.get("choices"):  # an error, sent with status 200
-                raise _failure(500, body)
-            return _completion(reply["choices"][0], reply.get("usage") or {})
-        except (ValueError, LookupError, TypeError, AttributeError):
-            raise UnavailableError("the model's reply is not a chat completion") from None
+        """Given up after `seconds`. If there is a fallback, half of them are kept for it."""
+        if self._fallback is None:
+            return self._complete(messages, tools, seconds)
+        deadline = time.monotonic() + seconds
+        if time.time() >= self._resting_until:
+            try:
+                return self._complete(messages, tools, seconds / 2)
+            except ContentFilteredError:
+                raise
+            except RemoteError as error:
+                log.warning("the fallback model takes over", error=str(error))
+                self._resting_until = time.time() + _REST_AFTER_FAILURE_S
+        return self._fallback.complete(messages, tools, deadline - time.monotonic())
 
     @read_only
     def ask(self, prompt: str, seconds: float = 30) -> str:
@@ -80,6 +113,31 @@ class Model:
 
     def close(self) -> None:
         self._client.close()
+
+    def _complete(self, messages: list[Message], tools: list[dict[str, Any]], seconds: float) -> Completion:
+        try:
+            return self._exchange(messages, tools, seconds)
+        except RefusedError as error:
+            # DeepSeek and Kimi want the key even on a message that another model wrote.
+            filled = [{"reasoning_content": ""} | each if each["role"] == "assistant" else each for each in messages]
+            if "reasoning_content" not in str(error) or filled == messages:
+                raise
+            return self._exchange(filled, tools, seconds)
+
+    def _exchange(self, messages: list[Message], tools: list[dict[str, Any]], seconds: float) -> Completion:
+        record: dict[str, Any] = {"model": self._settings.model, "messages": list(messages), "tools": tools}
+        record |= {"reply": None, "usage": {}, "error": "no reply in time", "ms": None}
+        _exchanges.get([]).append(record)
+        started = time.monotonic()
+        try:
+            completion = _parsed(self._request({"messages": messages} | ({"tools": tools} if tools else {}), seconds))
+        except RemoteError as error:
+            record["error"] = str(error)
+            raise
+        finally:
+            record["ms"] = round((time.monotonic() - started) * 1000)
+        record.update(reply=completion.message, usage=completion.usage, error=None)
+        return completion
 
     def _request(self, content: dict[str, Any], seconds: float) -> str:
         import openai
@@ -101,6 +159,16 @@ class Model:
         except (openai.APIError, httpx2.HTTPError) as error:
             raise UnavailableError(f"the model did not answer ({type(error).__name__})") from None
         return body.decode(errors="replace")
+
+
+def _parsed(body: str) -> Completion:
+    try:
+        reply = json.loads(_KEEP_ALIVE.sub("", body))
+        if not reply.get("choices"):  # an error, sent with status 200
+            raise _failure(500, body)
+        return _completion(reply["choices"][0], dict(reply.get("usage") or {}))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise UnavailableError("the model's reply is not a chat completion") from None
 
 
 def _failure(status: int, body: str) -> RemoteError:

@@ -7,6 +7,7 @@ from typing import Any
 from adapters.cache import Cache
 from adapters.im.base import Chat
 from bot.sdk import Person, Ref, Result
+from bot.skills.arguments import INVALID
 from bot.skills.gate import Call
 from bot.store.database import digest
 
@@ -18,7 +19,7 @@ _SENTENCE = re.compile(r"[^。！？!?\n]+")
 _STANDING_WISH = re.compile(
     r"以后|今后|往后|接下来|从现在|记住|一律|每次|始终|默认|都要|都用|都按|不要|别再|只看|只要|只关心"
 )
-_IN_THE_DM = {"in_the_dm": True}
+IN_THE_DM = {"in_the_dm": True}  # in a group's slots, stands for a private table
 
 
 def table_rows(result: Result | None) -> list[dict[str, Any]] | None:
@@ -55,23 +56,26 @@ class Slots:
         """The call that gave the last table, if there is one."""
         if not (kept := self.last_table):
             return []
-        return [Call(kept["skill"], kept["args"], Result(kept["message"], kept["data"]), private=kept["private"])]
+        result = Result(kept["message"], kept["data"])
+        return [Call(kept["skill"], kept["args"], result, private=kept["private"], hidden=kept["hidden"])]
 
-    def note_call(self, call: Call, hidden: bool = False) -> None:
+    def note_call(self, call: Call) -> None:
         result = call.result
         self.recent_skills = list(dict.fromkeys([call.skill, *self.recent_skills]))[:_SKILLS_KEPT]
+        if result and result.error_code in (INVALID, "unknown_skill"):
+            return
         if result and result.files and (self.last_table or table_rows(result) is None):
             return  # a file made from the last result leaves that result as the topic
         self.task_context = {"skill": call.skill, "args": call.args}
         if result is None:
             return
         if result.rows is not None:
-            self.tool_result = {"rows": [asdict(row) for row in result.rows], "hidden": hidden}
+            self.tool_result = {"rows": [asdict(row) for row in result.rows], "hidden": call.hidden}
         if result.subject:
             self.tool_result["subject"] = asdict(result.subject)
         if table_rows(result) is not None:
-            kept = {**self.task_context, "message": result.message, "data": result.data, "private": call.private}
-            self.last_table = {} if hidden else kept
+            audience = {"private": call.private, "hidden": call.hidden}
+            self.last_table = {**self.task_context, "message": result.message, "data": result.data, **audience}
 
     def note_exchange(self, turn_id: int, question: str, answer: str, from_data: bool = False) -> None:
         pair = {"question": question[:_LONGEST_TEXT], "answer": answer[:_LONGEST_TEXT], "from_data": from_data}
@@ -94,7 +98,7 @@ class Memory:
         slots.profile_summary = "，".join(filter(None, [person.name, person.department, person.title]))
         # A turn that runs again after a crash must not remember its own first attempt.
         slots.history_pairs = [pair for pair in slots.history_pairs if pair["turn"] != turn_id]
-        if slots.last_table == _IN_THE_DM:
+        if slots.last_table == IN_THE_DM:
             direct = self.stored(conversation(replace(chat, is_group=False), person))
             slots.last_table = {**direct.last_table, "private": True} if direct and direct.last_table else {}
         return slots
@@ -112,7 +116,7 @@ class Memory:
 
     def save(self, chat: Chat, person: Person, slots: Slots) -> None:
         if chat.is_group and slots.last_table.get("private"):
-            slots = replace(slots, last_table=_IN_THE_DM)
+            slots = replace(slots, last_table=IN_THE_DM)
         self._cache.set(f"slots:{conversation(chat, person)}", vars(slots), self._seconds)
 
     def save_summary(self, key: str, began: int, text: str, through: int) -> None:

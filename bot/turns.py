@@ -2,7 +2,8 @@
 
 import re
 import time
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import structlog
 
@@ -10,19 +11,38 @@ from adapters.errors import UnavailableError
 from bot import cards
 from bot.actions.ledger import Ledger
 from bot.agent.agent import Agent
-from bot.agent.answer import Answer
+from bot.agent.answer import Answer, Question
+from bot.agent.lessons import Lessons
+from bot.agent.summaries import Summaries
+from bot.agent.traces import Traces, trace_of
 from bot.identity import Identity, TurnedAwayError
 from bot.inbox import TURN, Inbox
 from bot.jobs import Job, Queue
-from bot.memory import Memory, Slots
+from bot.memory import IN_THE_DM, Memory, Slots, conversation
 from bot.replies import SORRY, Replies, Reply, Turn
 from bot.sdk import Person
 from bot.skills.context import Caller
+from bot.store.database import Transaction
+from bot.store.learning import REPORT, Lesson
 
 log = structlog.get_logger()
 
 _START_OVER = re.compile(r"\W*新对话\W*")
+_WRONG_ANSWER = re.compile(r"\W*(?:你|刚才|这个|上一条)*回?答错了[吧啊呀]?(?:\W+(.*))?", re.DOTALL)
 _BARE_CONFIRMATION = re.compile(r"\W*(?:确认|确定|取消|同意|好的?|是的?|可以|ok|yes)\W*", re.IGNORECASE)
+
+
+Keep = Callable[[Transaction], None]  # stores what a turn leaves behind besides its reply
+
+
+@dataclass(frozen=True)
+class Records:
+    """What outlasts a turn."""
+
+    memory: Memory
+    summaries: Summaries
+    traces: Traces
+    lessons: Lessons
 
 
 class Turns:
@@ -32,16 +52,17 @@ class Turns:
         inbox: Inbox,
         replies: Replies,
         identity: Identity,
-        memory: Memory,
+        records: Records,
         agent: Agent,
         ledger: Ledger,
         seconds: float,
     ) -> None:
+        self.records = records
+        self.agent = agent
         self._inbox = inbox
         self._replies = replies
         self._identity = identity
-        self._memory = memory
-        self._agent = agent
+        self._memory = records.memory
         self._ledger = ledger
         self._seconds = seconds
         queue.handlers[TURN] = self._handle
@@ -51,24 +72,30 @@ class Turns:
         turn = Turn(job.ref, event, self._identity.user_key(event.chat.channel, event.user_id))
         with structlog.contextvars.bound_contextvars(turn=turn.id):
             # After three crashes it apologises instead, so that one message cannot block its conversation.
-            reply = Reply(Answer(SORRY), event.chat) if job.keeps_crashing else self._reply(turn)
-            self._commit(job, turn, reply)
+            reply, keep = _plainly(turn, SORRY) if job.keeps_crashing else self._reply(turn)
+            store_reply = self._replies.prepare(turn, reply)
+            with job.finish() as tx:
+                store_reply(tx)
+                keep(tx)
+                self._inbox.close(tx, turn.id, reply.answer.summary())
+            log.info("answered", channel=event.chat.channel, skills=[call.skill for call in reply.answer.calls])
 
-    def _reply(self, turn: Turn) -> Reply:
+    def _reply(self, turn: Turn) -> tuple[Reply, Keep]:
         try:
             person = self._identity.by_key(turn.user_key)
-            text = self._housekeeping(turn, person)
-            if not text:
-                return self._answer(turn, person)
+            if text := self._housekeeping(turn, person):
+                return _plainly(turn, text)
+            if complaint := _WRONG_ANSWER.fullmatch(self._replies.question(turn)):
+                return self._report(turn, person, complaint[1])
+            return self._answer(turn, person)
         except TurnedAwayError as refusal:
-            text = str(refusal)
+            return _plainly(turn, str(refusal))
         except UnavailableError as error:
             log.warning("cannot identify the sender", error=str(error))
-            text = "员工信息暂时查不到，请稍后再试。"
+            return _plainly(turn, "员工信息暂时查不到，请稍后再试。")
         except Exception:
             log.exception("turn failed")
-            text = SORRY
-        return Reply(Answer(text), turn.event.chat)
+            return _plainly(turn, SORRY)
 
     def _housekeeping(self, turn: Turn, person: Person) -> str | None:
         """The reply to a message that is not for the agent."""
@@ -84,13 +111,24 @@ class Turns:
             )
         return None
 
-    def _answer(self, turn: Turn, person: Person) -> Reply:
-        question = self._replies.question(turn)
-        slots = self._memory.load(turn.event.chat, person, turn.id)
+    def _report(self, turn: Turn, person: Person, remark: str | None) -> tuple[Reply, Keep]:
+        """Files the person's last turn for the administrator."""
+        last = self.records.traces.last(person.login)
+        if last is None:
+            return _plainly(turn, "我还没有回答过你的问题。想查什么，直接问我就行。")
+        text = "\n".join(filter(None, [last.content["reply"], remark and f"{person.name}：{remark}"]))
+        report = Lesson(REPORT, last.content["question"], text)
+        reply, _ = _plainly(turn, "抱歉。我已经把刚才的问答交给管理员核对，你也可以换个说法再问一次。")
+        return reply, lambda tx: self.records.lessons.propose(tx, [report], last.id)
+
+    def _answer(self, turn: Turn, person: Person) -> tuple[Reply, Keep]:
+        started, asked_in = time.monotonic(), turn.event.chat
+        question = Question(self._replies.question(turn), self._replies.quoted(turn))
+        slots = self._memory.load(asked_in, person, turn.id)
         caller = Caller(
             person,
-            in_group=turn.event.chat.is_group,
-            deadline=time.monotonic() + self._seconds,
+            in_group=asked_in.is_group,
+            deadline=started + self._seconds,
             turn_id=turn.id,
             rows=slots.rows,
             subject=slots.subject,
@@ -98,28 +136,44 @@ class Turns:
             opened=self._replies.opened_skills(turn),
             progress=self._replies.progress(turn),
         )
-        answer = self._agent.answer(question, caller, slots)
-        chat = self._replies.destination(turn, answer)
+        answer = self.agent.answer(question, caller, slots)
+        trace = trace_of(
+            answer,
+            question=question.text,
+            quoted=question.quoted,
+            user_key=turn.user_key,
+            in_group=asked_in.is_group,
+            opened=sorted(caller.opened),
+            memory=vars(slots),
+            ms=round((time.monotonic() - started) * 1000),
+        )
+        reply = Reply(answer, self._replies.destination(turn, answer), person)
         if answer.memorable:
-            self._remember(turn, question, Reply(answer, chat, person), person, slots)
-        return Reply(answer, chat, person)
+            slots = self._remember(turn, question.text, reply, person, slots)
+        key = conversation(reply.chat, person)
 
-    def _remember(self, turn: Turn, question: str, reply: Reply, person: Person, slots: Slots) -> None:
+        def keep(tx: Transaction) -> None:
+            self.records.traces.record(tx, turn.id, person.login, key, trace)
+            self.records.lessons.propose(tx, answer.lessons, turn.id)
+            if any(exchange["reply"] for exchange in answer.exchanges):  # only a model that is in use needs one
+                self.records.summaries.order(tx, turn.id, key, slots)
+
+        return reply, keep
+
+    def _remember(self, turn: Turn, question: str, reply: Reply, person: Person, slots: Slots) -> Slots:
         answer, asked_in = reply.answer, turn.event.chat
         kept = slots if reply.chat == asked_in else self._memory.load(reply.chat, person, turn.id)
         table_before = kept.last_table
         for call in answer.calls:
             if not answer.proposal or call.proposal:  # a turn that ends in a card shows no list
-                kept.note_call(call, answer.hidden)
+                kept.note_call(call)
         kept.note_exchange(turn.id, question, answer.remembered, from_data=bool(answer.calls))
         self._memory.save(reply.chat, person, kept)
         if kept is not slots and kept.last_table is not table_before:
             # The memory of an answer moves to the DM with it. The group learns only where the last table now is.
-            self._memory.save(asked_in, person, replace(slots, last_table={"private": True}, tool_result={}))
+            self._memory.save(asked_in, person, replace(slots, last_table=IN_THE_DM, tool_result={}))
+        return kept
 
-    def _commit(self, job: Job, turn: Turn, reply: Reply) -> None:
-        store_reply = self._replies.prepare(turn, reply)
-        with job.finish() as tx:
-            store_reply(tx)
-            self._inbox.close(tx, turn.id, reply.answer.summary())
-        log.info("answered", channel=turn.event.chat.channel, skills=[call.skill for call in reply.answer.calls])
+
+def _plainly(turn: Turn, text: str) -> tuple[Reply, Keep]:
+    return Reply(Answer(text), turn.event.chat), lambda tx: None

@@ -1,10 +1,18 @@
-"""What a turn produced."""
+"""What a turn was asked, and what it produced."""
 
+import time
 from dataclasses import dataclass, field
 from typing import Any
 
 from bot.sdk import File
 from bot.skills.gate import Call, Proposal
+from bot.store.learning import Lesson
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    quoted: str = ""  # a message or a file that it is about, which someone else may have written
 
 
 @dataclass
@@ -12,9 +20,25 @@ class Answer:
     text: str = ""
     calls: list[Call] = field(default_factory=list)
     candidates: list[str] = field(default_factory=list)
-    model_calls: int = 0
     memorable: bool = True
     hidden: bool = False  # it shows a result that no prompt may hold
+    call_ms: list[int] = field(default_factory=list)
+    exchanges: list[dict[str, Any]] = field(default_factory=list)  # with a model, those of skills included
+    repairs: list[str] = field(default_factory=list)  # the kind of each mistake that the model made
+    lessons: list[Lesson] = field(default_factory=list)  # proposed, and stored when the turn commits
+
+    def add(self, call: Call, started: float) -> Call:
+        self.calls.append(call)
+        self.call_ms.append(round((time.monotonic() - started) * 1000))
+        return call
+
+    @property
+    def model_calls(self) -> int:
+        return len(self.exchanges)
+
+    @property
+    def succeeded(self) -> list[Call]:
+        return [call for call in self.calls if call.result and call.result.success]
 
     @property
     def proposal(self) -> Proposal | None:

@@ -4,7 +4,7 @@ import json
 import random
 import time
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import structlog
@@ -13,6 +13,8 @@ from adapters.errors import RemoteError, UnavailableError
 from adapters.model import Completion, ContentFilteredError, Message, Model, ToolCall
 from bot.agent import prompting
 from bot.agent.answer import Answer
+from bot.agent.check import Check, asks_back
+from bot.agent.toolbox import CHECKED, FIND, Toolbox
 from bot.deadline import within
 from bot.memory import table_rows
 from bot.sdk import Result
@@ -24,60 +26,56 @@ log = structlog.get_logger()
 
 _IDENTICAL_CALLS = 3
 _CALLS_PER_STEP = 8
+_MODELS_MISTAKES = (INVALID, "unknown_skill")
 _GAVE_UP = "这个问题我没能完整答上来。"
+_NO_DATA = "这个问题我没能查到可靠的数据，不能凭印象回答。"
 _OUT_OF_TIME = "这个问题花的时间太长，我先停下了。"
 _MODEL_DOWN = "模型暂时不可用，请稍后再试。常用的问题仍然可以直接问，发送“帮助”查看。"
 _FILTERED = "这段内容被模型服务的安全审查拦下了，请换个说法。"
 
 
-class Loop:
-    """One turn's conversation with the model, which fills in `answer`."""
+@dataclass(frozen=True)
+class Ending:
+    text: str = ""
+    by_model: bool = False  # the words are the model's, and passed the check
+    unanswered: bool = False  # nothing was looked up, so other ways to ask may help
 
-    def __init__(self, model: Model, gate: Gate, caller: Caller, answer: Answer) -> None:
+
+class Loop:
+    """One turn's conversation with the model. Its calls and repairs go into `answer`."""
+
+    def __init__(
+        self, model: Model, gate: Gate, caller: Caller, toolbox: Toolbox, check: Check, answer: Answer
+    ) -> None:
         self._model = model
         self._gate = gate
         self._caller = caller
+        self._toolbox = toolbox
+        self._check = check
         self._answer = answer
         self._seen: Counter[str] = Counter()
+        self._chances = {"arguments", "answer"}  # each kind of mistake goes back to the model once
 
-    def run(self, messages: list[Message], tools: list[dict[str, Any]], max_steps: int) -> None:
+    def run(self, messages: list[Message], max_steps: int) -> Ending:
         try:
-            self._steps(messages, tools, max_steps)
+            for _ in range(max_steps):
+                completion = self._complete(messages)
+                messages.append(completion.message)
+                step = self._run_calls if completion.calls else self._judge
+                if ending := step(completion, messages):
+                    return ending
+            return self._stop(_GAVE_UP)
         except ContentFilteredError:
             self._answer.memorable = False  # in the history it would fail every later request
-            self._stop(_FILTERED)
+            return self._stop(_FILTERED)
         except (RemoteError, TimeoutError) as error:
             log.warning("the model failed", error=str(error) or "out of time")
-            self._stop(_MODEL_DOWN if self._seconds_left() > 0 else _OUT_OF_TIME)
+            return self._stop(_MODEL_DOWN if self._seconds_left() > 0 else _OUT_OF_TIME)
 
-    def _steps(self, messages: list[Message], tools: list[dict[str, Any]], max_steps: int) -> None:
-        for _ in range(max_steps):
-            completion = self._complete(messages, tools)
-            if not completion.calls and completion.text:
-                self._answer.text = completion.text
-                return
-            if not 0 < len(completion.calls) <= _CALLS_PER_STEP:
-                break
-            messages.append(completion.message)
-            for requested in completion.calls:
-                if self._is_going_in_circles(requested):
-                    self._stop(_GAVE_UP)
-                    return
-                result = self._call(requested).result
-                if result is None:  # proposing a write ends the turn
-                    return
-                skill = self._gate.catalog.skills.get(requested.name)
-                if skill and skill.manifest.hide_from_model and result.error_code != INVALID:
-                    self._answer.text, self._answer.hidden = result.message, True
-                    return
-                messages.append(prompting.tool_message(requested.id, result))
-        self._stop(_GAVE_UP)
-
-    def _complete(self, messages: list[Message], tools: list[dict[str, Any]]) -> Completion:
+    def _complete(self, messages: list[Message]) -> Completion:
         def ask() -> Completion:
-            self._answer.model_calls += 1
             seconds = self._seconds_left()
-            return within(seconds, lambda: self._model.complete(messages, tools, seconds))
+            return within(seconds, lambda: self._model.complete(messages, self._toolbox.tools, seconds))
 
         try:
             return ask()
@@ -87,30 +85,100 @@ class Loop:
         time.sleep(random.uniform(0.2, 0.6))
         return ask()
 
+    def _judge(self, completion: Completion, messages: list[Message]) -> Ending | None:
+        if not completion.text:
+            return self._stop(_GAVE_UP)
+        problem = self._check.problem(completion.text)
+        if problem is None:
+            is_a_question = asks_back(completion.text) and not self._answer.succeeded
+            return Ending(self._check.expanded(completion.text), by_model=not is_a_question)
+        if problem.kind == "no_call" and (refusal := self._last_failure(besides=_MODELS_MISTAKES)):
+            return Ending(refusal)  # the skill has said why there is no answer
+        log.info("answer held back", problem=problem.kind)
+        if self._may_repair("answer", problem.kind):
+            messages.append({"role": "user", "content": problem.for_model})
+            self._toolbox.offer_calculators()
+            return None
+        own = self._found() or self._last_failure(besides=("unknown_skill",))
+        return Ending(own) if own else Ending(_NO_DATA, unanswered=True)
+
+    def _run_calls(self, completion: Completion, messages: list[Message]) -> Ending | None:
+        if len(completion.calls) > _CALLS_PER_STEP:
+            return self._stop(_GAVE_UP)
+        invalid = ""
+        for requested in completion.calls:
+            if self._is_going_in_circles(requested):
+                return self._stop(_GAVE_UP)
+            if requested.name == FIND:
+                self._answer.repairs.append("search")
+                query = " ".join(map(str, (requested.arguments or {}).values()))
+                messages.append(prompting.tool_message(requested.id, self._toolbox.find(query)))
+                continue
+            call = self._call(requested)
+            if call.result is None:  # proposing a write ends the turn
+                return Ending()
+            if call.result.error_code == INVALID:
+                invalid = call.result.message
+                self._toolbox.offer_in_full(call.skill)
+            elif call.hidden:
+                self._answer.hidden = True
+                continue
+            messages.append(prompting.tool_message(requested.id, prompting.shown(call.result, self._check.add(call))))
+        if self._answer.hidden:  # it goes straight to the person, with whatever else was found
+            return Ending(self._found() or self._last_failure(besides=()))
+        if invalid and not self._may_repair("arguments", "arguments"):
+            return self._stop(_GAVE_UP + invalid)
+        if self._answer.succeeded:
+            self._toolbox.offer_calculators()
+        return None
+
+    def _may_repair(self, chance: str, mistake: str) -> bool:
+        self._answer.repairs.append(mistake)
+        had_it = chance in self._chances
+        self._chances.discard(chance)
+        return had_it
+
     def _is_going_in_circles(self, requested: ToolCall) -> bool:
         signature = json.dumps([requested.name, requested.arguments], sort_keys=True)
         self._seen[signature] += 1
         return self._seen[signature] >= _IDENTICAL_CALLS
 
     def _call(self, requested: ToolCall) -> Call:
-        if requested.arguments is None:
-            call = Call(requested.name, {}, Result.failure(INVALID, "参数必须是一个 JSON 对象。"))
+        started, name, args = time.monotonic(), requested.name, requested.arguments
+        if args is None:
+            call = Call(name, {}, Result.failure(INVALID, "参数必须是一个 JSON 对象。"))
+        elif self._invents_figures(name, args):
+            call = Call(name, args, Result.failure(INVALID, "算式里只能用这次查到的数字，或者提问里的数字。"))
         else:
-            call = self._gate.call(requested.name, requested.arguments, replace(self._caller, earlier=self._earlier()))
-        self._answer.calls.append(call)
+            call = self._gate.call(name, args, replace(self._caller, earlier=self._earlier()))
         if call.result and call.result.rows is not None:  # 第2条 now means the list that the model has just seen
             self._caller = replace(self._caller, rows=call.result.rows, subject=None)
-        return call
+        if call.result and call.result.subject:
+            self._caller = replace(self._caller, subject=call.result.subject)
+        return self._answer.add(call, started)
+
+    def _invents_figures(self, name: str, args: dict[str, Any]) -> bool:
+        """Without this, a made-up figure could pass through a calculation and come back as a result."""
+        skill = self._gate.catalog.skills.get(name)
+        checked = [key for key, schema in skill.manifest.properties.items() if schema.get(CHECKED)] if skill else []
+        return any(self._check.lacks_an_operand(str(args.get(key, ""))) for key in checked)
 
     def _earlier(self) -> list[Call]:
         """This turn's results, after the conversation's last table while the turn has none of its own."""
-        found = [call for call in self._answer.calls if call.result and call.result.success]
+        found = self._answer.succeeded
         has_table = any(table_rows(call.result) is not None for call in found)
         return found if has_table else [*self._caller.earlier, *found]
 
-    def _stop(self, reason: str) -> None:
-        found = dict.fromkeys(call.result.message for call in self._answer.calls if call.result and call.result.success)
-        self._answer.text = "\n\n".join([reason + "已经查到的是：", *found]) if found else reason
+    def _found(self) -> str:
+        return "\n\n".join(dict.fromkeys(call.result.message for call in self._answer.succeeded if call.result))
+
+    def _last_failure(self, besides: tuple[str, ...]) -> str:
+        failures = [call.result for call in self._answer.calls if call.result and not call.result.success]
+        return next((result.message for result in reversed(failures) if result.error_code not in besides), "")
+
+    def _stop(self, reason: str) -> Ending:
+        found = self._found()
+        return Ending(f"{reason}已经查到的是：\n\n{found}" if found else reason)
 
     def _seconds_left(self) -> float:
         return self._caller.deadline - time.monotonic()

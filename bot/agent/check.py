@@ -1,0 +1,142 @@
+"""What the model wrote, held against the turn's results before anyone sees it."""
+
+import json
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from bot.agent.figures import Evidence
+from bot.memory import table_rows
+from bot.sdk import Result
+from bot.skills.gate import Call
+from prompts import prompt
+
+_REFERENCE = re.compile(r"`?\[\[\s*(\d{1,3})\s*\]\]`?。?")
+_LINK = re.compile(r"https?://[!#-'*-;=?-Z_a-z~]+")
+_WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
+# request_log, requestId, requestid and formtable9, but not valid or Android.
+_PHYSICAL = re.compile(r"\w+_\w+|[a-z]+I[dD]|[a-z]{4,}(?<!val)(?<!roid)(?<!brid)(?<!iqu)(?<!ram)id")
+_ID_KEY = re.compile(r"(?:^|[_\W]|[^\x00-\x7f])(?i:ids?)$|[a-z]I[dD]s?$|^[a-z]{4,}(?<!pa)(?<!val)id$")
+_CALL_MARKUP = re.compile(r"</?(?:tool_call|function|data)\b|<[|｜]|\[TOOL_CALLS\]|\"(?:arguments|parameters)\"\s*:")
+_TABLE_RULE = re.compile(r"^(?=.*\|)(?=.*-)[ |:-]+$", re.MULTILINE)
+_ROW_NUMBER = re.compile(r"^\| \d+ \|", re.MULTILINE)
+_OWN_SOURCE_LINE = re.compile(r"\n\W*(?:数据)?来源\W?[:：].*\Z")
+_ASKS = re.compile("哪|什么|谁|几|多少|多久|吗|呢|还是|是否|怎么|请问|比如|例如")
+_LONGEST_QUESTION_BACK = 80
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: str  # its prompt is repair_KIND.md
+    found: Collection[str] = ()
+
+    @property
+    def for_model(self) -> str:
+        return prompt(f"repair_{self.kind}", found=", ".join(list(self.found)[:10]))
+
+
+class Check:
+    """`said` is the person's own words. `wants_data` means that only a skill can answer them."""
+
+    def __init__(self, said: str, now: datetime, tools: Collection[str], wants_data: bool, follows_data: bool) -> None:
+        self._tools = tools
+        self._wants_data = wants_data
+        self._follows_data = follows_data
+        self._calls: list[Call] = []
+        self._shown = ""
+        self._internal: set[str] = set()
+        self._evidence = Evidence()
+        self._evidence.add_dates(f"{now:%Y-%m-%d %H:%M}")
+        self._see(said)
+
+    def add(self, call: Call) -> int:
+        """Takes a call's result as evidence, and returns the number that refers to it."""
+        self._calls.append(call)
+        if call.result and call.result.success:
+            self._admit(call.result)
+            self._evidence.add_dates(json.dumps(call.args, ensure_ascii=False, default=str))
+        return len(self._calls)
+
+    def _admit(self, result: Result) -> None:
+        # The numbers of a list's rows would otherwise bear out any small count.
+        self._see(_ROW_NUMBER.sub("|", result.message) if "| # |" in result.message else result.message)
+        values = []
+        for key, value in leaves(result.data):
+            self._internal.update(_WORD.findall(key.lower()) if len(key) > 5 and key.isascii() else ())
+            if _ID_KEY.search(key):
+                self._internal.add(str(value).lower())
+            elif key.isascii():
+                values.append(str(value))
+            else:  # a label is shown too, and may hold the unit: 金额（万元）
+                values.append(f"{key}；{value}；{value}万" if re.search("[(（]万", key) else f"{key}；{value}")
+        if (rows := table_rows(result)) is not None:
+            values.append(str(len(rows)))
+        self._see("\n".join(values))
+
+    def lacks_an_operand(self, expression: str) -> bool:
+        """Operators are spaced out first: 12-10 is no date here, and 2*3 no emphasis."""
+        return bool(self._evidence.lacks(re.sub(r"[-+*/(),]", " ; ", expression)))
+
+    def problem(self, text: str) -> Problem | None:
+        if _CALL_MARKUP.search(text):
+            return Problem("markup")
+        has_result = any(call.result and call.result.success for call in self._calls)
+        about_data = self._wants_data or bool(self._calls)
+        if about_data and not has_result and not asks_back(text):
+            return Problem("no_call")
+        if wrong := [found[0] for found in _REFERENCE.finditer(text) if self._referred(found) is None]:
+            return Problem("reference", wrong)
+        if has_result and _TABLE_RULE.search(text):
+            return Problem("table")
+        checked = about_data or self._follows_data
+        if names := self._unshown_names(text, checked):
+            return Problem("names", names)
+        if checked and (figures := self._evidence.lacks(_LINK.sub(" ", _REFERENCE.sub(" ", text)))):
+            return Problem("figures", figures)
+        return None
+
+    def expanded(self, text: str) -> str:
+        """`text` with each reference replaced by the skill's own message. A source line is ours to write."""
+        text = _REFERENCE.sub(lambda found: f"\n\n{self._referred(found)}\n\n", _OWN_SOURCE_LINE.sub("", text))
+        return re.sub(r"\n{3,}", "\n\n", text).strip()
+
+    def _see(self, text: str) -> None:
+        self._shown += "\n" + text.replace("\\", "")
+        self._evidence.add(_LINK.sub(" ", text))
+
+    def _referred(self, reference: re.Match[str]) -> str | None:
+        number = int(reference[1])
+        result = self._calls[number - 1].result if 1 <= number <= len(self._calls) else None
+        return result.message if result else None
+
+    def _unshown_names(self, text: str, about_data: bool) -> list[str]:
+        """What a result itself shows is allowed, so a skill about the database may name its tables."""
+        text = text.replace("\\", "")
+        shown = set(_WORD.findall(_LINK.sub(" ", self._shown).lower()))
+        words = [word for word in _WORD.findall(_LINK.sub(" ", text)) if word.lower() not in shown]
+        if not about_data:
+            return [word for word in words if word in self._tools and "_" in word]
+        names = [word for word in words if _PHYSICAL.fullmatch(word) or word.lower() in self._internal]
+        links = [link for link in _LINK.findall(text) if link.rstrip(".,;") not in self._shown]
+        return list(dict.fromkeys([*names, *links]))
+
+
+def asks_back(text: str) -> bool:
+    """Whether `text` is a short question and states nothing: 库存充足，还要查别的吗？ is not."""
+    clauses = [clause for clause in re.split(r"[，,。！!？?；;\n]", text) if clause.strip()]
+    if len(text) > _LONGEST_QUESTION_BACK or not re.search("[？?]", text):
+        return False
+    return all(_ASKS.search(clause) for clause in clauses)
+
+
+def leaves(data: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+    if isinstance(data, dict):
+        for name, value in data.items():
+            yield from leaves(value, name)
+    elif isinstance(data, list):
+        for value in data:
+            yield from leaves(value, key)
+    elif data is not None and not isinstance(data, bool):
+        yield key, data

@@ -1,0 +1,161 @@
+"""What is learnt from turns: proposed by code, accepted by an administrator, and then read back into prompts.
+
+Lessons are shared by everyone, so they are built to hold nobody's data.
+"""
+
+import re
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+import sqlalchemy as sa
+
+from adapters.access import read_only
+from bot import logs
+from bot.search import most_relevant, terms
+from bot.skills.arguments import INVALID
+from bot.skills.catalog import Skill
+from bot.skills.gate import Call
+from bot.store.database import Row, Store, Transaction, digest
+from bot.store.learning import ACCEPTED, ADVICE, PROPOSED, REJECTED, REPORT, SQL, Lesson, lessons
+from prompts import prompt
+
+_ADVICE_SHOWN, _EXAMPLES_SHOWN = 2, 3
+_LEAST_OVERLAP = 0.3  # of the shorter question's terms
+_LITERAL = re.compile(r"""'((?:[^']|'')*)'|"([^"]*)"|(?<![\w.])(\d+(?:\.\d+)?)(?!\w)|--[^\n]*|/\*.*?\*/""", re.DOTALL)
+_STRUCTURAL = re.compile(r"[0-9A-Za-z]?|(?:%[A-Za-z]|[Yy]{2,4}|MM|DD|[-/:%!, ])+")  # a flag, or a date's format
+_COMPARES_AN_ID = re.compile(r"(?:id|creater|creator|operator)\s*(?:=|<>|!=|IN\s*\([\d\s,]*)\s*$", re.IGNORECASE)
+_ACCEPTED = lessons.select().where(lessons.c.state == ACCEPTED, lessons.c.kind == sa.bindparam("kind"))
+
+_collected: ContextVar[list[Lesson]] = ContextVar("lessons")
+
+
+@contextmanager
+def collecting(proposed: list[Lesson]) -> Iterator[None]:
+    """What skills propose from here goes into `proposed`, to be stored only if the turn commits."""
+    token = _collected.set(proposed)
+    try:
+        yield
+    finally:
+        _collected.reset(token)
+
+
+class Lessons:
+    """Skills reach it as the connection `lessons`."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    @read_only
+    def sql_examples(self, question: str) -> list[tuple[str, str]]:
+        """Accepted pairs of a question and its SQL, the nearest first."""
+        return [(pair.question, pair.text) for pair in _nearest(question, self._accepted(SQL), _EXAMPLES_SHOWN)]
+
+    @read_only
+    def propose_sql(self, question: str, sql: str) -> None:
+        """Puts the pair before the administrator, with placeholders for its values."""
+        pair = Lesson(SQL, *without_values(question, sql))
+        if (proposed := _collected.get(None)) is not None:
+            proposed.append(pair)
+            return
+        with self._store.transaction() as tx:
+            self.propose(tx, [pair], None)
+
+    def relevant(self, question: str, usable: Mapping[str, Skill]) -> list[Lesson]:
+        allowed = [lesson for lesson in self._accepted(ADVICE) if all(name in usable for name in lesson.skills)]
+        return _nearest(question, allowed, _ADVICE_SHOWN)
+
+    def propose(self, tx: Transaction, proposed: Iterable[Lesson], turn_id: int | None) -> None:
+        """One that was proposed before, even if it was rejected, is dropped."""
+        for lesson in proposed:
+            key = digest(lesson.kind, lesson.question, lesson.text, str(turn_id) if lesson.kind == REPORT else "")
+            if tx.execute(sa.select(lessons.c.id).where(lessons.c.digest == key)).first() is None:
+                words = {"question": logs.masked(lesson.question), "text": logs.masked(lesson.text)}
+                origin = {"digest": key, "turn_id": turn_id, "created_at": time.time()}
+                tx.insert(lessons, kind=lesson.kind, state=PROPOSED, skills=lesson.skills, **words, **origin)
+
+    def listed(self, states: Sequence[str]) -> Sequence[Row]:
+        return self._store.rows(lessons.select().where(lessons.c.state.in_(states)).order_by(lessons.c.id))
+
+    def accept(self, lesson_id: int, text: str | None = None, question: str | None = None) -> None:
+        """Raises ValueError. A reported turn becomes advice, in the administrator's words and never its own."""
+        row = self._row(lesson_id)
+        if row.kind == REPORT and not text:
+            raise ValueError(
+                f"{lesson_id} is a reported turn, which holds someone's data. Write the advice with --text"
+            )
+        kind = ADVICE if row.kind == REPORT else row.kind
+        self._change(lesson_id, state=ACCEPTED, kind=kind, text=text or row.text, question=question or row.question)
+
+    def reject(self, lesson_id: int) -> None:
+        """Raises ValueError. Only its digest is kept."""
+        self._change(self._row(lesson_id).id, state=REJECTED, question="", text="")
+
+    def _row(self, lesson_id: int) -> Row:
+        row = self._store.first(lessons.select().where(lessons.c.id == lesson_id, lessons.c.state != REJECTED))
+        if row is None:
+            raise ValueError(f"there is no lesson {lesson_id}")
+        return row
+
+    def _change(self, lesson_id: int, **values: str) -> None:
+        with self._store.transaction() as tx:
+            tx.update(lessons, lesson_id, **values)
+
+    def _accepted(self, kind: str) -> list[Lesson]:
+        rows = self._store.rows(_ACCEPTED, kind=kind)
+        return [Lesson(row.kind, row.question, row.text, tuple(row.skills)) for row in rows]
+
+
+def _nearest(question: str, among: list[Lesson], count: int) -> list[Lesson]:
+    asked = set(terms(question))
+
+    def is_near(lesson: Lesson) -> bool:
+        taught = set(terms(lesson.question))
+        return len(asked & taught) >= max(1, _LEAST_OVERLAP * min(len(asked), len(taught)))
+
+    return most_relevant(question, list(filter(is_near, among)), count)
+
+
+def from_repairs(question: str, calls: list[Call], repairs: list[str], skills: Mapping[str, Skill]) -> list[Lesson]:
+    """The calls that worked in the end, in words that the skills themselves declare and no others."""
+    worked = [call for call in calls if call.proposal or (call.result and call.result.success)]
+    if not worked:
+        return []
+    shapes = dict.fromkeys(_shape(call, skills[call.skill]) for call in worked)
+    advice = [prompt("lesson", calls=", then ".join(shapes))]
+    if any(call.result and call.result.error_code == INVALID for call in calls):
+        advice.append(prompt("lesson_arguments"))
+    advice += [prompt(f"lesson_{kind}") for kind in ("figures", "table") if kind in repairs]
+    return [Lesson(ADVICE, question, " ".join(advice), tuple(dict.fromkeys(call.skill for call in worked)))]
+
+
+def _shape(call: Call, skill: Skill) -> str:
+    schemas = skill.manifest.properties
+    given = {name: value for name, value in call.args.items() if value != schemas[name].get("default")}
+    shown = {name: value if "enum" in schemas[name] or value is True else "…" for name, value in given.items()}
+    return f"{skill.name}({', '.join(f'{name}={value}' for name, value in shown.items())})"
+
+
+def without_values(question: str, sql: str) -> tuple[str, str]:
+    """Both with a placeholder for each name, date, amount and id in the SQL. Flags and limits stay."""
+    placeholders: dict[str, str] = {}
+
+    def replaced(literal: re.Match[str]) -> str:
+        text, quoted, number = literal.groups()
+        value = (text or quoted or number or "").strip("%")
+        if text is quoted is number is None:
+            return ""  # a comment
+        if number:
+            is_a_value = len(number) > 3 or _COMPARES_AN_ID.search(sql[max(0, literal.start() - 80) : literal.start()])
+        else:
+            is_a_value = value in question if quoted else not _STRUCTURAL.fullmatch(text)
+        if not value or not is_a_value:
+            return literal[0]
+        return literal[0].replace(value, placeholders.setdefault(value, f"<值{len(placeholders) + 1}>"))
+
+    sql = _LITERAL.sub(replaced, sql).strip()
+    if placeholders:
+        values = "|".join(map(re.escape, sorted(placeholders, key=len, reverse=True)))
+        question = re.sub(rf"(?<!\d)(?:{values})(?!\d)", lambda found: placeholders[found[0]], question)
+    return question, sql

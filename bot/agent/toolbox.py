@@ -1,0 +1,94 @@
+"""The skills that the model is offered in one turn: the likeliest, as fully as there is room, and a way to more."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from bot.agent.routing import Router
+from bot.skills import arguments
+from bot.skills.catalog import Skill
+from prompts import prompt
+
+Tool = dict[str, Any]
+
+FIND = "find_tools"
+CHECKED = "x-figures"  # marks a parameter whose figures must come from results
+
+_FOUND_AT_ONCE = 4
+_TITLES_LISTED = 60
+
+
+def size(value: Any) -> int:
+    return len(json.dumps(value, ensure_ascii=False, default=str))
+
+
+class Toolbox:
+    def __init__(self, router: Router, usable: list[Skill], likeliest: Iterable[Skill], room: int) -> None:
+        self._router = router
+        self._usable = usable
+        finder = _tool(FIND, prompt(FIND), {"type": "object", "properties": {"query": {"type": "string"}}})
+        fitted = _fitted(list({skill.name: skill for skill in likeliest}.values()), room - size([finder]))
+        # In a fixed order, and later only added to, so that a provider's prefix cache hits.
+        self._tools = {FIND: finder} | dict(sorted(fitted.items()))
+
+    @property
+    def tools(self) -> list[Tool]:
+        return list(self._tools.values())
+
+    def find(self, query: str) -> dict[str, Any]:
+        """Offers the best matches in full. If nothing matches, the model learns what there is to ask for."""
+        found = [skill for skill, score in self._router.rank(query, self._usable)[:_FOUND_AT_ONCE] if score > 0]
+        self._tools |= {skill.name: _forms(skill)[-1] for skill in found}
+        if found:
+            return {"now_offered": [skill.name for skill in found]}
+        others = [skill.manifest.title for skill in self._usable if skill.name not in self._tools]
+        return {"now_offered": [], "other_tools": others[:_TITLES_LISTED]}
+
+    def offer_in_full(self, name: str) -> None:
+        """After a wrong call, the model gets whatever was left out of that tool."""
+        self._tools |= {skill.name: _forms(skill)[-1] for skill in self._usable if skill.name == name}
+
+    def offer_calculators(self) -> None:
+        """Skills that work on figures are of use only once there are results."""
+        for skill in self._usable:
+            if any(schema.get(CHECKED) for schema in skill.manifest.properties.values()):
+                self.offer_in_full(skill.name)
+
+
+def _fitted(skills: list[Skill], room: int) -> dict[str, Tool]:
+    """Each skill in brief while there is room, then fuller forms, the likeliest first."""
+    forms = {skill.name: _forms(skill) for skill in skills}
+    chosen: dict[str, Tool] = {}
+
+    def try_form(name: str, form: int) -> None:
+        nonlocal room
+        cost = size(forms[name][form]) - (size(chosen[name]) if name in chosen else -len(", "))
+        if cost <= room or not chosen:  # the likeliest is offered whatever its size
+            chosen[name] = forms[name][form]
+            room -= cost
+
+    for name in forms:
+        try_form(name, 0)
+    names = list(chosen)
+    for form, among in ((1, names[:3]), (2, names[:1]), (1, names[3:]), (2, names[1:])):
+        for name in among:
+            try_form(name, form)
+    return chosen
+
+
+def _forms(skill: Skill) -> tuple[Tool, Tool, Tool]:
+    """In brief, as declared, and with its notes."""
+    description, schema = skill.manifest.description, arguments.for_model(skill.manifest)
+    bare = {
+        name: {key: value for key, value in parameter.items() if key not in ("description", "default")}
+        for name, parameter in schema["properties"].items()
+    }
+    return (
+        _tool(skill.name, description.partition("。")[0][:60], schema | {"properties": bare}),
+        _tool(skill.name, description, schema),
+        _tool(skill.name, f"{description}\n{skill.notes}".strip(), schema),
+    )
+
+
+def _tool(name: str, description: str, parameters: dict[str, Any]) -> Tool:
+    return {"type": "function", "function": {"name": name, "description": description, "parameters": parameters}}

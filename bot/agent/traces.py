@@ -1,0 +1,72 @@
+"""The record of each turn: what the model saw and said, the calls, the timings and the tokens."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot import logs
+from bot.agent.answer import Answer
+from bot.store.database import Row, Store, Transaction
+from bot.store.learning import traces
+
+Trace = dict[str, Any]
+
+_DAY_S = 86_400
+_PURGE_EVERY_S = 600
+_READ_AT_ONCE = 200
+
+
+def trace_of(answer: Answer, **asked: Any) -> Trace:
+    """`asked` is what a replay needs to ask again."""
+    calls = [{**call.as_json(), "ms": ms} for call, ms in zip(answer.calls, answer.call_ms, strict=True)]
+    usages = [exchange["usage"] for exchange in answer.exchanges]
+    tokens = {
+        kind: sum(count for usage in usages if isinstance(count := usage.get(f"{kind}_tokens"), int))
+        for kind in ("prompt", "completion")
+    }
+    done = {"reply": answer.text, "candidates": answer.candidates, "calls": calls, "repairs": answer.repairs}
+    return dict(_masked({**asked, **done, "model_calls": answer.exchanges, "tokens": tokens}))
+
+
+def _masked(value: Any) -> Any:
+    if isinstance(value, str):
+        return logs.masked(value)
+    if isinstance(value, dict):
+        return {key: _masked(item) for key, item in value.items()}
+    return [_masked(item) for item in value] if isinstance(value, list) else value
+
+
+class Traces:
+    def __init__(self, store: Store, days: float) -> None:
+        self._store = store
+        self._seconds = days * _DAY_S
+        self._next_purge = 0.0
+
+    def record(self, tx: Transaction, turn_id: int, login: str, conversation: str, trace: Trace) -> None:
+        now = time.time()
+        tx.execute(
+            traces.insert(), {"id": turn_id, "at": now, "login": login, "conversation": conversation, "content": trace}
+        )
+        if now >= self._next_purge:
+            self._next_purge = now + _PURGE_EVERY_S
+            tx.execute(traces.delete().where(traces.c.at < now - self._seconds))
+
+    def get(self, turn_id: int) -> Row | None:
+        return self._store.first(self._kept().where(traces.c.id == turn_id))
+
+    def last(self, login: str | None = None) -> Row | None:
+        return self._store.first(self._kept(login).order_by(traces.c.id.desc()).limit(1))
+
+    def since(self, moment: float, login: str | None = None) -> Iterator[Row]:
+        """The oldest first, read a few at a time."""
+        query = self._kept(login).where(traces.c.at >= moment).order_by(traces.c.id).limit(_READ_AT_ONCE)
+        after = 0
+        while rows := self._store.rows(query.where(traces.c.id > after)):
+            yield from rows
+            after = rows[-1].id
+
+    def _kept(self, login: str | None = None) -> sa.Select[Any]:
+        query = traces.select().where(traces.c.at >= time.time() - self._seconds)
+        return query.where(traces.c.login == login) if login else query
