@@ -23,11 +23,14 @@ def by_id(e9, table):
 
 
 def employed(e9):
-    return [row for row in e9.table("hrmresource") if row["status"] < 4 and not row["accounttype"]]
+    columns = "id, lastname, workcode, status, accounttype, seclevel, departmentid, subcompanyid1, jobtitle, managerid"
+    everyone = e9.sql(f"SELECT {columns} FROM hrmresource ORDER BY id")
+    return [row._asdict() for row in everyone if row.status < 4 and not row.accounttype]
 
 
 def account(e9, login):
-    return next(row for row in e9.table("hrmresource") if row["loginid"] == login)
+    (row,) = e9.sql("SELECT * FROM hrmresource WHERE loginid = :login", login=login)
+    return row._asdict()
 
 
 def departments_in(e9, name):

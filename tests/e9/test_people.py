@@ -5,6 +5,11 @@ from collections import Counter
 from tests.e9.staff import account, by_id, column, departments_in, employed, every_page, plain, role_levels
 
 
+def head_count(e9, department):
+    inside = departments_in(e9, department)
+    return sum(row["departmentid"] in inside for row in employed(e9))
+
+
 def test_a_colleague_is_found_by_name_number_login_or_department(e9):
     hr = account(e9, "hr")
     card = {
@@ -68,7 +73,8 @@ def test_a_file_is_open_to_its_owner_their_superiors_and_hr(e9):
 
 
 def test_custom_fields_are_decoded_and_the_personal_tab_is_not_for_managers(e9):
-    stored = {row["scopeid"]: row for row in e9.table("cus_fielddata") if row["id"] == account(e9, "employee")["id"]}
+    employee = account(e9, "employee")["id"]
+    stored = {row["scopeid"]: row for row in e9.table("cus_fielddata") if row["id"] == employee}
     at_work = {
         "姓名": "林晓",
         "工位号": stored[-1]["field0"],
@@ -93,8 +99,8 @@ def test_a_department_includes_those_below_it_and_says_so(e9):
     )
     for words, label, count in (
         ("研发", "研发中心及其下级部门有", len(listed)),
-        ("我们部门", "软件研发部有", sum(row["departmentid"] in departments_in(e9, "软件研发部") for row in staff)),
-        ("仓储物流部", "仓储物流部有", sum(row["departmentid"] in departments_in(e9, "仓储物流部") for row in staff)),
+        ("我们部门", "软件研发部有", head_count(e9, "软件研发部")),
+        ("仓储物流部", "仓储物流部有", head_count(e9, "仓储物流部")),
         ("苏州分部", "苏州工厂及其下级部门有", sum(row["subcompanyid1"] == 2 for row in staff)),
         ("我们分部", "上海总部及其下级部门有", sum(row["subcompanyid1"] == 1 for row in staff)),
         ("全公司", "全公司有", len(staff)),
@@ -114,10 +120,7 @@ def test_a_department_includes_those_below_it_and_says_so(e9):
 
 def test_head_counts_and_the_tree_add_up(e9):
     staff, departments = employed(e9), e9.table("hrmdepartment")
-    sizes = {}
-    for name in (row["departmentmark"] for row in departments if not row["canceled"]):
-        inside = departments_in(e9, name)
-        sizes[name] = sum(row["departmentid"] in inside for row in staff)
+    sizes = {row["departmentmark"]: head_count(e9, row["departmentmark"]) for row in departments if not row["canceled"]}
     titles, branches = by_id(e9, "hrmjobtitles"), by_id(e9, "hrmsubcompany")
     by_branch = Counter(branches[row["subcompanyid1"]]["subcompanyname"] for row in staff)
 
@@ -183,8 +186,7 @@ def test_a_site_with_aliases_closed_fields_and_untidy_data(e9_writable):
         "质量工程师",
     }
     assert {"上海总部行政部", "苏州工厂行政部"} <= set(column(e9.call("hr", "count_headcount"), "部门"))
-    inside = sum(row["departmentid"] in departments_in(e9, "研发中心") for row in employed(e9))
-    assert column(e9.call("hr", "get_org_tree", department="研发中心"), "人数")[0] == inside
+    assert column(e9.call("hr", "get_org_tree", department="研发中心"), "人数")[0] == head_count(e9, "研发中心")
     assert column(e9.call("employee", "find_person", name="陈静"), "手机") == [""]
     assert column(e9.call("vp", "get_hr_custom_fields"), "座位") == ["W-002"]
 
