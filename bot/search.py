@@ -21,8 +21,10 @@ def terms(text: str) -> list[str]:
     return found
 
 
-def characters(text: str) -> list[str]:
-    return [char for char in text if char.isalpha() and not char.isascii()]
+def fragments(text: str) -> list[str]:
+    """Looser than `terms`: single characters, and the first five letters of a Latin word."""
+    runs = _RUN.findall(unicodedata.normalize("NFKC", text).lower())
+    return [piece for run in runs for piece in ([run[:5]] if run.isascii() else run)]
 
 
 class Index(Generic[Item]):

@@ -15,7 +15,7 @@ from bot.agent.direct.names import SiteNames
 from bot.agent.direct.tokens import MOMENT, WHEN, Names, Text
 from bot.config.routing import RoutingConfig, Rule
 from bot.sdk import escape
-from bot.search import Index, characters, terms
+from bot.search import Index, fragments, terms
 from bot.skills.arguments import NAME_FORMATS
 from bot.skills.catalog import Skill
 
@@ -25,7 +25,7 @@ _CANDIDATES = 8
 _CONTENDERS = 12  # for the direct path
 _LONGEST_READ = 200  # characters; more than this is no plain question, and only its beginning is cut into words
 _LONGEST_RANKED = 2000
-_CHARACTER_VOTE, _WORD_VOTE = 0.4, 1.0
+_FRAGMENT_VOTE, _WORD_VOTE = 0.4, 1.0
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Router:
         skills = list(skills)
         texts = {skill.name: _searchable(skill) for skill in skills}
         self._bigrams = Index({name: terms(text) for name, text in texts.items()})
-        self._characters = Index({name: characters(text) for name, text in texts.items()})
+        self._fragments = Index({name: fragments(text) for name, text in texts.items()})
         self._meanings = Index({skill.name: self._keys(texts[skill.name]) + _name_kinds(skill) for skill in skills})
 
     def route(self, question: str, among: list[Skill], now: datetime, last_call: dict[str, Any]) -> Routing:
@@ -92,7 +92,7 @@ class Router:
         kinds = [kind for token in text.cut() if token.role is Role.UNKNOWN for kind in token.kinds]
         scores = defaultdict(float, self._bigrams.scores(terms(question)))
         for vote, found in (
-            (_CHARACTER_VOTE, self._characters.scores(characters(question))),
+            (_FRAGMENT_VOTE, self._fragments.scores(fragments(question))),
             (_WORD_VOTE, self._meanings.scores(self._keys(question) + kinds)),
         ):
             for name, score in found.items():
@@ -104,7 +104,7 @@ class Router:
         found = {start: (end, word) for start, end, word in self._words.find(fold(text))}  # the longest from each place
         keys, reached = [], 0
         for start, (end, word) in found.items():
-            if end > reached and word.role is Role.WORD:
+            if end > reached and word.role is Role.WORD and not text[start:end].isascii():
                 keys.append(word.key)
             reached = max(reached, end) if start >= reached else reached
         return keys
