@@ -124,9 +124,10 @@ class Grammar:
 
     def _template(self, stretches: list[list[Token]], slots: list[Slot], is_example: bool) -> Template:
         tokens = [token for stretch in stretches for token in stretch if token.meaningful]
-        needed = tokens
         if any(map(is_strong, tokens)):
             needed = [token for token in tokens if is_strong(token) or self._is_subject(token)]
+        else:  # with so little to go by, even 的 counts: 我明天的请假 is a list, and 我明天请假 a wish
+            needed = tokens and [t for stretch in stretches for t in stretch if t.meaningful or t.key == "的"]
         return Template(stretches, slots, frozenset(token.key for token in needed), is_example)
 
     def _is_subject(self, token: Token) -> bool:

@@ -66,9 +66,9 @@ class _Attempt:
         outside = self._outside_slots(tokens)
         if outside is None:
             return False
-        outside = [self._me_as_value(token, outside) for token in outside if token.meaningful]
+        outside = [self._me_as_value(token, outside) for token in outside]
         keys = {token.key for token in outside}
-        added = [token for token in outside if token.key not in self._expected]
+        added = [token for token in outside if token.meaningful and token.key not in self._expected]
         if not self._template.required <= keys or not all(is_accounted_for(token, self._grammar) for token in added):
             return False
         is_delicate = self._grammar.skill.writes or any(token.role is Role.STRICT for token in outside)

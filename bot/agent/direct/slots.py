@@ -10,6 +10,7 @@ from bot.skills import arguments
 
 _LONGEST_VALUE = 40
 _NEVER_IN_A_WORD = "的了吗呢吧啊呀呗啦是有把个查看下"  # at its edge, at least
+_SYMBOLS = frozenset("()-*#'")
 _CONDITIONS = ("的话", "如果", "要是")
 _SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许邓韩冯曹彭曾肖萧田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石"
@@ -88,12 +89,16 @@ class Slots:
     def _value(self, slot: Slot, region: list[Token]) -> list[Token]:
         inside = self._trimmed(self._trimmed(region[::-1], slot, keep_me=False)[::-1], slot, keep_me=True)
         words = [token for token in inside if token.meaningful]
-        if not words or len(self._text.of(inside)) > _LONGEST_VALUE:
+        if not words:
             return []
         if kind := self._grammar.kinds[slot.parameter]:
             return inside if self._is_of_kind(inside, kind, slot) else []
         if "enum" in (schema := self._grammar.properties[slot.parameter]):
             return inside if arguments.fold(self._text.of(inside)) in arguments.spellings(schema) else []
+        if all(token.key.isascii() for token in self._grammar.samples[slot.parameter]):  # a code, a sum or a statement
+            return inside if self._text.folded[inside[0].start : inside[-1].end].isascii() else []
+        if len(self._text.of(inside)) > _LONGEST_VALUE:
+            return []
         if words[0].key == ME:
             is_empty = len(words) == 1 and [token.key for token in slot.sample] != [ME]
         else:
@@ -121,13 +126,15 @@ class Slots:
     def _trimmed(self, tokens: list[Token], slot: Slot, keep_me: bool) -> list[Token]:
         """Without the leading tokens that are the skill's own words, or the values of its other parameters."""
         keep_me = keep_me and any(token.key == ME for token in self._grammar.samples[slot.parameter])
-        last = max((at for at, token in enumerate(tokens) if token.meaningful), default=0)
+        last = max((at for at, token in enumerate(tokens) if token.meaningful or token.key in _SYMBOLS), default=0)
         for at, token in enumerate(tokens[:last]):
             if (keep_me and token.key == ME) or not self._stands_apart(token, tokens[at + 1], slot):
                 return tokens[at:]
         return tokens[last:]
 
     def _stands_apart(self, token: Token, neighbour: Token, slot: Slot) -> bool:
+        if token.key in _SYMBOLS:
+            return False
         if token.role is Role.VALUE:
             return token.key != slot.parameter and (WHEN in token.kinds or not is_strong(neighbour))
         if token.role is Role.VAGUE:
