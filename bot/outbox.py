@@ -99,6 +99,9 @@ class Outbox:
             polled = message.kind in (TEXT, CARD) and now < message.route.get("polled_until", 0)
             self._queue.add(tx, SEND, row_id, (chat.channel, chat.id.casefold()), POLL_PATIENCE_S if polled else 0)
 
+    def has_answered(self, turn_id: int) -> bool:
+        return self._store.first(outbox.select().where(outbox.c.turn_id == turn_id)) is not None
+
     def file(self, row: Row) -> File:
         """The file of a row of that kind. It is kept until sent, and for good where the reader looks at the outbox."""
         (stored,) = self._store.rows(outbox_files.select().where(outbox_files.c.outbox_id == row.id))

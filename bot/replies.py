@@ -75,7 +75,7 @@ class Replies:
         """The reply to a message that holds no question."""
         event, question = turn.event, self.question(turn)
         if event.kind != "text":
-            return "这种消息我还看不懂，请发文字给我。"
+            return event.text or "这种消息我还看不懂，请发文字给我。"
         if not question:
             return "我在。想查什么？发送“帮助”可以看到我会做的事。"
         if len(question) > LONGEST_MESSAGE:

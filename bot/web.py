@@ -6,6 +6,7 @@ from flask import Flask, Response, abort, request
 
 from adapters.im.base import BadCallbackError, Callback
 from bot.app import Bot
+from bot.reception import Reception
 
 log = structlog.get_logger()
 
@@ -15,6 +16,7 @@ LARGEST_BODY = 1024 * 1024
 def create_app(bot: Bot) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY + 1  # a chunked body is cut here, not refused
+    reception = Reception(bot)
 
     @app.route("/im/<name>", methods=["GET", "POST"])
     def callback(name: str) -> Response:
@@ -24,9 +26,7 @@ def create_app(bot: Bot) -> Flask:
             abort(413)
         headers = {key.lower(): value for key, value in request.headers}
         receipt = channel.receive(Callback(request.method, request.args, headers, body))
-        if receipt.event:
-            bot.inbox.accept(receipt.event, receipt.signature, body)
-        return Response(receipt.body, mimetype=receipt.content_type)
+        return Response(reception.take(channel, receipt, body), mimetype=receipt.content_type)
 
     @app.get("/healthz")
     def health() -> dict[str, str]:

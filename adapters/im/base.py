@@ -34,7 +34,7 @@ class Event:
     chat: Chat
     user_id: str  # empty when the platform does not say which employee it is
     kind: Literal["text", "press", "file", "visit", "unsupported"] = "text"
-    text: str = ""  # for a press, the button's key
+    text: str = ""  # for a press, the button's key; for what is unsupported, why, if the person should know
     card_id: str = ""
     from_outsider: bool = False
     route: Route = field(default_factory=dict)
@@ -87,6 +87,15 @@ class Response:
 
 
 @dataclass(frozen=True)
+class Poll:
+    """The platform asks for the answer so far to an event."""
+
+    event_id: str
+    room: int  # bytes of text that it takes
+    seconds: float  # for how long after the event it asks
+
+
+@dataclass(frozen=True)
 class Receipt:
     """A verified callback: the event to store, if any, and the acknowledgement to give once it is stored."""
 
@@ -94,7 +103,7 @@ class Receipt:
     body: str = ""
     content_type: str = "text/plain"
     signature: LooseSignature | None = None
-    polls: str = ""  # the id of the event whose answer so far is asked for
+    poll: Poll | None = None
     respond: Callable[[Response], str] | None = None  # makes the acknowledgement, in place of `body`
 
 

@@ -4,7 +4,7 @@ import time
 
 import sqlalchemy as sa
 
-from adapters.im.base import Chat, Event
+from adapters.im.base import Card, Chat, Event
 from bot import audit, cards
 from bot.actions.ledger import ENDINGS, Ledger, State
 from bot.actions.writes import WRITE
@@ -77,6 +77,21 @@ class Presses:
             if self._ledger.move(tx, action, State.PROPOSED, State.QUEUED, **claim, **origin):
                 self._queue.add(tx, WRITE, action.id)
         return "收到，结果会发在卡片所在的会话里。" if press.chat.is_group and not same_chat else ""
+
+
+def card_once_pressed(store: Store, press: Event, presser: str) -> Card | None:
+    """For a platform that lets a card change only while the press is acknowledged, before its job has run.
+
+    None if the press does not count, so that a bystander cannot take the buttons away.
+    """
+    action = store.first(actions.select().where(actions.c.card_id == press.card_id))
+    button = next((button for button in (cards.CONFIRM, cards.CANCEL) if button.key == press.text), None)
+    if action is None or button is None or action.user_key != presser:
+        return None
+    if action.state != State.PROPOSED:
+        return cards.settled_card(action, ENDINGS.get(action.state, f"已收到{cards.CONFIRM.label}"))
+    late = time.time() > action.expires_at
+    return cards.settled_card(action, ENDINGS[State.EXPIRED] if late else f"已收到{button.label}")
 
 
 def _pressed(tx: Transaction, press: Event, presser: str) -> tuple[str, Row | None]:

@@ -17,6 +17,7 @@ class Group(Strict):
 
 
 class ChatsConfig(Strict):
-    bot_names: list[Text] = ["小办"]
+    bot_names: list[Text] = Field(["小办"], min_length=1)
+    welcome_skills: list[str] = ["list_todos", "find_person", "get_request_status"]  # whose examples the welcome shows
     groups: dict[str, Group] = {}
     send_limits: dict[str, list[tuple[PositiveInt, PositiveFloat]]] = {}  # by channel, in place of its own

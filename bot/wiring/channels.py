@@ -3,16 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from adapters.errors import ConfigError
 from adapters.im.dingtalk.robot import DingTalkRobot, DingTalkSettings
 from adapters.im.local import Terminal
 from adapters.im.wecom.app import WeComApp, WeComSettings
+from adapters.im.wecom.bot import SocketSettings, UrlSettings
+from adapters.im.wecom.bot_url import UrlBot
 from bot.actions.ledger import Ledger
 from bot.actions.presses import Presses
 from bot.app import Bot
+from bot.gateway import Gateway
 from bot.identity import LOGIN, Identity
 from bot.inbox import Inbox
 from bot.messenger import Messenger
 from bot.outbox import Outbox
+from bot.reception import Reception
 from bot.replies import Replies
 from bot.sending import Sender
 from bot.settings import load
@@ -32,12 +37,33 @@ class Messaging:
 
 
 def add_channels(parts: Parts) -> None:
+    """In the order in which an unprompted DM tries them."""
     parts.add_channel(Terminal())
-    window = parts.settings.callback_window_seconds
-    if (wecom := load(WeComSettings)).enabled:
-        parts.add_channel(WeComApp(wecom, parts.cache, window))
+    _add_wecom(parts)
     if (dingtalk := load(DingTalkSettings)).enabled:
-        parts.add_channel(DingTalkRobot(dingtalk, parts.cache, window, parts.settings.public_url))
+        window, public_url = parts.settings.callback_window_seconds, parts.settings.public_url
+        if dingtalk.mode == "stream":
+            from adapters.im.dingtalk.stream import StreamRobot  # most installations need no WebSocket client
+
+            parts.add_channel(StreamRobot(dingtalk, parts.cache))
+        else:
+            parts.add_channel(DingTalkRobot(dingtalk, parts.cache, window, public_url))
+
+
+def _add_wecom(parts: Parts) -> None:
+    wecom, by_url, by_socket = load(WeComSettings), load(UrlSettings), load(SocketSettings)
+    window, api = parts.settings.callback_window_seconds, None
+    if by_url.enabled and by_socket.enabled:
+        raise ConfigError("a smart bot has one mode: set XIAOBAN_WECOM_BOT_TOKEN or XIAOBAN_WECOM_BOT_ID, not both")
+    if wecom.enabled:
+        parts.add_channel(app := WeComApp(wecom, parts.cache, window))
+        api = app.api
+    if by_url.enabled:
+        parts.add_channel(UrlBot(by_url, wecom.api_base, api, parts.cache, window))
+    if by_socket.enabled:
+        from adapters.im.wecom.bot_socket import SocketBot
+
+        parts.add_channel(SocketBot(by_socket, wecom.api_base, api, parts.cache))
 
 
 def open_messaging(parts: Parts, identity: Identity) -> Messaging:
@@ -60,3 +86,6 @@ def open_messaging(parts: Parts, identity: Identity) -> Messaging:
 
 def add_gateways(bot: Bot) -> None:
     """Long connections, which only a server opens."""
+    for channel in bot.channels.values():
+        if channel.connects_as:
+            bot.services.append(Gateway(channel, Reception(bot), bot.store, bot.queue).start)

@@ -5,9 +5,12 @@ from typing import Any
 from adapters.cache import Cache
 from adapters.errors import RefusedError, UnavailableError
 from adapters.http import Http
+from adapters.im.base import Chat
 from adapters.tokens import TokenRejectedError, Tokens
+from egress.files import File
 
 _DENIED = "Forbidden.AccessDenied."
+_CARD_EXISTS = "param.cardAlreadyExist"
 _STALE_TOKEN = {"InvalidAuthentication", "40014", "42001"}
 _RETRY_AFTER_S = {
     **dict.fromkeys(("-1", "90002", "90018", f"{_DENIED}QpsLimitForApi", f"{_DENIED}QpsLimitForAppkeyAndApi"), 1),
@@ -52,10 +55,12 @@ def checked(reply: dict[str, Any]) -> dict[str, Any]:
 
 
 class DingTalkApi:
-    def __init__(self, base: str, client_id: str, secret: str, cache: Cache) -> None:
+    def __init__(self, base: str, oapi_base: str, client_id: str, secret: str, cache: Cache) -> None:
         self._http = Http("DingTalk")
         self._base = f"{base}/v1.0"
-        self._credentials = {"appKey": client_id, "appSecret": secret}
+        self._oapi_base = oapi_base
+        self._client_id = client_id
+        self._secret = secret
         self._tokens = Tokens(cache, (base, client_id, secret), self._fetch_token)
 
     def call(self, method: str, path: str, body: dict[str, Any]) -> dict[str, Any]:
@@ -65,6 +70,50 @@ class DingTalkApi:
 
         return self._tokens.use(with_token)
 
+    def upload(self, file: File, kind: str) -> str:
+        """The media id."""
+
+        def with_token(token: str) -> dict[str, Any]:
+            form = {"data": {"type": kind}, "files": {"media": (file.name, file.content, file.media_type)}}
+            url = f"{self._oapi_base}/media/upload"
+            return checked(self._http.json("POST", url, params={"access_token": token}, **form))
+
+        return str(self._tokens.use(with_token)["media_id"])
+
+    def deliver_card(
+        self, chat: Chat, template: str, card_id: str, variables: dict[str, str], callback: dict[str, str]
+    ) -> None:
+        space, model = ("IM_GROUP", "imGroup") if chat.is_group else ("IM_ROBOT", "imRobot")
+        body = {
+            "cardTemplateId": template,
+            "outTrackId": card_id,
+            "userIdType": 1,
+            "cardData": {"cardParamMap": variables},
+            "openSpaceId": f"dtv1.card//{space}.{chat.id}",
+            f"{model}OpenSpaceModel": {"supportForward": False},
+            f"{model}OpenDeliverModel": {"robotCode": self._client_id}
+            | ({} if chat.is_group else {"spaceType": space}),
+        }
+        try:
+            reply = self.call("POST", "card/instances/createAndDeliver", body | callback)
+        except DingTalkError as error:
+            if error.code == _CARD_EXISTS:  # an earlier attempt, whose answer was lost, delivered it
+                return
+            raise
+        for result in reply.get("result", {}).get("deliverResults", []):
+            if not result.get("success"):
+                raise RefusedError(f"DingTalk did not deliver the card: {result.get('errorMsg')}")
+
+    def update_card(self, card_id: str, variables: dict[str, str]) -> None:
+        options = {"cardUpdateOptions": {"updateCardDataByKey": True}}
+        self.call("PUT", "card/instances", {"outTrackId": card_id, "cardData": {"cardParamMap": variables}, **options})
+
+    def open_stream(self, topics: list[str]) -> dict[str, Any]:
+        """An `endpoint`, and a `ticket` for one connection to it."""
+        subscriptions = [{"type": "CALLBACK", "topic": topic} for topic in topics]
+        body = {"clientId": self._client_id, "clientSecret": self._secret, "subscriptions": subscriptions}
+        return checked(self._http.json("POST", f"{self._base}/gateway/connections/open", json=body))
+
     def post_webhook(self, url: str, body: dict[str, Any]) -> None:
         checked(self._http.json("POST", url, json=body))
 
@@ -72,5 +121,6 @@ class DingTalkApi:
         self._http.close()
 
     def _fetch_token(self) -> tuple[str, float]:
-        reply = checked(self._http.json("POST", f"{self._base}/oauth2/accessToken", json=self._credentials))
+        credentials = {"appKey": self._client_id, "appSecret": self._secret}
+        reply = checked(self._http.json("POST", f"{self._base}/oauth2/accessToken", json=credentials))
         return reply["accessToken"], reply["expireIn"]

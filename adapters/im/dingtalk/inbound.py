@@ -3,13 +3,21 @@
 import base64
 import hmac
 import json
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
+import structlog
 from pydantic import BaseModel, ConfigDict, Field, Json, ValidationError
 from pydantic.alias_generators import to_camel
 
 from adapters.http import lies_under
-from adapters.im.base import BadCallbackError, Chat, Event
+from adapters.im.base import BadCallbackError, Chat, Event, Route
+
+log = structlog.get_logger()
+
+_OVER_QUOTA = "20001"
+_WORDS = ("text", "content", "value", "recognition", "fileName")
 
 
 def sign(secret: str, message: str) -> str:
@@ -33,6 +41,7 @@ class _Message(_Payload):
     msgtype: str = ""
     text: Any = None
     content: Any = None
+    error_code: str | None = None
 
 
 class _Pressed(_Payload):
@@ -60,11 +69,11 @@ def message_event(body: bytes, channel: str, corp_id: str, webhook_base: str) ->
     foreign = bool(message.sender_corp_id) and message.sender_corp_id != corp_id
     user = "" if foreign else message.sender_staff_id or ""
     is_group = message.conversation_type != "1"
-    route = {}
+    route: Route = {}
     if message.session_webhook and lies_under(message.session_webhook, webhook_base):
         route = {"webhook": message.session_webhook, "expires": (message.session_webhook_expired_time or 0) / 1000}
     text = _text(message)
-    return Event(
+    event = Event(
         id=message.msg_id,
         chat=Chat(channel, message.conversation_id if is_group else user or message.sender_id, is_group),
         user_id=user,
@@ -73,7 +82,17 @@ def message_event(body: bytes, channel: str, corp_id: str, webhook_base: str) ->
         # Before the robot is published, even colleagues come without a staff id.
         from_outsider=not user and message.sender_corp_id != corp_id,
         route=route,
+        quote=_quote(message),
     )
+    if message.error_code == _OVER_QUOTA:
+        log.error("DingTalk withholds what people write: the organisation's messages for this month are used up")
+        return replace(
+            event, kind="unsupported", text="公司本月的钉钉消息额度已经用完，我收不到消息内容。请联系管理员。"
+        )
+    match message.msgtype, message.content:
+        case "file", {"downloadCode": str(code), "fileName": str(name)}:
+            return replace(event, kind="file", route=route | {"file": code, "name": name})
+    return event
 
 
 def press_event(body: bytes, channel: str, corp_id: str, delivery: str) -> Event:
@@ -102,3 +121,24 @@ def _text(message: _Message) -> str | None:
         case "richText", _, {"richText": list(parts)}:
             return "".join(str(part.get("text", "")) for part in parts if isinstance(part, dict)) or None
     return None
+
+
+def _quote(message: _Message) -> str:
+    """Quotes are undocumented, and come in several shapes: text, rich text in parts, or a card's tree."""
+    for holder in (message.text, message.content):
+        match holder:
+            case {"repliedMsg": {"content": content}}:
+                return "\n".join(_words(content))
+    return ""
+
+
+def _words(node: Any) -> Iterator[str]:
+    if isinstance(node, str):
+        yield node
+    elif isinstance(node, list):
+        for item in node:
+            yield from _words(item)
+    elif isinstance(node, dict) and node.get("msgType") != "picture":
+        for key, value in node.items():
+            if key in _WORDS or isinstance(value, dict | list):
+                yield from _words(value)

@@ -1,11 +1,12 @@
-"""The DingTalk robot of an internal app, receiving over HTTP."""
+"""The DingTalk robot of an internal app: how it speaks, and how it receives in HTTP mode."""
 
 import hashlib
 import hmac
 import json
 import re
 import time
-from typing import Any
+from pathlib import PurePath
+from typing import Any, Literal
 
 import structlog
 from pydantic import SecretStr
@@ -19,18 +20,20 @@ from adapters.im.base import (
     Card,
     Channel,
     Chat,
+    Event,
     LooseSignature,
     Receipt,
     Route,
     check_fresh,
 )
 from adapters.im.dingtalk import cards, inbound
-from adapters.im.dingtalk.api import DingTalkApi, DingTalkError
+from adapters.im.dingtalk.api import DingTalkApi
+from adapters.im.dingtalk.streaming import SEE_BELOW, StreamingCards
+from adapters.im.downloads import download
 from adapters.settings import BaseUrl, Variables
+from egress.files import File
 
 log = structlog.get_logger()
-
-_CARD_EXISTS = "param.cardAlreadyExist"
 
 
 class DingTalkSettings(Variables):
@@ -43,6 +46,8 @@ class DingTalkSettings(Variables):
     api_base: BaseUrl = "https://api.dingtalk.com"
     oapi_base: BaseUrl = "https://oapi.dingtalk.com"
     card_template: str = "1366a1eb-bc54-4859-ac88-517c56a9acb1.schema"
+    mode: Literal["http", "stream"] = "http"
+    streaming_cards: bool = False
 
 
 class DingTalkRobot(Channel):
@@ -50,6 +55,8 @@ class DingTalkRobot(Channel):
     platform = "dingtalk"
     markup = "dingtalk"
     reaches = "anyone"
+    sends_files = True
+    send_limits = ((20, 1),)
 
     def __init__(self, settings: DingTalkSettings, cache: Cache, window: float, public_url: str) -> None:
         self._settings = settings
@@ -57,7 +64,9 @@ class DingTalkRobot(Channel):
         self._window = window
         self._press_url = public_url and f"{public_url}/im/{self.name}"
         self._press_route_key = ""
-        self._api = DingTalkApi(settings.api_base, settings.client_id, self._secret, cache)
+        self._api = DingTalkApi(settings.api_base, settings.oapi_base, settings.client_id, self._secret, cache)
+        self._streaming = StreamingCards(self._api, cache)
+        self.shows_progress = settings.streaming_cards
 
     def receive(self, callback: Callback) -> Receipt:
         headers, settings = callback.headers, self._settings
@@ -68,8 +77,13 @@ class DingTalkRobot(Channel):
             return Receipt(event, "{}", "application/json", signature)
         timestamp = headers.get("timestamp", "")
         signature = self._verify(headers.get("sign", ""), timestamp, signed=f"{timestamp}\n{self._secret}")
-        event = inbound.message_event(callback.body, self.name, settings.corp_id, settings.oapi_base)
-        return Receipt(event, '{"msgtype":"empty"}', "application/json", signature)
+        return Receipt(self._message_event(callback.body), '{"msgtype":"empty"}', "application/json", signature)
+
+    def _message_event(self, body: bytes) -> Event:
+        event = inbound.message_event(body, self.name, self._settings.corp_id, self._settings.oapi_base)
+        if self.shows_progress:
+            event.route["card"] = "xs_" + hashlib.sha256(event.id.encode()).hexdigest()[:24]
+        return event
 
     def _verify(self, signature: str, timestamp: str, signed: str) -> LooseSignature:
         if not hmac.compare_digest(signature.encode(), inbound.sign(self._secret, signed).encode()):
@@ -77,20 +91,35 @@ class DingTalkRobot(Channel):
         per_second = 1000 if len(timestamp) > 10 else 1  # the unit of a card's timestamp is not documented
         return LooseSignature(signature, check_fresh(timestamp, time.time(), self._window, per_second))
 
+    def download(self, route: Route) -> File:
+        asked = {"robotCode": self._settings.client_id, "downloadCode": route["file"]}
+        return download(self._api.call("POST", "robot/messageFiles/download", asked)["downloadUrl"], route["name"])
+
+    def show_progress(self, chat: Chat, line: str, route: Route) -> None:
+        if "card" in route:
+            self._streaming.show(chat, route["card"], line)
+
     def send_text(self, chat: Chat, text: str, route: Route) -> None:
         content = {"title": _preview(text), "text": text}
-        if not self._reply(route, "markdown", content):
+        if not self._finish_streaming(route, text) and not self._reply(route, "markdown", content):
             self._push(chat, "sampleMarkdown", content)
 
+    def send_file(self, chat: Chat, file: File, route: Route) -> None:
+        self._finish_streaming(route, SEE_BELOW)
+        if file.media_type.startswith("image/"):
+            self._push(chat, "sampleImageMsg", {"photoURL": self._api.upload(file, "image")})
+        else:
+            about = {"fileName": file.name, "fileType": PurePath(file.name).suffix.lstrip(".")}
+            self._push(chat, "sampleFile", {"mediaId": self._api.upload(file, "file"), **about})
+
     def send_card(self, chat: Chat, card: Card, route: Route) -> Route:
-        if self._press_url:
-            try:
-                self._deliver_interactive(chat, card)
+        self._finish_streaming(route, SEE_BELOW)
+        try:
+            if callback := self._press_callback():
+                self._api.deliver_card(chat, self._settings.card_template, card.id, cards.variables(card), callback)
                 return {"interactive": True}
-            except RefusedError as error:
-                if isinstance(error, DingTalkError) and error.code == _CARD_EXISTS:  # from an earlier attempt
-                    return {"interactive": True}
-                log.warning("interactive card refused, sending an action card", error=str(error))
+        except RefusedError as error:
+            log.warning("interactive card refused, sending an action card", error=str(error))
         content = {"title": card.title, "text": cards.action_text(card)}
         buttons = cards.action_buttons(card)
         links = [{"title": label, "actionURL": url} for label, url in buttons]
@@ -102,9 +131,7 @@ class DingTalkRobot(Channel):
 
     def update_card(self, chat: Chat, card: Card, route: Route) -> None:
         if route.get("interactive"):
-            options = {"cardUpdateOptions": {"updateCardDataByKey": True}}
-            data = {"outTrackId": card.id, "cardData": {"cardParamMap": cards.variables(card)}}
-            self._api.call("PUT", "card/instances", data | options)
+            self._api.update_card(card.id, cards.variables(card))
 
     def fits(self, card: Card) -> bool:
         return cards.fits(card)
@@ -131,33 +158,25 @@ class DingTalkRobot(Channel):
         else:
             self._api.call("POST", "robot/oToMessages/batchSend", {**body, "userIds": [chat.id]})
 
-    def _deliver_interactive(self, chat: Chat, card: Card) -> None:
-        space, model = ("IM_GROUP", "imGroup") if chat.is_group else ("IM_ROBOT", "imRobot")
-        delivery = {"robotCode": self._settings.client_id} | ({} if chat.is_group else {"spaceType": space})
-        body = {
-            "cardTemplateId": self._settings.card_template,
-            "outTrackId": card.id,
-            "callbackType": "HTTP",
-            "callbackRouteKey": self._registered_route(),
-            "userIdType": 1,
-            "cardData": {"cardParamMap": cards.variables(card)},
-            "openSpaceId": f"dtv1.card//{space}.{chat.id}",
-            f"{model}OpenSpaceModel": {"supportForward": False},
-            f"{model}OpenDeliverModel": delivery,
-        }
-        reply = self._api.call("POST", "card/instances/createAndDeliver", body)
-        for result in reply.get("result", {}).get("deliverResults", []):
-            if not result.get("success"):
-                raise RefusedError(f"DingTalk did not deliver the card: {result.get('errorMsg')}")
+    def _finish_streaming(self, route: Route, text: str) -> bool:
+        """Whether the turn's streaming card took the text."""
+        try:
+            return "card" in route and self._streaming.finish(route["card"], text)
+        except RefusedError as error:
+            log.warning("streaming card refused, sending a message", error=str(error))
+            return False
 
-    def _registered_route(self) -> str:
+    def _press_callback(self) -> dict[str, str]:
+        """How a press on an interactive card gets to us. Empty if it cannot."""
+        if not self._press_url:
+            return {}
         if not self._press_route_key:
             # Keyed by address, so that a test installation of the same app cannot take our presses.
             key = "xiaoban-" + hashlib.sha256(self._press_url.encode()).hexdigest()[:12]
             route = {"callbackRouteKey": key, "callbackUrl": self._press_url, "apiSecret": self._secret}
             self._api.call("POST", "card/callbacks/register", {**route, "forceUpdate": True})
             self._press_route_key = key
-        return self._press_route_key
+        return {"callbackType": "HTTP", "callbackRouteKey": self._press_route_key}
 
 
 def _preview(text: str) -> str:

@@ -1,23 +1,21 @@
 """The WeCom self-built app: DMs and card presses in, messages and cards out."""
 
-import re
 import time
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
 from defusedxml import ElementTree
-from pydantic import SecretStr, field_validator
+from pydantic import SecretStr
 from pydantic_settings import SettingsConfigDict
 
 from adapters.cache import Cache
 from adapters.errors import RefusedError
 from adapters.im.base import BadCallbackError, Callback, Card, Channel, Chat, Event, Receipt, Route, check_fresh
 from adapters.im.wecom import cards
-from adapters.im.wecom.api import WeComApi, WeComError
-from adapters.im.wecom.envelope import Envelope
+from adapters.im.wecom.api import TASK_ID_TAKEN, WeComApi, WeComError, media_kind
+from adapters.im.wecom.envelope import AesKey, Envelope
 from adapters.settings import BaseUrl, Variables
-
-_TASK_ID_TAKEN = 42014
+from egress.files import File
 
 
 class WeComSettings(Variables):
@@ -28,15 +26,8 @@ class WeComSettings(Variables):
     agent_id: int = 0
     secret: SecretStr = SecretStr("")
     token: SecretStr = SecretStr("")
-    aes_key: SecretStr = SecretStr("")
+    aes_key: AesKey = SecretStr("")
     api_base: BaseUrl = "https://qyapi.weixin.qq.com"
-
-    @field_validator("aes_key")
-    @classmethod
-    def _is_a_key(cls, key: SecretStr) -> SecretStr:
-        if key and not re.fullmatch(r"[A-Za-z0-9+/]{43}", key.get_secret_value()):
-            raise ValueError("must be the 43 letters and digits of the EncodingAESKey")
-        return key
 
 
 class WeComApp(Channel):
@@ -44,11 +35,14 @@ class WeComApp(Channel):
     platform = "wecom"
     markup = "wecom"
     reaches = "anyone"
+    reports_visits = True
+    sends_files = True
+    send_limits = ((30, 60), (1000, 3600))  # WeCom drops the excess without a word
 
     def __init__(self, settings: WeComSettings, cache: Cache, window: float) -> None:
         self._agent_id = settings.agent_id
         self._window = window
-        self._api = WeComApi(settings.api_base, settings.corp_id, settings.secret.get_secret_value(), cache)
+        self.api = WeComApi(settings.api_base, settings.corp_id, settings.secret.get_secret_value(), cache)
         self._envelope = Envelope(
             settings.token.get_secret_value(), settings.aes_key.get_secret_value(), settings.corp_id
         )
@@ -57,11 +51,7 @@ class WeComApp(Channel):
         signature, timestamp, nonce = (callback.query.get(name, "") for name in ("msg_signature", "timestamp", "nonce"))
         check_fresh(timestamp, time.time(), self._window)
         if callback.method == "GET":
-            # A plus sign that was not percent-encoded arrives as a space.
-            echo = self._envelope.open(signature, timestamp, nonce, callback.query.get("echostr", "").replace(" ", "+"))
-            if echo.lstrip().startswith(b"<"):  # or the URL check would decrypt any captured message
-                raise BadCallbackError("this is a message, not a URL check", 403)
-            return Receipt(body=echo.decode(errors="replace"))
+            return Receipt(body=self._envelope.echo(signature, timestamp, nonce, callback.query.get("echostr", "")))
         message = _fields(self._envelope.open(signature, timestamp, nonce, _fields(callback.body).get("Encrypt", "")))
         if message.get("AgentID", str(self._agent_id)) != str(self._agent_id):
             raise BadCallbackError("meant for another app: check the AgentID", 403)
@@ -71,6 +61,8 @@ class WeComApp(Channel):
         user = message.get("FromUserName", "")
         chat = Chat(self.name, user)
         if message.get("MsgType") == "event":
+            if message.get("Event") == "enter_agent" and user:
+                return Event(f"visit:{user}:{message.get('CreateTime')}", chat, user, "visit")
             if message.get("Event") != "template_card_event":
                 return None
             key, card, code = (message.get(name, "") for name in ("EventKey", "TaskId", "ResponseCode"))
@@ -81,16 +73,25 @@ class WeComApp(Channel):
             raise BadCallbackError("a message needs FromUserName and MsgId")
         if message.get("MsgType") == "text" or message.get("Recognition"):
             return Event(message["MsgId"], chat, user, text=message.get("Content") or message.get("Recognition", ""))
+        if message.get("MsgType") == "file" and message.get("MediaId"):
+            route = {"file": message["MediaId"], "name": message.get("FileName", "")}
+            return Event(message["MsgId"], chat, user, "file", route=route)
         return Event(message["MsgId"], chat, user, "unsupported")
+
+    def download(self, route: Route) -> File:
+        return self.api.download(route["file"], route["name"])
+
+    def send_file(self, chat: Chat, file: File, route: Route) -> None:
+        self._send(chat, media_kind(file), {"media_id": self.api.upload(file)})
 
     def send_text(self, chat: Chat, text: str, route: Route) -> None:
         self._send(chat, "markdown", {"content": text})
 
     def send_card(self, chat: Chat, card: Card, route: Route) -> Route:
         try:
-            reply = self._send(chat, "template_card", cards.template(card))
+            reply = self._send(chat, "template_card", cards.template(card, cards.APP))
         except WeComError as error:
-            if error.code != _TASK_ID_TAKEN:
+            if error.code != TASK_ID_TAKEN:
                 raise
             return {}  # an earlier attempt, whose answer was lost, delivered it
         return {"response_code": reply.get("response_code", "")}
@@ -98,19 +99,19 @@ class WeComApp(Channel):
     def update_card(self, chat: Chat, card: Card, route: Route) -> None:
         if code := route.get("response_code"):
             update = {"response_code": code, "button": {"replace_name": card.status}}
-            self._api.post("message/update_template_card", {"agentid": self._agent_id, "userids": [chat.id], **update})
+            self.api.post("message/update_template_card", {"agentid": self._agent_id, "userids": [chat.id], **update})
 
     def fits(self, card: Card) -> bool:
-        return cards.fits(card)
+        return cards.fits(card, cards.APP)
 
     def close(self) -> None:
-        self._api.close()
+        self.api.close()
 
     def _send(self, chat: Chat, kind: str, content: dict[str, Any]) -> dict[str, Any]:
         if chat.is_group or "|" in chat.id or chat.id.casefold() == "@all":
             raise RefusedError("a WeCom app sends to one member at a time")
         body = {"touser": chat.id, "agentid": self._agent_id, "msgtype": kind, kind: content}
-        return self._api.post("message/send", body)
+        return self.api.post("message/send", body)
 
 
 def _fields(xml: bytes) -> dict[str, str]:
