@@ -54,7 +54,8 @@ class Outbox:
     def text(self, chat: Chat, markdown: str, route: Route) -> list[Outgoing]:
         """What would take many messages becomes a summary and a file, where files can be sent."""
         channel = self._channels.get(chat.channel)
-        return self._text(chat, markdown, route, files_allowed=bool(channel and channel.sends_files))
+        carriers = [channel, self._sibling(channel)] if channel else []
+        return self._text(chat, markdown, route, any(carrier and carrier.sends_files for carrier in carriers))
 
     def files(self, chat: Chat, files: Sequence[File], route: Route) -> list[Outgoing]:
         """Where the channel sends no files, they go by another to the person's DM, or the chat is told."""
@@ -110,19 +111,21 @@ class Outbox:
     def detour(self, chat: Chat, route: Route) -> Chat | None:
         """The person's DM on another channel of the same platform that reaches anyone."""
         channel, user_id = self._channels.get(chat.channel), route.get("user") if chat.is_group else chat.id
-        if channel is None or channel.reads_outbox or not user_id:
+        sibling = channel and self._sibling(channel)
+        try:
+            return Chat(sibling.name, channel.plain_user_id(user_id)) if channel and sibling and user_id else None
+        except RemoteError:
             return None
-        for other in self._channels.values():
-            if other is not channel and other.platform == channel.platform and other.reaches == "anyone":
-                try:
-                    return Chat(other.name, channel.plain_user_id(user_id))
-                except RemoteError:
-                    return None
-        return None
 
     def as_shown(self, chat: Chat, card: Card) -> Card:
         channel = self._channels.get(chat.channel)
         return card if channel is None or channel.fits(card) else replace(card, fields=[("内容", "见上一条消息")])
+
+    def _sibling(self, channel: Channel) -> Channel | None:
+        others = (other for other in self._channels.values() if other is not channel and not other.reads_outbox)
+        return next(
+            (other for other in others if other.platform == channel.platform and other.reaches == "anyone"), None
+        )
 
     def _text(self, chat: Chat, markdown: str, route: Route, files_allowed: bool = False) -> list[Outgoing]:
         if not markdown:

@@ -12,6 +12,7 @@ from adapters.im.base import Channel, Chat, Event
 from bot import progress
 from bot.actions.ledger import Ledger
 from bot.agent.answer import Answer
+from bot.attachments import Attachments
 from bot.config.chats import ChatsConfig
 from bot.inbox import Inbox
 from bot.messenger import Messenger
@@ -50,6 +51,7 @@ class Replies:
         outbox: Outbox,
         ledger: Ledger,
         messenger: Messenger,
+        attachments: Attachments,
         channels: Mapping[str, Channel],
         cache: Cache,
         config: ChatsConfig,
@@ -58,6 +60,7 @@ class Replies:
         self._outbox = outbox
         self._ledger = ledger
         self._messenger = messenger
+        self._attachments = attachments
         self._channels = channels
         self._cache = cache
         self._groups = config.groups.values()
@@ -69,11 +72,14 @@ class Replies:
 
     def quoted(self, turn: Turn) -> str:
         """What the question is about. Someone else may have written it, so it is data and never an instruction."""
-        return turn.event.quote if turn.event.text.strip() else ""
+        quote = turn.event.quote if turn.event.text.strip() else ""
+        return quote or self._attachments.text_for(turn.id, turn.event)
 
     def instead_of_an_answer(self, turn: Turn) -> str | None:
         """The reply to a message that holds no question."""
         event, question = turn.event, self.question(turn)
+        if event.kind == "file":
+            return self._attachments.receive(turn.id, event)
         if event.kind != "text":
             return event.text or "这种消息我还看不懂，请发文字给我。"
         if not question:

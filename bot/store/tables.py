@@ -61,6 +61,16 @@ inbox = sa.Table(
     **OPTIONS,
 )
 
+inbox_files = sa.Table(
+    "inbox_files",
+    metadata,
+    sa.Column("inbox_id", Serial, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("media_type", Id, nullable=False),
+    sa.Column("content", Bytes, nullable=False),
+    **OPTIONS,
+)
+
 signatures = sa.Table(
     "signatures",
     metadata,

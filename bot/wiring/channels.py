@@ -12,6 +12,7 @@ from adapters.im.wecom.bot_url import UrlBot
 from bot.actions.ledger import Ledger
 from bot.actions.presses import Presses
 from bot.app import Bot
+from bot.attachments import Attachments
 from bot.gateway import Gateway
 from bot.identity import LOGIN, Identity
 from bot.inbox import Inbox
@@ -34,6 +35,7 @@ class Messaging:
     outbox: Outbox
     ledger: Ledger
     replies: Replies
+    attachments: Attachments
 
 
 def add_channels(parts: Parts) -> None:
@@ -81,7 +83,9 @@ def open_messaging(parts: Parts, identity: Identity) -> Messaging:
     Presses(store, queue, inbox, outbox, ledger, identity, settings.execute_seconds)
     messenger = Messenger(store, inbox, outbox, identity, channels)
     parts.add_connection("messenger", messenger)
-    return Messaging(inbox, outbox, ledger, Replies(inbox, outbox, ledger, messenger, channels, parts.cache, chats))
+    attachments = Attachments(store, queue, channels, parts.cache, settings.memory_seconds)
+    replies = Replies(inbox, outbox, ledger, messenger, attachments, channels, parts.cache, chats)
+    return Messaging(inbox, outbox, ledger, replies, attachments)
 
 
 def add_gateways(bot: Bot) -> None:

@@ -2,7 +2,10 @@
 
 import threading
 import time
+import uuid
+from collections import defaultdict
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 from flask import Flask, request
 
@@ -17,6 +20,25 @@ class Seen:
     card_id: str = ""
     buttons: dict = field(default_factory=dict)  # label to key, or to the text that the button types
     status: str = ""
+    in_group: bool = False  # noted for cards only
+    file: bytes | None = None  # `text` is then its name
+
+
+class Rate:
+    """At most so many in so many seconds, for each key."""
+
+    def __init__(self, *limits):
+        self.refused = 0
+        self._limits = limits
+        self._times = defaultdict(list)
+
+    def allows(self, key):
+        now, times = time.time(), self._times[key]
+        if any(len(times) >= count and times[-count] > now - seconds for count, seconds in self._limits):
+            self.refused += 1
+            return False
+        times.append(now)
+        return True
 
 
 class Platform:
@@ -29,7 +51,23 @@ class Platform:
         self.faults = []  # replies that the next sends get in place of being taken
         self.delay = 0
         self.lock = threading.Lock()
+        self.media = {}  # each id, with a name and content
+        self.rate = Rate()  # none, until a test calls `enforce_rate`: shared offices ask faster than people do
         self.app.before_request(self._misbehave)
+        self.app.get("/files/<media_id>")(self.hand_out)
+
+    def enforce_rate(self):
+        self.rate = Rate(*self.LIMITS)
+
+    def host(self, name, content):
+        self.media[media_id := uuid.uuid4().hex] = name, content
+        return media_id
+
+    def hand_out(self, media_id):
+        if media_id not in self.media:
+            return "", 404
+        name, content = self.media[media_id]
+        return content, {"Content-Disposition": f'attachment; filename="{quote(name)}"'}
 
     def issue_token(self):
         with self.lock:

@@ -20,11 +20,15 @@ def signature(secret, message):
 
 
 class DingTalk(Platform):
+    LIMITS = ((20, 1),)
+
     def __init__(self):
         super().__init__()
         self.sessions = {}  # each live session webhook, and its chat
         self.routes = {}
         self.cards_permitted = True
+        self.progress = []  # what streaming cards have shown
+        self.streaming = {}  # each open streaming card, and its chat
         self._last_timestamp = 0
         self.app.post("/robot/sendBySession")(self.send_by_session)
         self.app.post("/v1.0/oauth2/accessToken")(self.get_token)
@@ -33,6 +37,9 @@ class DingTalk(Platform):
         self.app.post("/v1.0/card/callbacks/register")(self.register)
         self.app.post("/v1.0/card/instances/createAndDeliver")(self.create_card)
         self.app.put("/v1.0/card/instances")(self.update_card)
+        self.app.put("/v1.0/card/streaming")(self.stream_card)
+        self.app.post("/v1.0/robot/messageFiles/download")(self.locate_file)
+        self.app.post("/media/upload")(self.upload)
         self.app.before_request(self._authenticate)
 
     def settings(self):
@@ -63,10 +70,29 @@ class DingTalk(Platform):
         content = json.dumps({name: value for name, value in (body | fields).items() if value is not None})
         return {"path": "/im/dingtalk", "headers": headers, "content": content}
 
+    def voice(self, user, text):
+        return self.message(user, "", msgtype="audio", content={"recognition": text})
+
+    def picture(self, user):
+        return self.message(user, "", msgtype="picture", content={"downloadCode": "none"})
+
+    def file(self, user, name, content):
+        return self.message(
+            user, "", msgtype="file", content={"fileName": name, "downloadCode": self.host("", content)}
+        )
+
+    def quoting(self, user, text, quote, group=None):
+        callback = self.message(user, text, group)
+        body = json.loads(callback["content"])
+        quoted = {"text": quote} if isinstance(quote, str) else quote
+        body["text"] |= {"isReplyMsg": True, "repliedMsg": {"msgType": "text", "msgId": "m", "content": quoted}}
+        return callback | {"content": json.dumps(body)}
+
     def press(self, user, card, label):
         if not card.card_id:
             return self.message(user, card.buttons[label])
-        (route,), timestamp = self.routes.values(), self._timestamp()
+        (route,) = self.routes.values() or [{"apiSecret": "", "callbackUrl": "stream://gateway/"}]
+        timestamp = self._timestamp()
         pressed = json.dumps({"cardPrivateData": {"actionIds": [card.buttons[label]], "params": {}}})
         body = {
             "type": "actionCallback",
@@ -90,6 +116,8 @@ class DingTalk(Platform):
         chat = self.sessions.get(request.args["session"])
         if chat is None or len(request.data) > 20000:
             return {"errcode": 300001 if chat is None else 460101}
+        if not self.rate.allows(chat):
+            return {"errcode": 130101}
         content = request.json[request.json["msgtype"]]
         self._show(
             chat, content, "webhook", {button["title"]: button["actionURL"] for button in content.get("btns", [])}
@@ -106,8 +134,40 @@ class DingTalk(Platform):
         count = int(body["msgKey"].removeprefix("sampleActionCard")) if "ActionCard" in body["msgKey"] else 0
         links = {content[f"actionTitle{n}"]: content[f"actionURL{n}"] for n in range(1, count + 1)}
         for chat in body.get("userIds") or [body["openConversationId"]]:
-            self._show(chat, content, "api", links)
+            if not self.rate.allows(chat):
+                return {"code": "Forbidden.AccessDenied.QpsLimitForAppkeyAndApi"}, 403
+            if body["msgKey"] in ("sampleFile", "sampleImageMsg"):
+                name, file = self.media[content.get("mediaId") or content["photoURL"]]
+                self.seen.append(Seen(chat, content.get("fileName", name), file=file))
+            else:
+                self._show(chat, content, "api", links)
         return {"processQueryKey": uuid.uuid4().hex, "invalidStaffIdList": []}
+
+    def upload(self):
+        if request.args.get("access_token") not in self.valid_tokens:
+            return {"errcode": 40014}
+        media = request.files["media"]
+        content = media.read()
+        if request.form["type"] not in ("image", "file") or len(content) > 20 * 2**20:
+            return {"errcode": 40004}
+        return {"errcode": 0, "media_id": self.host(media.filename, content)}
+
+    def locate_file(self):
+        return {"downloadUrl": f"{self.base}/files/{request.json['downloadCode']}"}
+
+    def stream_card(self):
+        body = request.json
+        if body["outTrackId"] not in self.streaming:
+            return {"code": "param.cardNotExist"}, 400
+        if not body["isFull"] or len(body["content"].encode()) > 1024:
+            return {"code": "param.invalid"}, 400
+        if body["isFinalize"]:
+            self.seen.append(
+                Seen(self.streaming.pop(body["outTrackId"]), body["content"], "stream", body["outTrackId"])
+            )
+        else:
+            self.progress.append(body["content"])
+        return {"success": True}
 
     def register(self):
         self.routes[request.json["callbackRouteKey"]] = request.json
@@ -118,11 +178,14 @@ class DingTalk(Platform):
         variables = body["cardData"]["cardParamMap"]
         if self.card(body["outTrackId"]):
             return {"code": "param.cardAlreadyExist"}, 400
-        if body["callbackRouteKey"] not in self.routes or any(
-            len(value.encode()) > 1024 for value in variables.values()
-        ):
+        has_route = body["callbackType"] == "STREAM" or body["callbackRouteKey"] in self.routes
+        if not has_route or any(len(value.encode()) > 1024 for value in variables.values()):
             return {"code": "param.invalid"}, 400
         chat = body["openSpaceId"].split(".", 2)[2]
+        if "flowStatus" in variables:
+            self.streaming[body["outTrackId"]] = chat
+            self.progress.append(variables["msgContent"])
+            return {"success": True}
         text = f"{variables['title']}\n{variables['markdown']}"
         self.seen.append(Seen(chat, text, "card", body["outTrackId"], _buttons(variables)))
         return {"success": True, "result": {"deliverResults": [{"success": True}]}}
@@ -131,12 +194,12 @@ class DingTalk(Platform):
         card, variables = self.card(request.json["outTrackId"]), request.json["cardData"]["cardParamMap"]
         if card is None:
             return {"code": "param.cardNotExist"}, 400
-        if not _buttons(variables):
+        if "flowStatus" not in variables and not _buttons(variables):
             card.status = variables["markdown"].splitlines()[-1].strip("*")
         return {"success": True}
 
     def _authenticate(self):
-        if not request.path.startswith("/v1.0") or request.path.endswith("accessToken"):
+        if not request.path.startswith("/v1.0") or request.path.endswith(("accessToken", "connections/open")):
             return None
         if request.headers.get("x-acs-dingtalk-access-token") not in self.valid_tokens:
             return {"code": "InvalidAuthentication"}, 400

@@ -1,5 +1,6 @@
 """WeCom's side of a self-built app. Callbacks are sealed by wechatpy, not by our own code."""
 
+import hashlib
 import itertools
 import re
 import time
@@ -42,7 +43,17 @@ def xml(user, **fields):
     return "<xml>" + "".join(f"<{name}>{escape(str(value))}</{name}>" for name, value in fields.items()) + "</xml>"
 
 
+def card_seen(chat, card, via, in_group=False, value_length=30):
+    """Clients clip what is longer than advised."""
+    rows = (f"{row['keyname'][:5]}：{row['value'][:value_length]}" for row in card["horizontal_content_list"])
+    text = "\n".join([card["main_title"]["title"], *rows, card.get("sub_title_text", "")])
+    buttons = {button["text"]: button["key"] for button in card["button_list"]}
+    return Seen(chat, text, via, card["task_id"], buttons, in_group=in_group)
+
+
 class WeCom(Platform):
+    LIMITS = ((30, 60), (1000, 3600))
+
     def __init__(self):
         super().__init__()
         self.response_codes = {}
@@ -50,6 +61,10 @@ class WeCom(Platform):
         self.app.get("/cgi-bin/gettoken")(self.get_token)
         self.app.post("/cgi-bin/message/send")(self.send)
         self.app.post("/cgi-bin/message/update_template_card")(self.update)
+        self.app.post("/cgi-bin/media/upload")(self.upload)
+        self.app.get("/cgi-bin/media/get")(self.get_media)
+        self.app.post("/cgi-bin/batch/openuserid_to_userid")(self.convert_ids)
+        self._plain_ids = {}
 
     def settings(self):
         values = {"CORP_ID": CORP_ID, "AGENT_ID": AGENT_ID, "SECRET": SECRET, "TOKEN": TOKEN, "AES_KEY": AES_KEY}
@@ -58,6 +73,25 @@ class WeCom(Platform):
     def message(self, user, text, group=None, **fields):
         assert group is None, "a self-built app hears no groups"
         return sealed(xml(user, **{"MsgType": "text", "Content": text, "MsgId": next(_message_ids), **fields}))
+
+    def voice(self, user, text):
+        return self.message(user, "", MsgType="voice", Recognition=text)
+
+    def picture(self, user):
+        return self.message(user, "", MsgType="image")
+
+    def file(self, user, name, content):
+        return self.message(user, "", MsgType="file", MediaId=self.host(name, content))
+
+    def visit(self, user):
+        return sealed(xml(user, MsgType="event", Event="enter_agent"))
+
+    def encrypted(self, user):
+        self._plain_ids[opaque := "woAJ" + hashlib.md5(user.encode()).hexdigest()[:28]] = user
+        return opaque
+
+    def plain(self, user):
+        return self._plain_ids.get(user, user)
 
     def press(self, user, card, label):
         event = {"EventKey": card.buttons[label], "TaskId": card.card_id, "ResponseCode": self._response_code(card)}
@@ -73,6 +107,12 @@ class WeCom(Platform):
         if refusal := self._refusal():
             return refusal
         body = request.json
+        if not self.rate.allows(body["touser"].lower()):
+            return {"errcode": 0}  # and the message is dropped
+        if body["msgtype"] in ("file", "image"):
+            name, content = self.media[body[body["msgtype"]]["media_id"]]
+            self.seen.append(Seen(body["touser"].lower(), name, file=content))
+            return {"errcode": 0}
         if body["msgtype"] == "template_card":
             return self._send_card(body["touser"], body["template_card"])
         content = body[body["msgtype"]]["content"]
@@ -90,22 +130,41 @@ class WeCom(Platform):
         card.status = request.json["button"]["replace_name"]
         return {"errcode": 0}
 
+    def upload(self):
+        media, kind = request.files["media"], request.args["type"]
+        content = media.read()
+        if not 5 < len(content) <= (10 if kind == "image" else 20) * 2**20:
+            return {"errcode": 40006}
+        return self._refusal() or {"errcode": 0, "type": kind, "media_id": self.host(media.filename, content)}
+
+    def get_media(self):
+        media_id = request.args["media_id"]
+        return self._refusal() or (self.hand_out(media_id) if media_id in self.media else {"errcode": 40007})
+
+    def convert_ids(self):
+        asked = request.json["open_userid_list"]
+        found = [{"open_userid": key, "userid": self._plain_ids[key]} for key in asked if key in self._plain_ids]
+        invalid = [key for key in asked if key not in self._plain_ids]
+        return self._refusal() or {"errcode": 0, "userid_list": found, "invalid_open_userid_list": invalid}
+
+    def card_fault(self, card):
+        if self.card(card["task_id"]) or not re.fullmatch(r"[\w@-]{1,128}", card["task_id"], re.ASCII):
+            return 42014
+        return 40058 if len(card["horizontal_content_list"]) > 6 or not 0 < len(card["button_list"]) <= 6 else 0
+
     def _refusal(self):
         if request.args.get("access_token") not in self.valid_tokens:
             return {"errcode": 42001, "errmsg": "access_token expired"}
+        if "/message/" not in request.path:
+            return None
         if request.json["agentid"] != AGENT_ID:
             return {"errcode": 40056}
         return {"errcode": 40033} if re.search(rb"(?<!\\)\\u[4-9]", request.data) else None
 
     def _send_card(self, user, card):
-        rows = card["horizontal_content_list"]
-        if self.card(card["task_id"]) or not re.fullmatch(r"[\w@-]{1,128}", card["task_id"], re.ASCII):
-            return {"errcode": 42014}
-        if len(rows) > 6 or not 0 < len(card["button_list"]) <= 6:
-            return {"errcode": 40058}
-        lines = [card["main_title"]["title"], *(f"{row['keyname'][:5]}：{row['value'][:30]}" for row in rows)]
-        buttons = {button["text"]: button["key"] for button in card["button_list"]}
-        seen = Seen(user.lower(), "\n".join([*lines, card.get("sub_title_text", "")]), "api", card["task_id"], buttons)
+        if code := self.card_fault(card):
+            return {"errcode": code}
+        seen = card_seen(user.lower(), card, "api")
         self.seen.append(seen)
         return {"errcode": 0, "response_code": self._response_code(seen)}
 

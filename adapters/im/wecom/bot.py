@@ -48,21 +48,28 @@ class _Content(BaseModel):
     url: str = ""
     aeskey: str = ""
     id: str = ""
-    msg_item: list["_Body"] = []
+
+
+class _Item(BaseModel):
+    text: _Content = _Content()
+
+
+class _Mixed(BaseModel):
+    msg_item: list[_Item] = []
 
 
 class _Body(BaseModel):
-    """A message, a quoted message, or one item of a mixed one."""
+    """A message, or the one that it quotes."""
 
     msgtype: str = ""
     text: _Content = _Content()
     voice: _Content = _Content()
-    mixed: _Content = _Content()
+    mixed: _Mixed = _Mixed()
     file: _Content = _Content()
 
     @property
     def words(self) -> str:
-        items = (item.words for item in self.mixed.msg_item)
+        items = (item.text.content for item in self.mixed.msg_item)
         return self.text.content or self.voice.content or " ".join(filter(None, items))
 
 

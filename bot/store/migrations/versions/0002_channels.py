@@ -17,6 +17,14 @@ def upgrade() -> None:
     op.add_column("outbox", sa.Column("failures", sa.Integer))
     op.create_index("ix_outbox_lane_sent_at", "outbox", ["lane", "sent_at"])
     op.create_table(
+        "inbox_files",
+        sa.Column("inbox_id", Serial, primary_key=True),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("media_type", Id, nullable=False),
+        sa.Column("content", Bytes, nullable=False),
+        **OPTIONS,
+    )
+    op.create_table(
         "outbox_files",
         sa.Column("outbox_id", Serial, primary_key=True),
         sa.Column("content", Bytes, nullable=False),
