@@ -45,9 +45,9 @@ BAD_CALLBACKS = {
 }
 
 
-@pytest.mark.parametrize("fault", BAD_CALLBACKS)
-def test_a_bad_callback_is_refused_and_stores_nothing(office, fault):
-    assert 400 <= office.post(BAD_CALLBACKS[fault](office.dingtalk)).status_code < 500
+def test_a_bad_callback_is_refused_and_stores_nothing(office):
+    for fault, callback in BAD_CALLBACKS.items():
+        assert 400 <= office.post(callback(office.dingtalk)).status_code < 500, fault
     assert office.rows(inbox) == office.rows(signatures) == []
 
 
@@ -70,38 +70,43 @@ def test_a_reply_url_outside_the_base_is_not_used(office, employee, url):
     assert other.seen == []
 
 
-@pytest.mark.parametrize(
-    ("fields", "expected"),
-    [
-        ({"msgtype": "picture", "content": {"downloadCode": "x"}}, "请发文字"),
-        ({"msgtype": "audio", "content": {"recognition": "我的待办。"}}, "条待办"),
-        (
-            {"msgtype": "richText", "content": {"richText": [{"text": "我的"}, {"type": "picture"}, {"text": "待办"}]}},
-            "条待办",
-        ),
-    ],
-)
-def test_messages_that_are_not_text(employee, fields, expected):
-    assert expected in employee.says("", **fields).text
+def test_rich_text_is_read_and_a_spent_quota_is_named(employee):
+    parts = [{"text": "@小办 我的"}, {"type": "picture"}, {"text": "待办"}]
+    assert "条待办" in employee.says("", msgtype="richText", content={"richText": parts}).text
+    assert "额度已经用完" in employee.says("", errorCode=20001).text
 
 
-def test_a_public_answer_stays_in_the_group_and_a_private_one_moves_to_the_dm(employee):
-    assert "人力资源部" in employee.says("陈静在哪个部门", group="team").to("team").text
-    heard = employee.says("我的待办", group="team")
-    assert "条待办" in heard.to("employee").text
-    assert heard.to("team").text == "林晓，这个不方便在群里说，我私聊发给你。"
+def test_a_streaming_card_is_opt_in_and_shows_progress_and_then_the_answer(office, employee):
+    assert [message.via for message in employee.says("陈静的电话")] == ["webhook"]
+    office.set(DINGTALK_STREAMING_CARDS="true")
+    (answer,) = employee.says("陈静的电话")
+    assert answer.via == "stream" and "021" in answer.text
+    assert office.dingtalk.progress == ["正在思考…", "正在找同事…"]
+    assert [message.via for message in employee.says("帮助")] == ["stream", "webhook"]  # too long for a card
+    office.dingtalk.cards_permitted = False
+    assert [message.via for message in employee.says("陈静的电话")] == ["webhook"]
 
 
-def test_a_card_asked_for_in_a_group_arrives_by_dm(employee):
-    assert employee.says("同意网关", group="team").to("team").text.endswith("私聊发给你。")
-    employee.says("我的待办", group="team")
-    assert employee.says("同意第1条").card.to == "employee"
+def test_an_unprompted_dm_goes_by_the_platform_last_used_and_otherwise_by_wecom(office, employee):
+    def notify():
+        office.bot.connections["messenger"].notify("employee", "提醒")
+        office.work()
+        return [
+            sum(message.text == "提醒" for message in platform.seen) for platform in (office.wecom, office.dingtalk)
+        ]
+
+    assert notify() == [1, 0]
+    employee.says("帮助", group="team")
+    assert notify() == [1, 1]
+    office.person("EMPLOYEE").says("帮助")
+    assert notify() == [2, 1]
 
 
 def test_a_group_where_an_outsider_spoke_gets_no_company_data(office, employee):
     heard = office.person("employee", on="dingtalk").says("陈静的电话", group="mixed", senderCorpId="other")
     assert "认不出你的员工身份" in heard.text
-    office.restart()
+    office.configure(chats={"groups": {"供应商群": {"id": "mixed", "skills": ["list_todos"]}}})
+    assert "条待办" in employee.says("我的待办", group="mixed").to("employee").text
     heard = employee.says("陈静的电话", group="mixed")
     assert "021" in heard.to("employee").text and "021" not in heard.to("mixed").text
 

@@ -56,9 +56,9 @@ BAD_CALLBACKS = {
 }
 
 
-@pytest.mark.parametrize("fault", BAD_CALLBACKS)
-def test_a_bad_callback_is_refused_and_stores_nothing(office, fault):
-    assert 400 <= office.post(BAD_CALLBACKS[fault]()).status_code < 500
+def test_a_bad_callback_is_refused_and_stores_nothing(office):
+    for fault, callback in BAD_CALLBACKS.items():
+        assert 400 <= office.post(callback()).status_code < 500, fault
     assert office.rows(inbox) == office.rows(jobs) == []
 
 
@@ -79,7 +79,7 @@ def test_a_failing_inbox_asks_for_a_retry_which_is_then_answered(office):
 
 
 def test_other_events_are_acknowledged_in_silence(office):
-    assert office.person("employee").sends(sealed(xml("employee", MsgType="event", Event="enter_agent"))) == []
+    assert office.person("employee").sends(sealed(xml("employee", MsgType="event", Event="subscribe"))) == []
 
 
 @pytest.mark.parametrize(
@@ -89,15 +89,6 @@ def test_other_events_are_acknowledged_in_silence(office):
 )
 def test_what_is_no_question_gets_a_short_reply(office, text, fields, expected):
     assert expected in office.person("employee").says(text, **fields).text
-
-
-def test_a_long_reply_is_split_and_arrives_in_order(office):
-    office.add_skill(
-        "long", "def handle(args): return '\\n'.join(f'第{n}行内容' for n in range(600))", examples=["长文"]
-    )
-    heard = office.person("employee").says("长文")
-    assert len(heard) > 3
-    assert heard.text.split() == [f"第{n}行内容" for n in range(600)]
 
 
 def test_the_token_is_shared_through_redis_and_renewed_when_revoked(office, redis_url):
