@@ -1,41 +1,33 @@
-from bot.sdk import Context, Result, escape
+from bot.sdk import Context, Result
 from skills.e9.shared import requests
-from skills.e9.shared.sql import Row, query
+from skills.e9.shared.listing import facts
+from skills.e9.shared.sql import query
 from skills.e9.shared.times import elapsed, when
 
-_HOLDERS = f"""
-SELECT COALESCE(h.lastname, a.lastname) AS name, o.receivedate, o.receivetime
-FROM workflow_currentoperator o
-LEFT JOIN hrmresource h ON h.id = o.userid
-LEFT JOIN hrmresourcemanager a ON a.id = o.userid
-WHERE o.requestid = :request AND o.usertype = 0 AND o.islasttimes = 1
-  AND ({requests.AWAITS_DECISION} OR o.isremark = '0')
-ORDER BY o.receivedate, o.receivetime, o.id
-"""
+_FORCED = "SELECT l.logid FROM workflow_requestlog l WHERE l.requestid = :request AND l.logtype = 'e'"
+_IN_FULL = {"草稿": "草稿，还没有提交", "被退回": "已退回发起人"}
 
 
 def handle(ctx: Context, request: str) -> Result:
     found = requests.find(ctx, request)
-    facts = {
+    state = requests.state(found)
+    values = {
         "编号": found["requestmark"],
         "发起": "，".join(filter(None, [found["creator"], when(ctx, found["createdate"], found["createtime"])])),
-        "状态": _state(found),
+        "状态": _IN_FULL.get(state, state),
     }
-    if found["currentnodetype"] == "3":
-        facts["归档"] = when(ctx, found["lastoperatedate"], found["lastoperatetime"])
-    elif found["currentstatus"] != 1:
-        holders = query(ctx, _HOLDERS, request=found["requestid"])
-        facts["当前节点"] = found["nodename"]
-        facts["处理人"] = "、".join(holder["name"] for holder in holders if holder["name"])
-        facts["已等待"] = elapsed(ctx, holders[0]["receivedate"], holders[0]["receivetime"]) if holders else ""
-    facts = {label: value for label, value in facts.items() if value}
-    lines = [f"**{escape(found['requestname'])}**", *(f"- {label}：{escape(value)}" for label, value in facts.items())]
-    return Result("\n".join(lines), {"标题": found["requestname"], **facts}, subject=requests.ref(found))
-
-
-def _state(request: Row) -> str:
-    if request["currentstatus"] in (0, 1):
-        return "已撤销" if request["currentstatus"] else "已暂停"
-    if request["currentnodetype"] == "0":
-        return "已退回发起人" if request["status"] else "草稿，还没有提交"
-    return "已归档" if request["currentnodetype"] == "3" else "审批中"
+    last_moved = when(ctx, found["lastoperatedate"], found["lastoperatetime"])
+    if state == "已归档":
+        if query(ctx, _FORCED, request=found["requestid"]):
+            values["状态"] = "被强制归档，没有走完审批"
+        values["归档"] = last_moved
+    elif state == "被退回":
+        values["退回"] = last_moved
+    elif state in ("审批中", "已暂停"):
+        holders = requests.holders(ctx, [found])[found["requestid"]]
+        nodes = dict.fromkeys(holder["nodename"] for holder in holders if holder["nodename"])  # several in a fork
+        values["当前节点"] = "、".join(nodes) or found["nodename"]
+        values["处理人"] = requests.held_by(holders)
+        values["已等待"] = elapsed(ctx, holders[0]["receivedate"], holders[0]["receivetime"]) if holders else ""
+    data = {"标题": found["requestname"]} | {label: value for label, value in values.items() if value}
+    return Result(facts(requests.linked(ctx, found), values), data, subject=requests.ref(found))

@@ -1,44 +1,48 @@
-from bot.sdk import Context, Result, table
+from bot.sdk import Context, Result
 from skills.e9.shared import requests
-from skills.e9.shared.sql import Row, query
+from skills.e9.shared.request_lists import BY_ARRIVAL, RequestList, creator
+from skills.e9.shared.sql import Row
 from skills.e9.shared.times import when
-
-PAGE = 20
 
 _FOR_READING = {"1": "转发", "8": "抄送", "9": "抄送", "11": "传阅"}
 _URGENCY = {1: "重要", 2: "紧急"}
 
 
-def handle(ctx: Context, page: int) -> Result:
-    todos = f"{requests.MINE} AND {requests.TODO}"
-    total = query(ctx, f"SELECT COUNT(*) AS total {todos}")[0]["total"]
-    if not total:
-        return Result("你现在没有待办。", {"total": 0, "rows": []}, rows=[])
-    newest_first = "ORDER BY o.receivedate DESC, o.receivetime DESC, o.id DESC"
-    found = query(ctx, f"SELECT {requests.COLUMNS} {todos} {newest_first} LIMIT {PAGE} OFFSET {(page - 1) * PAGE}")
-    if not found:
-        return Result.failure("not_found", f"你有 {total} 条待办，没有第 {page} 页。")
-    rows = [
+def handle(
+    ctx: Context,
+    page: int,
+    workflow: str | None = None,
+    period: str | None = None,
+    overdue: bool = False,
+    returned: bool = False,
+) -> Result:
+    todos = RequestList(ctx, requests.TODO)
+    todos.of_workflow(workflow)
+    todos.during(period, "o.receivedate", "收到")
+    if overdue:
+        todos.only("已超时", "NULLIF(o.isprocessed, '') IS NOT NULL")
+    if returned:
+        todos.only("被退回", "o.isbereject = '1'")
+    found = todos.page(BY_ARRIVAL, page)
+    details = (
         {
-            "标题": row["requestname"],
+            "发起人": creator(row),
             "节点": row["nodename"],
             "收到": when(ctx, row["receivedate"], row["receivetime"]),
             "提示": _flags(row),
         }
-        for row in found
-    ]
-    columns = [name for name in rows[0] if any(row[name] for row in rows)]
-    listing = table(["#", *columns], ([number, *map(row.get, columns)] for number, row in enumerate(rows, start=1)))
-    heading = f"你有 **{total}** 条待办" + (f"，这是第 {page} 页：" if total > PAGE else "：")
-    more = f"\n\n发送“待办第{page + 1}页”继续看。" if total > page * PAGE else ""
-    return Result(f"{heading}\n\n{listing}{more}", {"total": total, "rows": rows}, rows=list(map(requests.ref, found)))
+        for row in found.rows
+    )
+    return todos.result(found, details, "你有 {total} 条待办", "你现在没有待办")
 
 
 def _flags(row: Row) -> str:
     flags = [
         _URGENCY.get(row["requestlevel"]),
-        _FOR_READING.get(row["isremark"]),
+        "征询你的意见" if row["takisremark"] == 2 else _FOR_READING.get(row["isremark"]),
+        row["agenttype"] == "2" and "代理",
         row["isbereject"] == "1" and "被退回",
+        requests.state(row) in ("草稿", "已暂停") and requests.state(row),
         row["isprocessed"] and "已超时",
     ]
     return "、".join(flag for flag in flags if flag)

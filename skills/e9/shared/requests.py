@@ -1,22 +1,26 @@
 """Which requests a person may see, and which one their words mean."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
 
-from bot.sdk import Context, Ref, SkillError, escape, table
+from bot.sdk import Context, Markdown, Ref, SkillError, escape, link
+from skills.e9.shared import links, workflows
+from skills.e9.shared.listing import Page, fetch, numbered
 from skills.e9.shared.sql import Row, containing, query
 from skills.e9.shared.times import when
 
 KIND = "request"
 
-COLUMNS = """
+_COLUMNS = """
 r.requestid, r.requestname, r.requestmark, r.requestlevel, r.createdate, r.createtime, r.status, r.currentstatus,
-r.currentnodeid, r.currentnodetype, r.lastoperatedate, r.lastoperatetime, w.workflowname,
-COALESCE(h.lastname, a.lastname) AS creator, n.nodename, o.id AS arrival, o.isremark, o.isbereject, o.isprocessed,
-o.receivedate, o.receivetime
+r.currentnodeid, r.currentnodetype, r.lastoperatedate, r.lastoperatetime, r.workflowid, w.workflowname, w.formid,
+w.isbill, COALESCE(h.lastname, a.lastname) AS creator, n.nodename, o.id AS arrival, o.nodeid, o.isremark,
+o.takisremark, o.isbereject, o.isprocessed, o.agenttype, o.receivedate, o.receivetime, o.operatedate, o.operatetime
 """
-
 # The right to see a request is having taken part in it. Each person has one latest row for a request.
-MINE = """
+_VISIBLE = """
 FROM workflow_currentoperator o
 JOIN workflow_requestbase r ON r.requestid = o.requestid
 JOIN workflow_base w ON w.id = r.workflowid
@@ -24,17 +28,119 @@ LEFT JOIN workflow_nodebase n ON n.id = r.currentnodeid
 LEFT JOIN hrmresource h ON h.id = r.creater AND r.creatertype = 0
 LEFT JOIN hrmresourcemanager a ON a.id = r.creater AND r.creatertype = 0
 WHERE o.userid = :me AND o.usertype = 0 AND o.islasttimes = 1 AND COALESCE(r.deleted, 0) = 0
+  AND r.workflowid NOT IN :closed
 """
-_LISTED = """
-w.isvalid IN ('1', '3') AND (COALESCE(r.currentstatus, -1) = -1 OR (r.currentstatus = 0 AND r.creater = :me))
-"""
-AWAITS_DECISION = "(o.isremark = '0' AND COALESCE(o.takisremark, 0) = 0 OR o.isremark IN ('5', '7'))"
-TODO = f"{_LISTED} AND ({AWAITS_DECISION} OR o.isremark IN ('1', '8', '9', '11'))"
-APPROVABLE = (
-    f"{_LISTED} AND {AWAITS_DECISION} AND r.currentnodetype IN ('1', '2') AND COALESCE(r.currentstatus, -1) = -1"
-)
 
+# The tests by which E9 builds its lists.
+_RUNNING = "COALESCE(r.currentstatus, -1) = -1"
+LISTED = f"w.isvalid IN ('1', '3') AND ({_RUNNING} OR (r.currentstatus = 0 AND r.creater = :me))"
+_AWAITS_DECISION = "(o.isremark = '0' AND COALESCE(o.takisremark, 0) = 0 OR o.isremark IN ('5', '7'))"
+TODO = f"{LISTED} AND ({_AWAITS_DECISION} OR o.isremark IN ('1', '8', '9', '11'))"
+DONE = f"{LISTED} AND (o.isremark IN ('2', '4') OR o.isremark = '0' AND o.takisremark = -2)"
+STARTED_BY_ME = "r.creater = :me AND r.creatertype = 0"
+UNDER_WAY = f"{LISTED} AND {_RUNNING} AND r.currentnodetype IN ('1', '2')"
+APPROVABLE = f"{UNDER_WAY} AND {_AWAITS_DECISION}"
+
+# `state` says the same of a row.
+STATES = {
+    "审批中": f"{_RUNNING} AND r.currentnodetype IN ('1', '2')",
+    "已归档": f"{_RUNNING} AND r.currentnodetype = '3'",
+    "草稿": f"{_RUNNING} AND r.currentnodetype = '0' AND NULLIF(r.status, '') IS NULL",
+    "被退回": f"{_RUNNING} AND r.currentnodetype = '0' AND NULLIF(r.status, '') IS NOT NULL",
+    "已暂停": "r.currentstatus = 0",
+    "已撤销": "r.currentstatus = 1",
+}
+
+_HOLDERS = """
+SELECT o.requestid, o.userid, o.isremark, o.receivedate, o.receivetime, h.loginid,
+       COALESCE(h.lastname, a.lastname) AS name, p.lastname AS principal, n.nodename
+FROM workflow_currentoperator o
+LEFT JOIN hrmresource h ON h.id = o.userid
+LEFT JOIN hrmresourcemanager a ON a.id = o.userid
+LEFT JOIN hrmresource p ON p.id = o.agentorbyagentid AND o.agenttype = '2'
+LEFT JOIN workflow_nodebase n ON n.id = o.nodeid
+WHERE o.requestid IN :requests AND o.usertype = 0
+  AND (o.isremark IN ('0', '5', '7') OR o.isremark = '1' AND o.takisremark = 2)
+ORDER BY o.receivedate, o.receivetime, o.id
+"""
 _SHOWN_WHEN_AMBIGUOUS = 10
+_MOST_WORDS = 6
+
+
+def page(ctx: Context, tests: Iterable[str], order: str, number: int, **params: Any) -> Page:
+    """One page of the requests that the asker may see and that pass `tests`. Nothing else reads requests for them."""
+    source = " AND ".join([_VISIBLE, *tests])
+    return fetch(ctx, _COLUMNS, source, order, number, closed=workflows.closed_ids(ctx), **params)
+
+
+def find(ctx: Context, words: str, among: str = "1 = 1", none: str = "在你参与过的流程里") -> Row:
+    """The one request that `words` mean: 第2条, its number, or parts of its title. Several get a question."""
+    recalled = ctx.recall(KIND, words)
+    test, params = word_test(ctx, f"#{recalled.id}" if recalled else words)
+    found = page(ctx, [among, test], "r.requestid DESC, o.id DESC", 1, **params)
+    if len({row["requestid"] for row in found.rows}) == 1:
+        return found.rows[0]
+    if not found.total:
+        name = "这条流程" if words.startswith("#") else f"“{escape(recalled.label if recalled else words)}”"
+        raise SkillError(f"{none}没有找到{name}。", "not_found")
+    shown = found.rows[:_SHOWN_WHEN_AMBIGUOUS]
+    choices = [
+        {
+            "标题": row["requestname"],
+            "编号": row["requestmark"],
+            "状态": state(row),
+            "发起": when(ctx, row["createdate"], row["createtime"]),
+        }
+        for row in shown
+    ]
+    newest = f"，下面是最近的 {len(shown)} 条" if found.total > len(shown) else ""
+    question = f"符合“{escape(words)}”的有 {found.total} 条{newest}。请把它换成“第几条”再说一次。"
+    raise SkillError(f"{question}\n\n{numbered(choices)}", "ambiguous", [ref(row) for row in shown])
+
+
+def word_test(ctx: Context, words: str) -> tuple[str, dict[str, Any]]:
+    """`words` are a request's number, or each of them is in its title, its workflow's name or its creator's."""
+    if by_id := re.fullmatch(r"#([0-9]{1,18})", words):
+        return "r.requestid = :id", {"id": int(by_id[1])}
+    tests, params = [], {"mark": words.upper()}
+    aliases = ctx.options("e9")["aliases"]
+    for index, part in enumerate(list(filter(None, re.split(r"[\s的“”\"《》]+", words)))[:_MOST_WORDS]):
+        if re.fullmatch("我(?:提交?|发起|申请)?", part):
+            tests.append(STARTED_BY_ME)
+            continue
+        stem = workflows.stem(part)
+        params |= {f"word{index}": containing(stem), f"name{index}": containing(aliases.get(stem, stem))}
+        places = {"r.requestname": "word", "h.lastname": "word", "w.workflowname": "name"}
+        likes = (f"{column} LIKE :{value}{index} ESCAPE '!'" for column, value in places.items())
+        tests.append(f"({' OR '.join(likes)})")
+    return f"(UPPER(r.requestmark) = :mark OR {' AND '.join(tests) or '1 = 0'})", params
+
+
+def holders(ctx: Context, requests: Iterable[Row]) -> dict[int, list[Row]]:
+    """Those whom each running request waits for, the earliest first. `asked` marks one whose opinion was sought."""
+    found: dict[int, dict[int, Row]] = defaultdict(dict)
+    ids = [row["requestid"] for row in requests if state(row) == "审批中"]
+    for row in query(ctx, _HOLDERS, requests=ids or [0]):
+        note = "（被征询）" if row["isremark"] == "1" else f"（代{row['principal']}）" if row["principal"] else ""
+        holder = row | {"asked": row["isremark"] == "1", "label": (row["name"] or "已删除的账号") + note}
+        found[row["requestid"]].setdefault(row["userid"], holder)
+    return defaultdict(list, {request: list(people.values()) for request, people in found.items()})
+
+
+def held_by(people: Iterable[Row]) -> str:
+    return "、".join(person["label"] for person in people)
+
+
+def state(request: Row) -> str:
+    if request["currentstatus"] in (0, 1):
+        return "已撤销" if request["currentstatus"] else "已暂停"
+    if request["currentnodetype"] == "0":
+        return "被退回" if request["status"] else "草稿"
+    return "已归档" if request["currentnodetype"] == "3" else "审批中"
+
+
+def linked(ctx: Context, request: Row) -> Markdown:
+    return link(request["requestname"] or "（无标题）", links.request_page(ctx, request["requestid"]))
 
 
 def ref(request: Row) -> Ref:
@@ -44,42 +150,3 @@ def ref(request: Row) -> Ref:
 def pinned(request: Row) -> str:
     """Words that mean this request in any conversation, for freezing in a card."""
     return f"#{request['requestid']}"
-
-
-def find(ctx: Context, words: str, among: str = "1 = 1", none: str = "在你参与过的流程里") -> Row:
-    """The one request that `words` mean: 第2条, its number, or parts of its title. Several get a question."""
-    recalled = ctx.recall(KIND, words)
-    test, params = _test(f"#{recalled.id}" if recalled else words)
-    sql = f"SELECT {COLUMNS} {MINE} AND {among} AND {test} ORDER BY r.requestid DESC LIMIT {_SHOWN_WHEN_AMBIGUOUS + 1}"
-    found = query(ctx, sql, **params)
-    if len(found) == 1:
-        return found[0]
-    if not found:
-        name = "这条流程" if words.startswith("#") else f"“{escape(recalled.label if recalled else words)}”"
-        raise SkillError(f"{none}没有找到{name}。", "not_found")
-    shown = found[:_SHOWN_WHEN_AMBIGUOUS]
-    choices = table(
-        ["#", "标题", "编号", "发起"],
-        (
-            [number, row["requestname"], row["requestmark"], when(ctx, row["createdate"], row["createtime"])]
-            for number, row in enumerate(shown, start=1)
-        ),
-    )
-    count = "很多条，下面是最近的几条" if len(found) > len(shown) else f" {len(found)} 条"
-    question = f"符合“{escape(words)}”的有{count}。请把它换成“第几条”再说一次。"
-    raise SkillError(f"{question}\n\n{choices}", "ambiguous", [ref(row) for row in shown])
-
-
-def _test(words: str) -> tuple[str, dict[str, object]]:
-    if by_id := re.fullmatch(r"#([0-9]{1,18})", words):
-        return "r.requestid = :id", {"id": int(by_id[1])}
-    parts = [part for part in re.split(r"[\s的“”\"《》]+", words) if part][:6]
-    tests, params = [], {}
-    for index, part in enumerate(parts):
-        if part in ("我", "我提", "我提交", "我发起"):
-            tests.append("r.creater = :me AND r.creatertype = 0")
-        else:
-            tests.append(f"(r.requestname LIKE :word{index} ESCAPE '!' OR w.workflowname LIKE :word{index} ESCAPE '!')")
-            params[f"word{index}"] = containing(re.sub("(?<=..)(申请单|申请|流程|单子|单)$", "", part))
-    by_title = " AND ".join(tests) or "1 = 0"
-    return f"(UPPER(r.requestmark) = :mark OR {by_title})", {"mark": words.upper(), **params}

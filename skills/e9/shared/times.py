@@ -1,32 +1,38 @@
 """E9 keeps a date and a time as two strings."""
 
-from datetime import datetime
+from datetime import date, datetime
 
-from bot.sdk import Context
+from bot.sdk import Context, Period
 
 
-def moment(ctx: Context, date: str | None, time: str | None) -> datetime | None:
+def moment(ctx: Context, day: str | None, time: str | None) -> datetime | None:
     try:
-        return datetime.fromisoformat(f"{date} {time or '00:00'}").replace(tzinfo=ctx.now.tzinfo)
+        return datetime.fromisoformat(f"{day} {time or '00:00'}").replace(tzinfo=ctx.now.tzinfo)
     except ValueError:
         return None
 
 
-def when(ctx: Context, date: str | None, time: str | None) -> str:
+def when(ctx: Context, day: str | None, time: str | None) -> str:
     """今天 09:30, 昨天 17:05, 12月3日 or 2025年12月3日."""
-    at = moment(ctx, date, time)
+    at = moment(ctx, day, time)
     if at is None:
         return ""
-    if day := {0: "今天", 1: "昨天"}.get((ctx.now.date() - at.date()).days):
-        return f"{day} {at:%H:%M}"
+    if recent := {0: "今天", 1: "昨天"}.get((ctx.now.date() - at.date()).days):
+        return f"{recent} {at:%H:%M}"
     return ("" if at.year == ctx.now.year else f"{at.year}年") + f"{at.month}月{at.day}日"
 
 
-def elapsed(ctx: Context, date: str | None, time: str | None) -> str:
-    since = moment(ctx, date, time)
+def elapsed(ctx: Context, day: str | None, time: str | None) -> str:
+    since = moment(ctx, day, time)
     if since is None:
         return ""
     minutes = max(0, int((ctx.now - since).total_seconds() // 60))
     if minutes >= 24 * 60:
         return f"{minutes // (24 * 60)} 天"
     return f"{minutes // 60} 小时" if minutes >= 60 else f"{minutes} 分钟" if minutes else "不到 1 分钟"
+
+
+def span(period: str | None) -> tuple[str, dict[str, str]]:
+    """A period's label, and its ends for `BETWEEN :first_day AND :last_day`. No period is all of time."""
+    days = Period.parse(period) if period else Period(date.min, date.max)
+    return days.label if period else "", {"first_day": days.start.isoformat(), "last_day": days.end.isoformat()}

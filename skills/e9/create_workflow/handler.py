@@ -1,0 +1,115 @@
+import re
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
+
+from bot.sdk import Context, Preview, RefusedError, Result, SkillError, UnavailableError, escape
+from skills.e9.shared import drafts, forms, requests
+from skills.e9.shared.drafts import Draft
+from skills.e9.shared.form_input import Entry
+from skills.e9.shared.sql import Row, query
+
+_TABLES = """
+SELECT b.tablename, COALESCE(NULLIF(b.detailkeyfield, ''), 'mainid') AS detailkey FROM workflow_bill b WHERE b.id = :form
+"""
+
+
+def preview(ctx: Context, **args: Any) -> Preview:
+    draft = drafts.described(ctx, **args)
+    name = escape(draft.workflow["name"])
+    if draft.by_hand_because:
+        raise SkillError(draft.checklist(ctx, f"“{name}”{draft.by_hand_because}，所以我不代填。"), "fill_in_by_hand")
+    try:
+        ctx.connection("e9_api")
+    except SkillError:
+        raise SkillError(draft.checklist(ctx, "管理员还没有开通代存草稿。"), "fill_in_by_hand") from None
+    fields = [
+        ("流程", draft.workflow["name"]),
+        ("标题", draft.title),
+        *draft.values(),
+        ("还没填", "、".join(draft.missing)),
+    ]
+    return Preview(
+        title="存为草稿？不会提交",
+        fields=[(label, value) for label, value in fields if value],
+        args=args | {"workflow": draft.workflow["name"], "title": draft.title},
+        precondition={
+            "sent": _payload(draft),
+            "newest": max((row["requestid"] for row in _twins(ctx, draft)), default=0),
+        },
+    )
+
+
+def handle(ctx: Context, **args: Any) -> Result:
+    draft = drafts.described(ctx, **args)
+    try:
+        request_id = ctx.connection("e9_api").create_draft(ctx.asker.employee_id, **ctx.precondition["sent"])
+    except RefusedError as error:
+        raise SkillError(draft.checklist(ctx, f"{escape(error)}。")) from None
+    except UnavailableError:
+        raise SkillError(draft.checklist(ctx, "OA 接口暂时连不上。"), "unavailable") from None
+    return _read_back(ctx, draft, requests.find(ctx, f"#{request_id}"))
+
+
+def lookup(ctx: Context, **args: Any) -> Result | None:
+    """E9 has no idempotency key, so a lost reply is settled by creator, workflow, title and being new."""
+    draft = drafts.described(ctx, **args)
+    new = [row for row in _twins(ctx, draft) if row["requestid"] > ctx.precondition["newest"]]
+    return _read_back(ctx, draft, new[0]) if new else None
+
+
+def _payload(draft: Draft) -> Row:
+    details: dict[str, list[dict[str, str]]] = defaultdict(list)
+    for line in draft.lines:
+        details[line.table].append(drafts.stored(line.entries))
+    main = drafts.stored(draft.main)
+    return {"workflow_id": draft.workflow["id"], "title": draft.title, "main": main, "details": details}
+
+
+def _twins(ctx: Context, draft: Draft) -> list[Row]:
+    """The asker's newest requests with this workflow and title."""
+    tests = [requests.STARTED_BY_ME, "r.workflowid = :workflow", "r.requestname = :title"]
+    return requests.page(ctx, tests, "r.requestid DESC", 1, workflow=draft.workflow["id"], title=draft.title).rows
+
+
+def _read_back(ctx: Context, draft: Draft, request: Row) -> Result:
+    title = requests.linked(ctx, request)
+    if requests.state(request) == "草稿":
+        parts = [f"草稿已保存，还没有提交：{title}", "请打开核对后再提交。"]
+    else:
+        parts = [f"注意：OA 没有存成草稿，而是直接提交了：{title}", "请马上打开核对，需要时撤回，并告诉管理员。"]
+    if lost := _lost(ctx, draft, request):
+        parts.append(f"这些内容没有存上，请补填：{escape('、'.join(lost))}。")
+    if draft.missing:
+        parts.append(f"还没填的必填项：{escape('、'.join(draft.missing))}。")
+    return replace(Result("\n\n".join(parts)), subject=requests.ref(request))
+
+
+def _lost(ctx: Context, draft: Draft, request: Row) -> list[str]:
+    """The fields and detail rows that E9 does not hold as they were sent."""
+    (form,) = query(ctx, _TABLES, form=request["formid"])
+    main = next(iter(_rows(ctx, form["tablename"], "requestid", request["requestid"])), {"id": 0})
+    lost = [entry.field.label for entry in draft.main if not _holds(main, entry)]
+    saved = {
+        name: iter(_rows(ctx, name, form["detailkey"], main["id"])) for name in {line.table for line in draft.lines}
+    }
+    for line in draft.lines:
+        row = next(saved[line.table], {})
+        if not all(_holds(row, entry) for entry in line.entries):
+            lost.append(line.name)
+    return lost
+
+
+def _rows(ctx: Context, table: str, key: str, value: int) -> list[Row]:
+    if not re.fullmatch(r"\w+ \w+", f"{table} {key}", re.ASCII):
+        raise ValueError(f"E9's metadata names {table}.{key}, which is not a plain identifier")
+    return query(ctx, f"SELECT * FROM {table} t WHERE t.{key} = :value ORDER BY t.id", value=value)
+
+
+def _holds(row: Row, entry: Entry) -> bool:
+    if not entry.stored:
+        return True
+    value = row.get(entry.field.column)
+    if entry.field.is_number:
+        return forms.number(value) == forms.number(entry.stored)
+    return value is not None and forms.plain_text(str(value)) == forms.plain_text(entry.stored)
