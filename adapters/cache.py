@@ -1,6 +1,8 @@
 """Redis, for what is shared between processes and may be lost."""
 
 import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import redis
@@ -9,6 +11,8 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 log = structlog.get_logger()
+
+_PREFIX = "xiaoban:"
 
 
 class Cache:
@@ -34,12 +38,39 @@ class Cache:
     def delete(self, key: str) -> None:
         self._run("delete", key)
 
+    def claim(self, key: str, owner: str, seconds: float) -> bool:
+        """Whether the key was free and is now the owner's."""
+        return bool(self._run("set", key, json.dumps(owner), px=max(1, round(seconds * 1000)), nx=True))
+
+    def release(self, key: str, owner: str) -> None:
+        """Frees a claimed key, unless it has expired and become someone else's."""
+        self._atomically(key, lambda value, pipe, name: pipe.delete(name) if value == owner else None)
+
+    def change(self, key: str, new_value: Callable[[Any], Any], seconds: float) -> None:
+        """Replaces a value by a function of it, as one step. The function may run more than once."""
+        milliseconds = max(1, round(seconds * 1000))
+        self._atomically(key, lambda value, pipe, name: pipe.set(name, json.dumps(new_value(value)), px=milliseconds))
+
     def close(self) -> None:
         self.redis.close()
 
+    def _atomically(self, key: str, write: Callable[[Any, Any, str], object]) -> None:
+        def step(pipe: Any) -> None:
+            stored = pipe.get(_PREFIX + key)
+            pipe.multi()
+            write(None if stored is None else json.loads(stored), pipe, _PREFIX + key)
+
+        with _tolerating_an_outage():
+            self.redis.transaction(step, _PREFIX + key)
+
     def _run(self, command: str, key: str, *args: Any, **options: Any) -> Any:
-        try:
-            return getattr(self.redis, command)(f"xiaoban:{key}", *args, **options)
-        except redis.RedisError as error:
-            log.warning("redis is unavailable", error=type(error).__name__)
-            return None
+        with _tolerating_an_outage():
+            return getattr(self.redis, command)(_PREFIX + key, *args, **options)
+
+
+@contextmanager
+def _tolerating_an_outage() -> Iterator[None]:
+    try:
+        yield
+    except redis.RedisError as error:
+        log.warning("redis is unavailable", error=type(error).__name__)

@@ -8,17 +8,25 @@ class ConfigError(Exception):
 class RemoteError(Exception):
     """Its message holds no secret, so it may be logged and stored."""
 
+    def __init__(self, message: str, retry_after: float = 0) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
 
 class RefusedError(RemoteError):
     """The other side said no, and will again until someone changes something."""
 
 
+class DeclinedError(RefusedError):
+    """A refusal in words for the person, with the result's `error_code`."""
+
+    def __init__(self, message: str, code: str = "refused") -> None:
+        super().__init__(message)
+        self.code = code
+
+
 class UnavailableError(RemoteError):
     """The call provably had no effect, and may work later."""
-
-    def __init__(self, message: str, retry_after: float = 0) -> None:
-        super().__init__(message)
-        self.retry_after = retry_after
 
 
 class OutcomeUnknownError(RemoteError):

@@ -1,5 +1,8 @@
 """One HTTP client, whose failures say whether the request can have arrived."""
 
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any
@@ -18,6 +21,7 @@ class Http:
 
     def __init__(self, system: str, timeout: float = 10) -> None:
         self._system = system
+        self._timeout = timeout
         self._client = httpx2.Client(
             timeout=timeout,
             verify=_tls(),
@@ -26,12 +30,23 @@ class Http:
         )
 
     def request(self, method: str, url: str, **options: Any) -> httpx2.Response:
-        try:
+        with self._failures():
             return self._client.request(method, url, **options)
-        except _NEVER_LEFT as error:
-            raise UnavailableError(f"{self._system} cannot be reached ({type(error).__name__})") from None
-        except httpx2.HTTPError as error:
-            raise OutcomeUnknownError(f"{self._system} did not answer ({type(error).__name__})") from None
+
+    def build(self, method: str, url: httpx2.URL | str, **options: Any) -> httpx2.Request:
+        return self._client.build_request(method, url, **options)
+
+    def send(self, request: httpx2.Request, most_bytes: int) -> httpx2.Response:
+        """The reply, unless it is larger than that once unpacked, or trickles in for longer than the timeout."""
+        body = bytearray()
+        with self._failures(), closing(self._client.send(request, stream=True)) as response:
+            deadline = time.monotonic() + self._timeout
+            for piece in response.iter_bytes():
+                body += piece
+                if len(body) > most_bytes or time.monotonic() > deadline:
+                    raise OutcomeUnknownError(f"the reply of {self._system} is over {most_bytes} bytes, or too slow")
+        headers = [(name, value) for name, value in response.headers.items() if name != "content-encoding"]
+        return httpx2.Response(response.status_code, headers=headers, content=bytes(body), request=request)
 
     def json(self, method: str, url: str, **options: Any) -> dict[str, Any]:
         """The JSON object in the reply. One that comes with an error status is returned if it has a `code`."""
@@ -51,6 +66,15 @@ class Http:
 
     def close(self) -> None:
         self._client.close()
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        try:
+            yield
+        except _NEVER_LEFT as error:
+            raise UnavailableError(f"{self._system} cannot be reached ({type(error).__name__})") from None
+        except httpx2.HTTPError as error:
+            raise OutcomeUnknownError(f"{self._system} did not answer ({type(error).__name__})") from None
 
 
 def lies_under(url: str, base: str) -> bool:

@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -96,7 +97,9 @@ class Database:
         self._engine.dispose()
 
     def shown(self, value: Any) -> Any:
-        """A stored value as callers get it."""
+        """A stored value as callers get it, the same from every engine."""
+        if isinstance(value, Decimal | float):
+            return int(value) if value % 1 == 0 else float(value)
         return value.strip() if isinstance(value, str) else value
 
     def _rows(self, keys: list[str], rows: Iterable[Sequence[Any]]) -> list[Row]:

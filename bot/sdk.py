@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Protocol, Self
 
-from adapters.errors import OutcomeUnknownError, RefusedError, UnavailableError
+from adapters.errors import DeclinedError, OutcomeUnknownError, RefusedError, UnavailableError
+from bot.search import most_relevant
 from egress.compose import Markdown, escape, link, table
 from egress.files import File
 from prompts import prompt
 
 __all__ = [
     "Context",
+    "DeclinedError",
     "File",
     "Markdown",
     "OutcomeUnknownError",
@@ -27,6 +29,7 @@ __all__ = [
     "containing",
     "escape",
     "link",
+    "most_relevant",
     "prompt",
     "table",
 ]
@@ -80,13 +83,25 @@ class Result:
     rows: list[Ref] | None = None  # the numbered rows in the message, in order
     subject: Ref | None = None  # the one thing that the message is about
     files: list[File] = field(default_factory=list)
+    as_of: str | None = None  # when a snapshot was taken
+    notice: str = ""  # the part of the message that no rewording may drop
+    origin: tuple[str, dict[str, Any]] | None = None  # in `ctx.results()`, the skill and arguments that gave it
 
     @classmethod
     def failure(cls, code: str, message: str) -> Self:
         return cls(message, success=False, error_code=code)
 
+    @property
+    def remedy(self) -> str:
+        """What could turn this failure into a success: time, other arguments, or someone's intervention."""
+        if self.error_code in ("unavailable", "timeout", "busy"):
+            return "retryable"
+        repairable = ("invalid_arguments", "invalid_sql", "not_found", "ambiguous", "conflict", "unknown_skill")
+        return "repairable" if self.error_code in repairable else "needs_person"
+
     def as_json(self) -> dict[str, Any]:
-        return {"success": self.success, "error_code": self.error_code, "message": self.message, "data": self.data}
+        data = {"remedy": self.remedy} if self.data is None and not self.success else self.data
+        return {"success": self.success, "error_code": self.error_code, "message": self.message, "data": data}
 
 
 class SkillError(Exception):
@@ -123,6 +138,7 @@ class Context(Protocol):
     in_group: bool
     now: datetime
     precondition: Any  # in a write or its lookup, the one that was frozen with the card
+    idempotency_key: str | None  # in a write or its lookup, the same for every attempt
 
     def connection(self, name: str) -> Any:
         """A company system. Except in a confirmed write, it offers only its read-only operations."""

@@ -7,13 +7,14 @@ import os
 import tempfile
 import threading
 import webbrowser
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from flask import Flask
+    from sqlalchemy import Engine
 
     from bot.app import Bot
 
@@ -33,24 +34,26 @@ def data_folder(given: Path | None) -> Iterator[Path]:
 
 @contextmanager
 def open_bot(folder: Path) -> Iterator["Bot"]:
-    import sqlalchemy as sa
-
     from adapters.im.local import Browser
     from bot.wiring.build import build
+    from demo.chat.mailbox import receiving
+    from demo.e9 import company
     from demo.e9.api import E9StandIn
+    from demo.erp import data
+    from demo.erp.api import Erp
     from demo.loopback import serving
 
-    e9_url = f"sqlite:///{_company_file(folder)}"
-    e9 = E9StandIn(sa.create_engine(e9_url, poolclass=sa.NullPool))
-    with serving(e9.app) as e9_base:
+    e9_database = _database(folder / "e9.sqlite3", company.generate)
+    e9, erp = E9StandIn(e9_database), Erp(_database(folder / "erp.sqlite3", data.generate))
+    with serving(e9.app) as e9_base, serving(erp.app) as erp_base, receiving(folder) as mail:
         os.environ.setdefault("XIAOBAN_CONFIG", str(CONFIG))
         os.environ.setdefault("XIAOBAN_KNOWLEDGE_DIR", str(CONFIG.with_name("knowledge")))
-        # Whatever the environment says, the demo touches no real database, Redis or E9.
+        # Whatever the environment says, the demo touches no real database, Redis, E9 or mail server.
         os.environ.update(
-            e9.settings(e9_base),
+            e9.settings(e9_base) | erp.settings(erp_base) | mail,
             XIAOBAN_DATA_DIR=str(folder),
             XIAOBAN_DATABASE_URL=f"sqlite:///{folder / 'demo.sqlite3'}",
-            XIAOBAN_E9_DATABASE_URL=e9_url,
+            XIAOBAN_E9_DATABASE_URL=str(e9_database.url),
             XIAOBAN_REDIS_URL="",
         )
         with closing(build([Browser()])) as bot:
@@ -72,6 +75,7 @@ def serve(port: int, data: Path | None, open_browser: bool) -> None:
             page.add_to(app, bot)
             bot.start()
             print(f"小办 is running at {url} (Ctrl-C stops it)", flush=True)
+            print(f"Its ERP is at {os.environ['DEMO_ERP_URL']}; PUT /faults there makes it misbehave", flush=True)
             if open_browser:
                 threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
             yield app
@@ -79,14 +83,14 @@ def serve(port: int, data: Path | None, open_browser: bool) -> None:
     Server(open_app, "127.0.0.1", port).run()
 
 
-def _company_file(folder: Path) -> Path:
+def _database(path: Path, generate: Callable[["Engine"], None]) -> "Engine":
     import sqlalchemy as sa
 
-    from demo.e9.company import generate
+    def engine(file: Path) -> sa.Engine:
+        return sa.create_engine(sa.URL.create("sqlite", database=str(file)), poolclass=sa.NullPool)
 
-    path = folder / "e9.sqlite3"
     if not path.exists():
-        unfinished = folder / f"e9.{os.getpid()}.tmp"  # an interrupted start must not leave half a company
-        generate(sa.create_engine(f"sqlite:///{unfinished}", poolclass=sa.NullPool))
+        unfinished = path.with_suffix(f".{os.getpid()}.tmp")  # an interrupted start must not leave half a company
+        generate(engine(unfinished))
         unfinished.replace(path)
-    return path
+    return engine(path)

@@ -7,3 +7,33 @@ roles:
 packs:
   e9:
     approve_workflows: all
+    closed_fields: [岗位工资]
+    aliases:
+      盖章: XZ-03印章使用申请
+      用印: XZ-03印章使用申请
+      休假: 请假申请
+      人事部: 人力资源部
+      HR: 人力资源部
+      IT部: 信息部
+      仓库: 仓储物流部
+
+connections:
+  erp:
+    type: http
+    title: ERP
+    url_env: DEMO_ERP_URL
+    auth: {type: oauth2, token_url: /oauth/token, client_id: xiaoban, client_secret_env: DEMO_ERP_SECRET}
+    errors: {field: code, ok: [0], message: msg, retryable: [5030], repairable: [4000], not_found: [4040]}
+    dictionary: &codes
+      status: {10: 草稿, 20: 已支付, 30: 已发货, 40: 已入库}
+      warehouse: {SH: 上海仓, SZ: 苏州仓, SN: 深圳仓}
+      priority: {1: 普通, 2: 紧急}
+    times: [updated_at]
+    time_format: "%Y-%m-%d %H:%M:%S"
+    timezone: UTC
+  erp_archive:
+    type: sql
+    url_env: DEMO_ERP_ARCHIVE
+    dictionary: *codes
+    times: [taken_at]
+    timezone: UTC

@@ -10,4 +10,4 @@ class E9Database(Database):
     """Any name that an administrator typed may be packed, so all text is unpacked on its way out."""
 
     def shown(self, value: Any) -> Any:
-        return unpack(value.strip()) if isinstance(value, str) else value
+        return unpack(value.strip()) if isinstance(value, str) else super().shown(value)

@@ -1,10 +1,11 @@
-"""Executing a confirmed action. It is sent again only if it provably never left."""
+"""Executing a confirmed action. It is sent again only if it provably never left, or under its idempotency key."""
 
 import time
+from dataclasses import replace
 
 import structlog
 
-from adapters.errors import OutcomeUnknownError, UnavailableError
+from adapters.errors import OutcomeUnknownError, RemoteError, UnavailableError
 from bot.actions.ledger import Ledger, State, proposal_of
 from bot.identity import Identity, TurnedAwayError
 from bot.inbox import chat_of
@@ -12,7 +13,8 @@ from bot.jobs import Job, Queue
 from bot.outbox import Outbox
 from bot.sdk import Result
 from bot.skills.context import Caller
-from bot.skills.gate import Gate
+from bot.skills.gate import CONFLICT, Gate, Proposal
+from bot.skills.limits import BusyError
 from bot.store.database import Row, Store
 from bot.store.tables import actions
 from egress.compose import escape
@@ -21,10 +23,13 @@ log = structlog.get_logger()
 
 WRITE = "write"
 
-_LONGEST_WAIT_S = 120
+_LONGEST_WAIT_S = 60
+_WAITING = "已受理，等待系统恢复。办好后我会告诉你。"
 
 
 class Writes:
+    """`queued` means that nothing has left. From the first attempt that may have, the action stays `running`."""
+
     def __init__(self, store: Store, queue: Queue, outbox: Outbox, ledger: Ledger, identity: Identity, gate: Gate):
         self._store = store
         self._outbox = outbox
@@ -35,8 +40,8 @@ class Writes:
 
     def _handle(self, job: Job) -> None:
         action = self._store.get(actions, job.ref)
-        if action.state == State.RUNNING:  # the process died during the call
-            self._end_unknown(job, action)
+        if action.state == State.RUNNING:
+            self._resolve(job, action)
         elif job.keeps_crashing:
             self._end(job, action, State.QUEUED, State.FAILED, "没有执行：小办内部出错了，请联系管理员。")
         elif time.time() > action.execute_by:
@@ -46,27 +51,76 @@ class Writes:
             self._attempt(job, action)
 
     def _attempt(self, job: Job, action: Row) -> None:
-        state = State.QUEUED
+        state, proposal = State.QUEUED, _proposal(action)
         try:
             caller = self._caller(action)
-            result = self._gate.recheck(proposal_of(action), caller)
+            result = self._gate.recheck(proposal, caller)
             if result is None:
                 with job.step() as tx:
                     self._ledger.move(tx, action, State.QUEUED, State.RUNNING)
                 state = State.RUNNING
-                result = self._gate.write(proposal_of(action), caller)
+                result = self._gate.write(proposal, caller)
         except TurnedAwayError as refusal:
             result = Result.failure("forbidden", str(refusal))
         except UnavailableError as error:
-            self._wait(job, action, state, error)
-            return
-        except OutcomeUnknownError:
-            self._end_unknown(job, action)
+            if isinstance(error, BusyError) or not self._forbids_waiting(action):
+                self._wait(job, action, error, never_left=state == State.RUNNING)
+                return
+            result = Result.failure("unavailable", "系统暂时连不上，请稍后重新发起。")
+        except OutcomeUnknownError as error:
+            if self._may_resend(job, action):
+                self._wait(job, action, error)
+            else:
+                self._look_up(job, action)
             return
         if result.success:
             self._end(job, action, state, State.DONE, result.message or "已完成。")
+        elif result.error_code == CONFLICT:
+            self._ask_again(job, action, state, result, caller)
         else:
             self._end(job, action, state, State.FAILED, f"没有执行：{result.message}")
+
+    def _resolve(self, job: Job, action: Row) -> None:
+        """An earlier attempt may have taken effect, so from here no refusal proves that nothing was written."""
+        result = None
+        try:
+            if self._may_resend(job, action):
+                caller, proposal = self._caller(action), _proposal(action)
+                result = self._gate.recheck(proposal, caller, resending=True) or self._gate.write(proposal, caller)
+        except (UnavailableError, OutcomeUnknownError) as error:
+            self._wait(job, action, error)
+            return
+        except TurnedAwayError:
+            pass
+        if result and result.success:
+            self._end(job, action, State.RUNNING, State.DONE, result.message or "已完成。")
+        else:
+            self._look_up(job, action)
+
+    def _look_up(self, job: Job, action: Row) -> None:
+        found = None
+        try:
+            found = None if job.keeps_crashing else self._gate.look_up(_proposal(action), self._caller(action))
+        except UnavailableError as error:
+            if time.time() < action.execute_by:
+                self._wait(job, action, error)
+                return
+        except TurnedAwayError:
+            pass
+        if found:
+            self._end(job, action, State.RUNNING, State.DONE, found.message)
+            return
+        log.error("the outcome of a write is unknown", action_id=action.id, skill=action.skill)
+        doubt = f"“{escape(action.title)}”已经发出，但我没能确认结果。为避免重复，我不会再发，请到系统里核实。"
+        self._end(job, action, State.RUNNING, State.UNKNOWN, doubt)
+
+    def _may_resend(self, job: Job, action: Row) -> bool:
+        skill = self._gate.catalog.pinned(action.skill)
+        return bool(skill and skill.manifest.idempotent) and time.time() < action.execute_by and not job.keeps_crashing
+
+    def _forbids_waiting(self, action: Row) -> bool:
+        skill = self._gate.catalog.pinned(action.skill)
+        return bool(skill and skill.manifest.fallback.never)
 
     def _caller(self, action: Row) -> Caller:
         """The requester, with the rights that they have now."""
@@ -75,27 +129,33 @@ class Writes:
             raise TurnedAwayError("你的账号现在对应另一位员工。")
         return Caller(person, in_group=action.is_group, turn_id=action.turn_id)
 
-    def _wait(self, job: Job, action: Row, state: State, error: UnavailableError) -> None:
+    def _wait(self, job: Job, action: Row, error: RemoteError, never_left: bool = False) -> None:
         log.warning("write will be retried", action_id=action.id, error=str(error))
-        with job.retry(max(error.retry_after, min(2 ** (job.retries + 1), _LONGEST_WAIT_S))) as tx:
-            if state == State.RUNNING:
+        busy = isinstance(error, BusyError)
+        delay = max(error.retry_after, 0 if busy else min(2 ** min(job.retries, 10), _LONGEST_WAIT_S))
+        with job.retry(min(delay, max(1, action.execute_by - time.time()))) as tx:
+            if never_left:
                 self._ledger.move(tx, action, State.RUNNING, State.QUEUED)
-            if not job.retries:
-                notice = self._outbox.text(chat_of(action), "已受理，等待系统恢复。办好后我会告诉你。", action.route)
-                self._outbox.post(tx, notice, action.turn_id)
+            if not busy and action.outcome != _WAITING:
+                tx.update(actions, action.id, outcome=_WAITING)
+                self._outbox.post(tx, self._outbox.text(chat_of(action), _WAITING, action.route), action.turn_id)
 
-    def _end_unknown(self, job: Job, action: Row) -> None:
-        try:
-            found = None if job.keeps_crashing else self._gate.look_up(proposal_of(action), self._caller(action))
-        except (TurnedAwayError, UnavailableError):
-            found = None
-        if found:
-            self._end(job, action, State.RUNNING, State.DONE, found.message)
-            return
-        log.error("the outcome of a write is unknown", action_id=action.id, skill=action.skill)
-        doubt = f"“{escape(action.title)}”已经发出，但我没能确认结果。为避免重复，我不会再发，请到系统里核实。"
-        self._end(job, action, State.RUNNING, State.UNKNOWN, doubt)
+    def _ask_again(self, job: Job, action: Row, state: State, conflict: Result, caller: Caller) -> None:
+        """Someone else changed the record first, so the person decides again on a card that shows it as it is now."""
+        fresh = self._gate.call(action.skill.partition("@")[0], action.args, caller).proposal
+        if fresh and fresh.preview.precondition == action.precondition:  # a new card would meet the same refusal
+            fresh = None
+        message = f"没有执行：{conflict.message}" + ("\n请核对下面的新卡片。" if fresh else "")
+        with job.finish() as tx:
+            if self._ledger.settle(tx, action, state, State.FAILED, message) and fresh:
+                self._ledger.propose(
+                    tx, fresh, caller.person, action.user_key, chat_of(action), action.route, action.turn_id
+                )
 
     def _end(self, job: Job, action: Row, old: State, ending: State, message: str) -> None:
         with job.finish() as tx:
             self._ledger.settle(tx, action, old, ending, message)
+
+
+def _proposal(action: Row) -> Proposal:
+    return replace(proposal_of(action), key=action.card_id)  # random, and the same for the action's whole life

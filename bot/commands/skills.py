@@ -1,22 +1,81 @@
+import json
 import logging
+import os
 import sys
+from pathlib import Path
 
 import click
 
 from bot import logs
-from bot.commands import demo_option, open_bot
+from bot.commands import data_option, demo_option, open_bot, read_dotenv
 
 
-@click.command()
+@click.group(invoke_without_command=True)
 @demo_option
-def skills(demo: bool) -> None:
-    """List the skills, and why any is off. Fails if one is broken."""
+@click.pass_context
+def skills(context: click.Context, demo: bool) -> None:
+    """List each skill's version and health, and why any is off. Fails if one is broken."""
+    if context.invoked_subcommand:
+        return
     logs.configure(logging.CRITICAL)
     with open_bot(demo, None) as bot:
         catalog = bot.gate.catalog
-    for name, skill in sorted(catalog.skills.items()):
-        state = f"off: {catalog.off[name]}" if name in catalog.off else "on"
-        click.echo(f"{name:<28}{skill.manifest.version:<6}{skill.manifest.effect:<7}{state}")
+        for name, versions in sorted(catalog.versions.items()):
+            shares = {skill.id: weight for skill, weight in catalog.weights.get(name, [(catalog.skills[name], 1)])}
+            for skill in versions:
+                share = shares.get(skill.id, 0) / sum(shares.values())
+                reason = catalog.off.get(name) or ("" if share else "another version is in use")
+                state = f"off: {reason}" if reason else bot.gate.limits.health(skill)
+                state += f", for {share:.0%} of people" if 0 < share < 1 else ""
+                click.echo(f"{name:<28} {skill.manifest.version:<6} {skill.manifest.effect:<6} {state}")
     for path, problem in catalog.broken.items():
         click.echo(f"broken: {path}: {problem}")
     sys.exit(bool(catalog.broken))
+
+
+@skills.command()
+@click.argument("name")
+@click.option("--kind", type=click.Choice(["python", "http", "sql"]), default="python", show_default=True)
+@click.option("--into", type=click.Path(file_okay=False, path_type=Path), help="By default, the first skills folder.")
+def new(name: str, kind: str, into: Path | None) -> None:
+    """Start a skill from a template."""
+    from bot.skills.scaffold import scaffold
+
+    read_dotenv()
+    roots = [Path(part).resolve() for part in os.environ.get("XIAOBAN_SKILLS_PATH", "").split(os.pathsep) if part]
+    root = into or next(iter(roots), Path("my-skills"))
+    try:
+        click.echo("\n".join(f"Wrote {path}" for path in scaffold(root, name, kind)))
+    except (ValueError, OSError) as error:
+        raise click.ClickException(str(error)) from None
+    if not any(root.resolve().is_relative_to(known) for known in roots):
+        click.echo(f"Add {root} to XIAOBAN_SKILLS_PATH, or it will not be loaded.")
+
+
+@skills.command("try")
+@demo_option
+@data_option
+@click.option("--as", "login", required=True, help="The login of the person who asks.")
+@click.argument("name")
+@click.argument("arguments", nargs=-1)
+def try_skill(demo: bool, data: Path | None, login: str, name: str, arguments: tuple[str, ...]) -> None:
+    """Call a skill with KEY=VALUE arguments. A write is a dry run: it shows its card and its request."""
+    from bot.identity import LOGIN, TurnedAwayError
+    from bot.skills.context import Caller
+
+    if loose := [argument for argument in arguments if "=" not in argument]:
+        raise click.UsageError(f"{loose[0]} is not of the form KEY=VALUE")
+    with open_bot(demo, data) as bot:
+        try:
+            caller = Caller(bot.identity.by_key(bot.identity.user_key(LOGIN, login)))
+        except TurnedAwayError as refusal:
+            raise click.ClickException(str(refusal)) from None
+        call = bot.gate.call(name, dict(argument.split("=", 1) for argument in arguments), caller)
+        if call.proposal:
+            card, said = call.proposal.preview, bot.gate.dry_run(call.proposal, caller)
+            lines = [f"【{card.title}】", *(f"{label}：{value}" for label, value in card.fields)]
+            click.echo("\n".join([*lines, *(["", said.message] if said else []), "", "Dry run: nothing was written."]))
+            sys.exit(bool(said and not said.success))
+    assert call.result is not None
+    click.echo(json.dumps(call.result.as_json(), ensure_ascii=False, indent=2))
+    sys.exit(not call.result.success)

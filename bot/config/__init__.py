@@ -7,8 +7,11 @@ from pydantic import Field
 
 from adapters.errors import ConfigError
 from bot.config.chats import ChatsConfig
+from bot.config.connections import ConnectionConfig
+from bot.config.mcp import McpConfig
 from bot.config.output import OutputConfig
 from bot.config.routing import RoutingConfig
+from bot.config.skills import SkillConfig
 from bot.documents import Strict, read_yaml, validated
 
 DEFAULT_PATH = Path("xiaoban.yaml")
@@ -47,6 +50,9 @@ class Config(Strict):
     routing: RoutingConfig = RoutingConfig()
     chats: ChatsConfig = ChatsConfig()
     output: OutputConfig = OutputConfig()
+    connections: dict[str, ConnectionConfig] = {}
+    mcp: McpConfig = {}
+    skills: dict[str, SkillConfig] = {}
     packs: dict[str, dict[str, Any]] = {}  # each pack's own options, which its skills read through `ctx.options`
 
 

@@ -1,27 +1,16 @@
-"""Finding skills on disk. A broken one is reported by its path, and the rest load."""
+"""The skills that are loaded, and which version of each a person gets."""
 
-import importlib.util
 import re
-import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import ModuleType
-from typing import Any
 
-import structlog
-
-from bot.documents import read_yaml, validated
-from bot.skills.hooks import Hook, check_hook
+from adapters.errors import ConfigError
+from bot.config.skills import SkillConfig
+from bot.sdk import Person
+from bot.skills.hooks import Hook
 from bot.skills.manifest import Manifest
-from bot.skills.pipeline.definition import Pipeline
-from bot.skills.pipeline.run import as_handler
 from bot.store.database import digest
-
-log = structlog.get_logger()
-
-_HOOKS = ("prepare", "handle", "preview", "lookup")
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -32,11 +21,17 @@ class Skill:
     handle: Hook
     preview: Hook | None = None
     lookup: Hook | None = None
+    dry_run: Hook | None = None
     statements: tuple[str, ...] = ()  # a pipeline's, where they name their tables
+    asks_again: bool = False  # after a conflict, with a new card
 
     @property
     def name(self) -> str:
         return self.manifest.name
+
+    @property
+    def id(self) -> str:
+        return f"{self.name}@{self.manifest.version}"
 
     @property
     def writes(self) -> bool:
@@ -45,74 +40,63 @@ class Skill:
 
 @dataclass
 class Catalog:
-    skills: dict[str, Skill] = field(default_factory=dict)
+    skills: dict[str, Skill] = field(default_factory=dict)  # the version in use, or the one that most people get
+    versions: dict[str, list[Skill]] = field(default_factory=dict)  # oldest first
+    weights: dict[str, list[tuple[Skill, int]]] = field(default_factory=dict)
     off: dict[str, str] = field(default_factory=dict)  # a loaded skill's name, and why it cannot run
     broken: dict[Path, str] = field(default_factory=dict)
 
+    def add(self, skill: Skill) -> None:
+        """The oldest version stays in use, so that adding a folder changes nothing until configuration says so."""
+        versions = self.versions.setdefault(skill.name, [])
+        if twin := next((other for other in versions if other.id == skill.id), None):
+            raise ValueError(f"the name {skill.name} is taken by {twin.folder}. Give one of them another version")
+        versions.append(skill)
+        versions.sort(key=lambda each: [int(number) for number in re.findall(r"\d+", each.manifest.version)])
+        self.skills[skill.name] = versions[0]
 
-def discover(roots: Iterable[Path], connections: Collection[str]) -> Catalog:
-    catalog = Catalog()
-    for folder in _folders(roots):
-        try:
-            skill = _load(folder)
-            if twin := catalog.skills.get(skill.name):
-                raise ValueError(f"the name {skill.name} is taken by {twin.folder}")
-        except (Exception, SystemExit) as error:  # importing a handler runs its author's code
-            catalog.broken[folder] = str(error) if type(error) is ValueError else f"{type(error).__name__}: {error}"
-            log.error("skill not loaded", path=str(folder), error=catalog.broken[folder])
-            continue
-        catalog.skills[skill.name] = skill
-        if missing := [name for name in skill.manifest.connections if name not in connections]:
-            catalog.off[skill.name] = f"the connection {', '.join(missing)} is not configured"
-    return catalog
+    def configure(self, choices: Mapping[str, SkillConfig], connections: Collection[str]) -> None:
+        for name, skill in self.skills.items():
+            self.versions.setdefault(name, [skill])
+        for name, choice in choices.items():
+            if name in self.skills:  # it may be a broken one, and that must not stop the rest
+                self._choose(name, choice)
+        for name in self.skills:
+            in_use = [skill for skill, _ in self.weights.get(name, [(self.skills[name], 1)])]
+            if missing := [each for skill in in_use for each in skill.manifest.connections if each not in connections]:
+                self.off.setdefault(name, f"the connection {', '.join(dict.fromkeys(missing))} is not configured")
+            for snapshot in filter(None, (skill.manifest.fallback.snapshot for skill in in_use)):
+                if snapshot not in self.skills or self.skills[snapshot].writes:
+                    self.off.setdefault(name, f"its snapshot {snapshot} is not a read skill that loaded")
 
+    def pick(self, name: str, person: Person) -> Skill:
+        """By weight, one person always gets the same version."""
+        if shares := self.weights.get(name):
+            point = int(digest(name, person.login), 16) % sum(weight for _, weight in shares)
+            for skill, weight in shares:
+                if (point := point - weight) < 0:
+                    return skill
+        return self.skills[name]
 
-def _folders(roots: Iterable[Path]) -> list[Path]:
-    files = (path for root in roots for path in sorted(root.rglob("skill.*")) if path.suffix in (".md", ".yaml"))
-    return list(dict.fromkeys(path.parent.resolve() for path in files))
+    def pin(self, skill: Skill) -> str:
+        """A name that `pinned` will turn into this very version."""
+        return skill.name if skill is self.versions.get(skill.name, [skill])[0] else skill.id
 
+    def pinned(self, pin: str) -> Skill | None:
+        name = pin.partition("@")[0]
+        return next((skill for skill in self.versions.get(name, []) if pin in (skill.name, skill.id)), None)
 
-def _load(folder: Path) -> Skill:
-    declared, notes = _declarations(folder)
-    pipeline = _take_pipeline(declared)
-    manifest = validated(Manifest, declared)
-    module = _import(folder / "handler.py") if (folder / "handler.py").exists() else None
-    hooks = {name: getattr(module, name) for name in _HOOKS if hasattr(module, name)}
-    for name, hook in hooks.items():
-        check_hook(hook, manifest.properties, {"ctx", "steps"} if pipeline and name == "handle" else {"ctx"})
-    prepare = hooks.pop("prepare", None)
-    if pipeline:
-        pipeline.check_against(manifest, prepares=prepare is not None)
-        manifest.connections = list(dict.fromkeys([pipeline.connection, *manifest.connections]))
-        hooks["handle"] = as_handler(pipeline, manifest, prepare, hooks.get("handle"))
-    elif "handle" not in hooks:
-        raise ValueError("handler.py has no function named handle" if module else "there is no handler.py")
-    statements = tuple(step.sql for step in pipeline.steps if "{{" not in step.sql) if pipeline else ()
-    return Skill(manifest, folder, notes, statements=statements, **hooks)
-
-
-def _take_pipeline(declared: dict[str, Any]) -> Pipeline | None:
-    if "type" not in declared:
-        return None
-    return validated(Pipeline, {key: declared.pop(key) for key in Pipeline.model_fields if key in declared})
-
-
-def _declarations(folder: Path) -> tuple[dict[str, Any], str]:
-    declared: dict[str, Any] = {}
-    notes = ""
-    if (folder / "skill.md").exists():
-        parts = _FRONT_MATTER.match((folder / "skill.md").read_text("utf-8-sig"))
-        if not parts:
-            raise ValueError("skill.md must begin with front matter between two lines of ---")
-        declared, notes = read_yaml("\n" + parts[1]), parts[2].strip()  # the newline keeps line numbers true
-    if (folder / "skill.yaml").exists():
-        declared |= read_yaml((folder / "skill.yaml").read_text("utf-8-sig"))
-    return declared, notes
-
-
-def _import(path: Path) -> ModuleType:
-    spec = importlib.util.spec_from_file_location(f"xiaoban_skill_{digest(str(path))[:12]}", path)
-    assert spec is not None and spec.loader is not None
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+    def _choose(self, name: str, choice: SkillConfig) -> None:
+        by_version = {skill.manifest.version: skill for skill in self.versions[name]}
+        wanted = {choice.version: 1} if choice.version else {version: n for version, n in choice.weights.items() if n}
+        if choice.version and choice.weights:
+            raise ConfigError(f"skills.{name}: give either version or weights")
+        if unknown := set(wanted) - set(by_version):
+            self.off[name] = f"configuration asks for version {min(unknown)}, and there is only {', '.join(by_version)}"
+        elif wanted:
+            self.weights[name] = [(by_version[version], weight) for version, weight in wanted.items()]
+            self.skills[name] = max(self.weights[name], key=lambda share: share[1])[0]
+        if not choice.enabled:
+            self.off[name] = "switched off in configuration"
+        for skill in by_version.values():
+            skill.manifest.scope = skill.manifest.scope if choice.scope is None else choice.scope

@@ -1,6 +1,7 @@
 """The `ctx` that a handler is given."""
 
 import math
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
@@ -8,8 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from adapters.access import is_read_only
 from adapters.errors import RefusedError, UnavailableError
+from bot.deadline import within
 from bot.sdk import Person, Ref, Result, SkillError, SkillInfo, escape
 from bot.skills import references
+from bot.skills.catalog import Skill
+from bot.skills.hooks import Hook, call_hook
 
 if TYPE_CHECKING:
     from bot.skills.gate import Call, Gate
@@ -45,18 +49,25 @@ class Caller:
 
 class CallContext:
     def __init__(
-        self, gate: "Gate", services: Services, caller: Caller, may_write: bool = False, precondition: Any = None
+        self, gate: "Gate", services: Services, caller: Caller, precondition: Any = None, key: str | None = None
     ) -> None:
         self.asker = caller.person
         self.in_group = caller.in_group
         self.now = datetime.now(services.timezone)
         self.precondition = precondition
-        self.may_write = may_write
-        self.may_have_written = False
+        self.idempotency_key = key
+        self.may_write = self.may_have_written = False
+        self.used_conversation = False
         self.saw_private = self.saw_hidden = False
         self._gate = gate
         self._services = services
         self._caller = caller
+
+    def seconds_left(self) -> float:
+        return self._caller.deadline - time.monotonic()
+
+    def invoke(self, skill: Skill, hook: Hook, args: dict[str, Any]) -> Any:
+        return within(min(skill.manifest.timeout, self.seconds_left()), lambda: call_hook(hook, args, ctx=self))
 
     def connection(self, name: str) -> Any:
         if name not in self._services.connections:
@@ -67,16 +78,21 @@ class CallContext:
         if self._caller.depth >= _DEEPEST_CALL:
             raise RecursionError(f"skills call each other more than {_DEEPEST_CALL} deep")
         call = self._gate.call(skill, args, replace(self._caller, depth=self._caller.depth + 1))
+        self.used_conversation |= bool(self._caller.rows or self._caller.subject or self._caller.earlier)
         self._inherit([call])
         assert call.result is not None  # a nested call is never a write
         return call.result
 
     def recall(self, kind: str, phrase: str) -> Ref | None:
-        return references.resolve(kind, phrase.strip(), self._caller.rows, self._caller.subject)
+        found = references.resolve(kind, phrase.strip(), self._caller.rows, self._caller.subject)
+        self.used_conversation |= found is not None
+        return found
 
     def results(self) -> list[Result]:
+        self.used_conversation = True
         self._inherit(self._caller.earlier)
-        return [call.result for call in self._caller.earlier if call.result and call.result.success]
+        made = ((call.result, (call.skill, call.args)) for call in self._caller.earlier)
+        return [replace(result, origin=origin) for result, origin in made if result and result.success]
 
     def options(self, pack: str) -> dict[str, Any]:
         return self._services.options.get(pack, {})

@@ -1,32 +1,31 @@
 """The one gate for skill calls: scope, arguments, confirmation, limits and audit."""
 
-import time
 from dataclasses import dataclass, replace
 from typing import Any
 
-import structlog
-
-from adapters.errors import OutcomeUnknownError, RefusedError, RemoteError, UnavailableError
-from bot import audit, logs
-from bot.deadline import within
+from adapters.cache import Cache
+from adapters.errors import OutcomeUnknownError, RefusedError, UnavailableError
+from bot import audit
 from bot.sdk import Person, Preview, Result, SkillError, escape
-from bot.skills import arguments, results
+from bot.skills import arguments, results, templates
 from bot.skills.catalog import Catalog, Skill
 from bot.skills.context import CallContext, Caller, Services
-from bot.skills.hooks import Hook, call_hook
+from bot.skills.limits import PASSING, Limits
+from bot.skills.reads import Reads
 from bot.store.database import Store
 
-log = structlog.get_logger()
+CONFLICT = "conflict"
 
-UNAVAILABLE = "unavailable"
+_LOCK_MARGIN_S = 5
 
 
 @dataclass(frozen=True)
 class Proposal:
     """A write that has passed the gate and now needs its press."""
 
-    skill: str
+    skill: str  # NAME@VERSION where there are several, so that the press runs what the card showed
     preview: Preview
+    key: str | None = None  # the idempotency key, once it is an action
 
 
 @dataclass(frozen=True)
@@ -45,87 +44,118 @@ class Call:
 
 
 class Gate:
-    def __init__(self, catalog: Catalog, services: Services, store: Store, read_only: bool) -> None:
+    def __init__(self, catalog: Catalog, services: Services, store: Store, cache: Cache, read_only: bool) -> None:
         self.catalog = catalog
+        self.limits = Limits(cache)
+        self._reads = Reads(catalog, cache, self.limits)
         self._services = services
         self._store = store
         self._read_only = read_only
 
     def usable_by(self, person: Person) -> list[Skill]:
-        skills = self.catalog.skills.values()
-        return [skill for skill in skills if skill.name not in self.catalog.off and skill.manifest.allows(person.roles)]
+        skills = (self.catalog.pick(name, person) for name in self.catalog.skills if name not in self.catalog.off)
+        return [skill for skill in skills if skill.manifest.allows(person.roles)]
 
     def call(self, name: str, args: dict[str, Any], caller: Caller) -> Call:
         """Runs a read, or proposes a write. A failure is a result, never an exception."""
         context = CallContext(self, self._services, caller)
         call = Call(name, args)
         try:
-            skill = self._admit(name, caller)
-            call = replace(call, private=skill.manifest.audience != "group" and name not in caller.opened)
-            call = replace(call, hidden=skill.manifest.hide_from_model)
+            skill = self._admit(self.catalog.pick(name, caller.person) if name in self.catalog.skills else name, caller)
+            private = skill.manifest.audience != "group" and name not in caller.opened
+            call = replace(call, private=private, hidden=skill.manifest.hide_from_model)
             call = replace(call, args=arguments.normalise(skill.manifest, args, context.now))
             caller.progress(skill.manifest.title)
             if skill.writes:
-                call = replace(call, proposal=Proposal(name, self._preview(skill, call.args, context, caller)))
+                call = replace(call, proposal=Proposal(self.catalog.pin(skill), _preview(skill, call.args, context)))
             else:
-                call = replace(call, result=self._read(skill, call.args, context, caller))
+                call = replace(call, result=self._reads.run(skill, call.args, context))
         except Exception as error:
-            call = replace(call, result=_failure(name, error))
+            call = replace(call, result=results.failure(name, error))
         outcome = "proposed" if call.result is None else call.result.error_code or "ok"
         if caller.audited:
             with self._store.transaction() as tx:
                 audit.record(tx, caller.person.login, "call", name, call.args, outcome, turn_id=caller.turn_id)
         return replace(call, private=call.private or context.saw_private, hidden=call.hidden or context.saw_hidden)
 
-    def recheck(self, proposal: Proposal, caller: Caller) -> Result | None:
-        """Why a confirmed write may no longer run, if anything. Raises UnavailableError if that cannot be told."""
-        context = CallContext(self, self._services, caller)
+    def dry_run(self, proposal: Proposal, caller: Caller) -> Result | None:
+        """What the skill says that it would send, if it has more to say than its card. Nothing can be written."""
+        skill = self.catalog.pinned(proposal.skill)
+        if skill is None or skill.dry_run is None:
+            return None
+        context = self._context(replace(proposal, key="DRY-RUN"), caller)
         try:
-            fresh = self._preview(self._admit(proposal.skill, caller), proposal.preview.args or {}, context, caller)
-        except (UnavailableError, OutcomeUnknownError, TimeoutError) as error:
-            raise UnavailableError(str(error)) from None
+            return results.standard(context.invoke(skill, skill.dry_run, proposal.preview.args or {}), None)
         except Exception as error:
-            return _failure(proposal.skill, error)
-        if fresh.precondition != proposal.preview.precondition:
-            return Result.failure("changed", "发出卡片之后，情况有了变化。请重新发起，核对后再确认。")
-        return None
+            return results.failure(skill.name, error)
+
+    def recheck(self, proposal: Proposal, caller: Caller, resending: bool = False) -> Result | None:
+        """Why a confirmed write may no longer run, if anything. Raises UnavailableError if that cannot be told.
+
+        Before a resend only rights count, since the first attempt may itself have changed the precondition.
+        """
+        try:
+            skill = self._admit(self.catalog.pinned(proposal.skill) or proposal.skill, caller)
+            if resending:
+                return None
+            fresh = _preview(skill, proposal.preview.args or {}, CallContext(self, self._services, caller))
+        except PASSING as error:
+            raise UnavailableError(str(error), getattr(error, "retry_after", 0)) from None
+        except Exception as error:
+            return results.failure(proposal.skill, error)
+        if fresh.precondition == proposal.preview.precondition:
+            return None
+        if skill.asks_again:
+            return Result.failure(CONFLICT, "发出卡片之后，这条记录有了变化。")
+        return Result.failure("changed", "发出卡片之后，情况有了变化。请重新发起，核对后再确认。")
 
     def write(self, proposal: Proposal, caller: Caller) -> Result:
         """Runs a confirmed write. Raises UnavailableError if it provably never left, else OutcomeUnknownError."""
-        skill, preview = self.catalog.skills[proposal.skill], proposal.preview
-        context = CallContext(self, self._services, caller, may_write=True, precondition=preview.precondition)
+        skill, args = self.catalog.pinned(proposal.skill), proposal.preview.args or {}
+        assert skill is not None  # it has just been rechecked
+        manifest, context = skill.manifest, self._context(proposal, caller)
+        entity = manifest.lock and templates.text(manifest.lock, templates.values_of(context, args))
         try:
-            return results.standard(_invoke(skill, skill.handle, preview.args or {}, context, caller), skill.manifest)
+            with self.limits.breaker(skill), self.limits.lock(entity, manifest.timeout + _LOCK_MARGIN_S):
+                self.limits.take_turn(skill, patience=0)  # a write waits in its job row, not on a thread
+                context.may_write = True
+                return results.standard(context.invoke(skill, skill.handle, args), manifest)
         except Exception as error:
             if isinstance(error, UnavailableError) and not context.may_have_written:
                 raise
-            failure = _failure(skill.name, error)
+            failure = results.failure(skill.name, error)
             if isinstance(error, SkillError | RefusedError) and not context.may_have_written:
                 return failure
-            raise OutcomeUnknownError(type(error).__name__) from None
+            raise OutcomeUnknownError(type(error).__name__, getattr(error, "retry_after", 0)) from None
         finally:
             context.may_write = False  # a handler that outlived its timeout starts nothing more
 
     def look_up(self, proposal: Proposal, caller: Caller) -> Result | None:
-        """The result of a write whose outcome is unknown, if the skill can see that it took effect."""
-        skill, preview = self.catalog.skills.get(proposal.skill), proposal.preview
+        """The result of a write whose outcome is unknown, if the skill can see that it took effect.
+
+        Raises UnavailableError if it cannot look now.
+        """
+        skill = self.catalog.pinned(proposal.skill)
         if skill is None or skill.lookup is None:
             return None
-        context = CallContext(self, self._services, caller, precondition=preview.precondition)
         try:
-            found = _invoke(skill, skill.lookup, preview.args or {}, context, caller)
+            found = self._context(proposal, caller).invoke(skill, skill.lookup, proposal.preview.args or {})
             result = results.standard(found, skill.manifest) if found else None
+        except PASSING as error:
+            raise UnavailableError(str(error)) from None
         except Exception as error:
-            result = _failure(skill.name, error)
+            result = results.failure(skill.name, error)
         return result if result and result.success else None
 
-    def _admit(self, name: str, caller: Caller) -> Skill:
-        skill = self.catalog.skills.get(name)
-        if skill is None:
-            raise SkillError(f"没有 {escape(name)} 这项功能。", "unknown_skill")
+    def _context(self, proposal: Proposal, caller: Caller) -> CallContext:
+        return CallContext(self, self._services, caller, proposal.preview.precondition, proposal.key)
+
+    def _admit(self, skill: Skill | str, caller: Caller) -> Skill:
+        if isinstance(skill, str):
+            raise SkillError(f"没有 {escape(skill)} 这项功能。", "unknown_skill")
         if not skill.manifest.allows(caller.person.roles):
             raise SkillError("你没有使用这项功能的权限。", "forbidden")
-        if name in self.catalog.off:
+        if skill.name in self.catalog.off:
             raise SkillError("这项功能目前没有启用，请联系管理员。", "not_configured")
         if skill.writes and caller.depth:
             raise SkillError("写操作需要本人确认，不能由其他功能代为调用。", "forbidden")
@@ -133,45 +163,20 @@ class Gate:
             raise SkillError("小办现在处于只读模式，只能查询，不能办理。", "read_only")
         return skill
 
-    def _read(self, skill: Skill, args: dict[str, Any], context: CallContext, caller: Caller) -> Result:
-        retry = skill.manifest.retry
-        waits = [retry.interval * retry.backoff**number for number in range(retry.attempts - 1)]
-        while True:
-            try:
-                return results.standard(_invoke(skill, skill.handle, args, context, caller), skill.manifest)
-            except (UnavailableError, OutcomeUnknownError, TimeoutError, ConnectionError):
-                if not waits or time.monotonic() + waits[0] >= caller.deadline:
-                    raise
-                time.sleep(waits.pop(0))
 
-    def _preview(self, skill: Skill, args: dict[str, Any], context: CallContext, caller: Caller) -> Preview:
-        manifest = skill.manifest
-        if skill.preview is None:
-            fields = [(manifest.label(name), results.plain(value)) for name, value in args.items() if value != ""]
-            return Preview(manifest.title, fields, args)
-        preview: Preview = _invoke(skill, skill.preview, args, context, caller)
-        return replace(
-            preview,
-            fields=[(label, results.plain(value)) for label, value in preview.fields],
-            args=results.as_json(args if preview.args is None else preview.args),
-            precondition=results.as_json(preview.precondition),
-        )
-
-
-def _invoke(skill: Skill, hook: Hook, args: dict[str, Any], context: CallContext, caller: Caller) -> Any:
-    seconds = min(skill.manifest.timeout, caller.deadline - time.monotonic())
-    return within(seconds, lambda: call_hook(hook, args, ctx=context))
-
-
-def _failure(skill: str, error: Exception) -> Result:
-    if isinstance(error, SkillError):
-        return error.result
-    if isinstance(error, RemoteError | TimeoutError | ConnectionError):
-        log.warning("skill failed", skill=skill, error=f"{type(error).__name__}: {error}")
-        if isinstance(error, RefusedError):
-            return Result.failure("refused", escape(logs.masked(str(error))))
-        if isinstance(error, TimeoutError):
-            return Result.failure("timeout", "系统响应太慢，这次没有查到，请稍后再试。")
-        return Result.failure(UNAVAILABLE, "系统暂时连不上，请稍后再试。")
-    log.error("skill crashed", skill=skill, exc_info=error)
-    return Result.failure("internal_error", "这项功能出错了，我已经记下，请联系管理员。")
+def _preview(skill: Skill, args: dict[str, Any], context: CallContext) -> Preview:
+    manifest = skill.manifest
+    preview = (
+        context.invoke(skill, skill.preview, args)
+        if skill.preview
+        else Preview(manifest.title, results.card_fields(manifest, args))
+    )
+    frozen = results.as_json(args if preview.args is None else preview.args)
+    declared_key = manifest.key and f"{skill.name} {templates.text(manifest.key, templates.values_of(context, frozen))}"
+    return Preview(
+        preview.title,
+        [(label, results.plain(value)) for label, value in preview.fields],
+        frozen,
+        results.as_json(preview.precondition),
+        preview.key or declared_key,
+    )

@@ -9,6 +9,7 @@ from jsonschema import Draft202012Validator, SchemaError
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, field_validator, model_validator
 
 from bot.documents import Strict
+from bot.skills import templates
 
 ADMIN = "admin"  # the role that is in every scope
 
@@ -28,13 +29,30 @@ class Retry(Strict):
     backoff: PositiveFloat = 2
 
 
+class Rate(Strict):
+    calls: PositiveInt
+    seconds: PositiveFloat = 1
+
+
+class Fallback(Strict):
+    snapshot: str = ""  # a read skill that answers from a copy
+    archive: bool = False  # whether the copy also holds what the live system no longer has
+    cache_seconds: NonNegativeFloat = 24 * 3600
+    never: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_a_word(cls, given: Any) -> Any:
+        return {"never": True} if given in ("never", "none", False) else given
+
+
 class Manifest(Strict):
     """A missing key takes the careful value: a write, for nobody, in private."""
 
     name: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")  # what every model server accepts
     description: str = Field(min_length=1)
     title: str = ""
-    version: str = "1"
+    version: str = Field("1", pattern=r"^[\w.-]{1,12}$")
     effect: Literal["read", "write"] = "write"
     scope: Literal["everyone"] | list[str] | None = None
     audience: Literal["asker", "group"] = "asker"
@@ -47,6 +65,12 @@ class Manifest(Strict):
     secrets: list[str] = []  # the environment variables that an isolated handler may see
     timeout: PositiveFloat = 30
     retry: Retry = Retry()
+    rate: Rate | None = None
+    cache: NonNegativeFloat = 0  # seconds
+    fallback: Fallback = Fallback()
+    lock: str | None = None  # names the business entity that a write changes
+    key: str | None = None  # names the business event that a write is
+    idempotent: bool = False  # the system takes a repeat under `ctx.idempotency_key` as the same write
 
     @field_validator("parameters", "output")
     @classmethod
@@ -65,7 +89,12 @@ class Manifest(Strict):
             for name, _ in SLOT.findall(example):
                 if name not in self.properties:
                     raise ValueError(f"the example {example!r} marks {name}, which is not under parameters")
+        if unknown := templates.names([self.lock, self.key]) - {*self.properties, *templates.ABOUT_THE_CALL}:
+            raise ValueError(f"lock or key uses {{{min(unknown)}}}, which is not under parameters")
         return self
+
+    def uses(self, connection: str) -> None:
+        self.connections = list(dict.fromkeys([connection, *self.connections]))
 
     @property
     def properties(self) -> dict[str, dict[str, Any]]:

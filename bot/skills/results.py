@@ -4,10 +4,16 @@ import json
 from dataclasses import replace
 from typing import Any
 
+import structlog
 from jsonschema import Draft202012Validator
 
-from bot.sdk import Result, escape, table
+from adapters.errors import DeclinedError, RefusedError, RemoteError
+from bot import logs
+from bot.sdk import Result, SkillError, escape, table
+from bot.skills.limits import BusyError
 from bot.skills.manifest import Manifest
+
+log = structlog.get_logger()
 
 
 def as_json(value: Any) -> Any:
@@ -15,7 +21,7 @@ def as_json(value: Any) -> Any:
     return json.loads(json.dumps(value, default=str))
 
 
-def standard(returned: Any, manifest: Manifest) -> Result:
+def standard(returned: Any, manifest: Manifest | None) -> Result:
     """Raises if a successful result does not match the skill's `output`."""
     match returned:
         case Result():
@@ -29,9 +35,32 @@ def standard(returned: Any, manifest: Manifest) -> Result:
         case _:
             result = Result(describe(returned), returned)
     result = replace(result, data=as_json(result.data))
-    if result.success and manifest.output:
+    if result.success and manifest and manifest.output:
         Draft202012Validator(manifest.output).validate(result.data)
     return result
+
+
+def failure(skill: str, error: Exception) -> Result:
+    if isinstance(error, SkillError):
+        return error.result
+    if not isinstance(error, RemoteError | TimeoutError | ConnectionError):
+        log.error("skill crashed", skill=skill, exc_info=error)
+        return Result.failure("internal_error", "这项功能出错了，我已经记下，请联系管理员。")
+    log.warning("skill failed", skill=skill, error=f"{type(error).__name__}: {error}")
+    match error:
+        case RefusedError():
+            code = error.code if isinstance(error, DeclinedError) else "refused"
+            return Result.failure(code, escape(logs.masked(str(error))))
+        case TimeoutError():
+            return Result.failure("timeout", "系统响应太慢，这次没有查到，请稍后再试。")
+        case BusyError():
+            return Result.failure("busy", "现在查询的人太多，请稍后再试。")
+    return Result.failure("unavailable", "系统暂时连不上，请稍后再试。")
+
+
+def card_fields(manifest: Manifest, args: dict[str, Any]) -> list[tuple[str, str]]:
+    """Every argument, in the order of the parameters."""
+    return [(manifest.label(name), plain(args[name])) for name in manifest.properties if args.get(name, "") != ""]
 
 
 def describe(data: Any) -> str:

@@ -18,7 +18,8 @@ from bot.skills.gate import Gate
 from bot.store.database import Store
 from bot.wiring.agent import add_model, open_turns
 from bot.wiring.catalog import open_catalog
-from bot.wiring.channels import IDS_IGNORE_CASE, PLATFORMS, add_channels, open_messaging
+from bot.wiring.channels import IDS_IGNORE_CASE, PLATFORMS, add_channels, add_gateways, open_messaging
+from bot.wiring.connections import add_connections
 from bot.wiring.e9 import add_e9
 from bot.wiring.outputs import add_outputs
 from bot.wiring.parts import Parts
@@ -62,12 +63,15 @@ def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
     platforms = {name: channel.platform for name, channel in parts.channels.items()}
     identity = Identity(config, load_roster(config.identity, PLATFORMS), directory, platforms, IDS_IGNORE_CASE)
     messaging = open_messaging(parts, identity)
+    add_connections(parts)
     catalog = open_catalog(parts)
-    gate = Gate(catalog, Services(parts.connections, config.packs, settings.timezone), store, settings.read_only)
+    gate = Gate(catalog, Services(parts.connections, config.packs, settings.timezone), store, cache, settings.read_only)
     # Each of these registers its kind of job with the queue.
     turns = open_turns(parts, gate, identity, messaging.inbox, messaging.replies, messaging.ledger)
     Writes(store, parts.queue, messaging.outbox, messaging.ledger, identity, gate)
-    return Bot(**vars(parts), inbox=messaging.inbox, outbox=messaging.outbox, identity=identity, gate=gate, turns=turns)
+    bot = Bot(**vars(parts), inbox=messaging.inbox, outbox=messaging.outbox, identity=identity, gate=gate, turns=turns)
+    add_gateways(bot)
+    return bot
 
 
 def _open_cache(settings: Settings) -> Cache:

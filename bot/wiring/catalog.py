@@ -1,6 +1,7 @@
 """The skills that this installation has, and which of them its databases can serve."""
 
 import os
+from contextlib import closing
 from pathlib import Path
 
 import structlog
@@ -8,8 +9,12 @@ import structlog
 from adapters.errors import ConfigError, UnavailableError
 from adapters.sql import Database
 from bot.documents import read_yaml
-from bot.skills.catalog import Catalog, discover
+from bot.settings import load
+from bot.skills.catalog import Catalog
+from bot.skills.isolation.pool import Isolation, IsolationSettings
+from bot.skills.loading import load_folder
 from bot.skills.needs import Needs, read_by, unmet
+from bot.wiring.mcp import mcp_skills
 from bot.wiring.parts import Parts
 
 log = structlog.get_logger()
@@ -23,7 +28,12 @@ def open_catalog(parts: Parts) -> Catalog:
     for root in roots:
         if not root.is_dir():
             raise ConfigError(f"XIAOBAN_SKILLS_PATH names {root}, which is not a folder")
-    catalog = discover([PACKS, *roots], parts.connections)
+    isolation = parts.resources.enter_context(closing(Isolation(load(IsolationSettings), built_in=[PACKS])))
+    catalog = Catalog()
+    for root in [PACKS, *roots]:
+        load_folder(catalog, root, parts.connections, isolation)
+    mcp_skills(parts, parts.config.mcp, catalog)
+    catalog.configure(parts.config.skills, parts.connections)
     for name, connection in parts.connections.items():
         if isinstance(connection, Database):
             try:

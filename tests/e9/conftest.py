@@ -7,19 +7,12 @@ from contextlib import contextmanager
 import pytest
 import sqlalchemy as sa
 
-from bot.skills.context import Caller
 from demo.e9.company import generate
 from tests.support.office import Office
 from tests.support.statements import Statements
 
 
 class E9Office(Office):
-    def call(self, login, skill, /, in_group=False, **args):
-        """The skill's result for this person, through the gate."""
-        person = self.bot.identity.by_key(f"login:{login.lower()}")
-        call = self.bot.gate.call(skill, args, Caller(person, in_group))
-        return call.result or call.proposal.preview
-
     def says(self, login, text):
         return self.person(login).says(text)
 

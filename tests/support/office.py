@@ -10,9 +10,12 @@ import sqlalchemy as sa
 import time_machine
 import yaml
 
+from bot.skills.context import Caller
 from bot.web import create_app
 from bot.wiring.build import build
 from demo.e9.api import E9StandIn
+from demo.erp.api import Erp
+from demo.erp.data import generate as generate_erp
 from demo.launch import CONFIG
 from demo.loopback import serving
 from tests.standins.dingtalk import DingTalk
@@ -35,8 +38,10 @@ class Office:
             monkeypatch.setenv(name, value)
         (folder / "skills").mkdir()
         self.config = yaml.safe_load(CONFIG.read_text("utf-8"))
+        self._erp_connections = self.config.pop("connections")
         self.configure()
         paths = {"DATA_DIR": folder, "SKILLS_PATH": folder / "skills", "CONFIG": folder / "xiaoban.yaml"}
+        paths |= {"TRUSTED_SKILLS_PATH": folder / "skills", "KNOWLEDGE_DIR": CONFIG.with_name("knowledge")}
         self.set(E9_DATABASE_URL=e9_url, **paths, **self.wecom.settings(), **self.dingtalk.settings())
 
     def serve(self, stand_in):
@@ -71,6 +76,35 @@ class Office:
         server = self.serve(ModelServer())
         self.set(**server.settings())
         return server
+
+    @cached_property
+    def erp(self):
+        """The demo ERP, connected as in the demo."""
+        database = sa.create_engine(f"sqlite:///{self.folder / 'erp.sqlite3'}", poolclass=sa.NullPool)
+        generate_erp(database)
+        erp = self.serve(Erp(database))
+        erp.database = database
+        self.export(**erp.settings(erp.base))
+        self.configure(connections=self._erp_connections)
+        return erp
+
+    def export(self, **variables):
+        for name, value in variables.items():
+            self._monkeypatch.setenv(name, value)
+
+    def add_yaml(self, name, folder=None, **declared):
+        """A skill that is a lone skill.yaml."""
+        path = self.folder / "skills" / (folder or name)
+        path.mkdir(exist_ok=True)
+        declared = {"name": name, "description": name, "effect": "read", "scope": "everyone", **declared}
+        (path / "skill.yaml").write_text(yaml.safe_dump(declared, sort_keys=False), "utf-8")
+        self.restart()
+
+    def call(self, login, skill, /, in_group=False, **args):
+        """The skill's result for this person, through the gate, or a write's preview."""
+        person = self.bot.identity.by_key(f"login:{login.lower()}")
+        call = self.bot.gate.call(skill, args, Caller(person, in_group))
+        return call.result or call.proposal.preview
 
     @cached_property
     def bot(self):

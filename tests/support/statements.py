@@ -9,7 +9,7 @@ import sqlglot
 import yaml
 
 from adapters.sql import Database
-from bot.skills import gate
+from bot.skills.context import CallContext
 from bot.skills.needs import read_by
 from bot.wiring.catalog import E9_NEEDS, PACKS, e9_needs
 
@@ -28,12 +28,12 @@ class Statements:
         self._declared = e9_needs()
 
     def watch(self, monkeypatch):
-        invoke, query, readable = gate._invoke, Database.query, Database.readable
+        invoke, query, readable = CallContext.invoke, Database.query, Database.readable
 
-        def watched_invoke(skill, *args):
+        def watched_invoke(context, skill, *args):
             token = _running.set(skill.name if skill.folder.is_relative_to(PACKS.resolve() / "e9") else None)
             try:
-                return invoke(skill, *args)
+                return invoke(context, skill, *args)
             finally:
                 _running.reset(token)
 
@@ -47,7 +47,7 @@ class Statements:
             return readable(database, table, columns)
 
         watched_query.read_only = watched_readable.read_only = True
-        monkeypatch.setattr(gate, "_invoke", watched_invoke)
+        monkeypatch.setattr(CallContext, "invoke", watched_invoke)
         monkeypatch.setattr(Database, "query", watched_query)
         monkeypatch.setattr(Database, "readable", watched_readable)
 

@@ -2,7 +2,6 @@
 
 import re
 from functools import cached_property, lru_cache
-from string import Formatter
 from typing import Literal, Self
 
 import sqlglot
@@ -10,7 +9,9 @@ from pydantic import Field, field_validator, model_validator
 from sqlglot import exp
 
 from bot.documents import Strict
+from bot.skills import templates
 from bot.skills.manifest import Manifest
+from bot.skills.showing import Show
 
 IDENTIFIER_SLOT = re.compile(r"\{\{\s*ident:(\w+)\s*\}\}")
 PREPARED = "prepared"
@@ -66,10 +67,8 @@ class Step(Strict):
             raise ValueError(f"{user} needs the field {column} of step {self.id}, which has only {', '.join(columns)}")
 
 
-class Show(Strict):
+class ShowStep(Show):
     step: str
-    heading: str = "共 {total} 条"
-    columns: dict[str, str]
 
     @field_validator("columns")
     @classmethod
@@ -81,7 +80,7 @@ class Pipeline(Strict):
     type: Literal["sql_pipeline"]
     connection: str
     steps: list[Step] = Field(min_length=1)
-    show: Show | None = None
+    show: ShowStep | None = None
 
     @model_validator(mode="after")
     def _steps_look_back(self) -> Self:
@@ -111,7 +110,7 @@ class Pipeline(Strict):
         for step in self.steps:
             if not prepares and (missing := step.needs - bound - set(step.inputs)):
                 raise ValueError(f"step {step.id} uses :{min(missing)}. Add it under parameters or the step's inputs")
-        named = {name for _, name, _, _ in Formatter().parse(self.show.heading) if name} if self.show else set()
+        named = templates.names(self.show.heading) if self.show else set()
         if not prepares and (unknown := named - {"total", *manifest.properties}):
             raise ValueError(f"show: heading uses {{{min(unknown)}}}, which is not a parameter")
 

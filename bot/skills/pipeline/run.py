@@ -9,13 +9,11 @@ import sqlglot
 from sqlglot import exp
 
 from adapters.sql import Row
-from bot.sdk import Context, Period, Result, SkillError, containing, escape, table
+from bot.sdk import Context, SkillError, containing, escape
 from bot.skills.hooks import Hook, call_hook
 from bot.skills.manifest import Manifest
-from bot.skills.pipeline.definition import IDENTIFIER_SLOT, PREPARED, Pipeline, Reference, Show, Step
-from bot.skills.results import plain
-
-PAGE = 20
+from bot.skills.pipeline.definition import IDENTIFIER_SLOT, PREPARED, Pipeline, Reference, Step
+from bot.skills.showing import PAGE, page_of
 
 _PLAIN_IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]{0,127}")
 
@@ -38,7 +36,7 @@ def as_handler(pipeline: Pipeline, manifest: Manifest, prepare: Hook | None, fin
             return steps[pipeline.steps[-1].id]
         run.all(pipeline.steps[:-1])
         total, rows = run.page(pipeline.steps[-1], args.get("page", 1))
-        return _shown(pipeline.show, manifest, args, prepared, total, rows)
+        return page_of(pipeline.show, manifest, prepared | args, total, rows)
 
     return handle
 
@@ -121,31 +119,3 @@ def _paged(sql: str, number: int) -> str:
     if query.args.get("limit"):
         query = exp.select("*").from_(query.subquery("limited"))
     return query.limit(PAGE).offset((number - 1) * PAGE).sql()
-
-
-def _shown(
-    show: Show, manifest: Manifest, args: dict[str, Any], prepared: dict[str, Any], total: int, found: list[Row]
-) -> Result:
-    page = args.get("page", 1)
-    said = {name: _as_said(manifest, name, value) for name, value in args.items() if value not in ("", None)}
-    filters = [
-        f"{manifest.label(name)}：{value}"
-        for name, value in said.items()
-        if name != "page" and f"{{{name}}}" not in show.heading
-    ]
-    applied = f"（{escape('，'.join(filters))}）" if filters else ""
-    rows = [{label: row[column] for column, label in show.columns.items()} for row in found]
-    if not rows:
-        message = f"共 {total} 条，没有第 {page} 页。" if total else f"没有查到记录{applied}。"
-        return Result(message, {"total": total, "rows": []})
-    words = dict.fromkeys(manifest.properties, "") | said | prepared
-    heading = show.heading.format(**{name: escape(value) for name, value in words.items()} | {"total": total})
-    listing = table(list(show.columns.values()), ([plain(cell) for cell in row.values()] for row in rows))
-    rest = total - page * PAGE
-    way = "发送“下一页”继续看" if "page" in manifest.properties else "加上条件可以缩小范围"
-    more = f"\n\n还有 {rest} 条，{way}。" if rest > 0 else ""
-    return Result(f"{heading}{applied}：\n\n{listing}{more}", {"total": total, "rows": rows})
-
-
-def _as_said(manifest: Manifest, name: str, value: Any) -> str:
-    return Period.parse(value).label if manifest.properties[name].get("format") == "period" else plain(value)

@@ -1,0 +1,1 @@
+"""A company's own systems, as xiaoban.yaml names them."""

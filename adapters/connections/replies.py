@@ -1,0 +1,115 @@
+"""What a company system's HTTP reply means: data, or an error of the right class."""
+
+import json
+import time
+from collections.abc import Collection
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+import httpx2
+
+from adapters.errors import DeclinedError, OutcomeUnknownError, RemoteError, UnavailableError
+
+_MESSAGE_FIELDS = ("message", "msg", "errmsg", "error_description", "detail", "error", "error.message")
+_USUAL_OK = ("0", "200", "201", "ok", "success")
+_CODE_OF_STATUS = {
+    400: "invalid_arguments",
+    404: "not_found",
+    409: "conflict",
+    410: "not_found",
+    412: "conflict",
+    422: "invalid_arguments",
+}
+_WORDING = {
+    "invalid_arguments": "不接受这些内容",
+    "not_found": "里没有找到",
+    "conflict": "里的这条记录刚被改过",
+    "refused": "拒绝了请求，需要管理员处理",
+}
+
+
+@dataclass(frozen=True)
+class ErrorCodes:
+    """Where a system that always answers 200 puts its verdict, and what its codes mean."""
+
+    field: str = ""
+    ok: Collection[str] = ("0",)
+    message: str = ""
+    retryable: Collection[str] = ()
+    repairable: Collection[str] = ()
+    not_found: Collection[str] = ()
+    conflict: Collection[str] = ()
+
+
+def pick(value: Any, path: str) -> Any:
+    """What lies at a path such as data.items.0, or None."""
+    for key in filter(None, path.split(".")):
+        if isinstance(value, list) and key.isdecimal() and int(key) < len(value):
+            value = value[int(key)]
+        else:
+            value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def read_reply(system: str, response: httpx2.Response, codes: ErrorCodes) -> Any:
+    is_page = "html" in response.headers.get("content-type", "") or response.text.lstrip().startswith("<")
+    try:
+        body = json.loads(response.text)
+        is_page = False
+    except (ValueError, RecursionError):
+        if not is_page and response.is_success and "json" in response.headers.get("content-type", "") and response.text:
+            raise OutcomeUnknownError(f"{system} answered broken JSON") from None
+        body = None if is_page else response.text or None
+    status, wait = response.status_code, _retry_after(response)
+    if status == httpx2.codes.TOO_MANY_REQUESTS:
+        raise UnavailableError(f"{system} answered HTTP 429", wait)
+    # A page in place of data is a gateway or a login form, and says nothing of what the system behind it did.
+    if response.is_server_error or status == httpx2.codes.REQUEST_TIMEOUT or (is_page and response.is_success):
+        raise OutcomeUnknownError(f"{system} answered HTTP {status}" + (" with a web page" if is_page else ""), wait)
+    if status in (httpx2.codes.FOUND, httpx2.codes.SEE_OTHER) and response.request.method != "GET":
+        raise OutcomeUnknownError(f"{system} answered HTTP {status}, which may follow a success")
+    if not response.is_success:
+        code = "refused" if is_page else _CODE_OF_STATUS.get(status, "refused")
+        raise _declined(system, code, _said(body, codes) or f"HTTP {status}")
+    if isinstance(body, dict) and (error := _carried_error(system, body, codes, wait)):
+        raise error
+    return body
+
+
+def _carried_error(system: str, body: dict[str, Any], codes: ErrorCodes, wait: float) -> RemoteError | None:
+    said = _said(body, codes)
+    if not codes.field:
+        # A bare `code` may be a material's, so it is a verdict only beside a message.
+        verdict = body.get("errcode", body.get("code") if said else None)
+        failed = body.get("success") is False or body.get("ok") is False or bool(body.get("error"))
+        failed |= verdict is not None and body.get("success") is not True and str(verdict).lower() not in _USUAL_OK
+        return _declined(system, "refused", said or str(verdict or "")) if failed else None
+    verdict = pick(body, codes.field)
+    if verdict is None:
+        return OutcomeUnknownError(f"{system} answered without {codes.field}")
+    verdict = str(verdict).lower() if isinstance(verdict, bool) else str(verdict)
+    if verdict in codes.ok:
+        return None
+    if verdict in codes.retryable:
+        return UnavailableError(f"{system} answered code {verdict}", wait)
+    kinds = {"invalid_arguments": codes.repairable, "not_found": codes.not_found, "conflict": codes.conflict}
+    return _declined(system, next((kind for kind in kinds if verdict in kinds[kind]), "refused"), said or verdict)
+
+
+def _declined(system: str, code: str, said: str) -> DeclinedError:
+    return DeclinedError(f"{system}{_WORDING[code]}" + (f"：{said}" if said else "。"), code)
+
+
+def _said(body: Any, codes: ErrorCodes) -> str:
+    found = [body, *(pick(body, path) for path in ([codes.message] if codes.message else _MESSAGE_FIELDS))]
+    return next((text[:200] for text in found if isinstance(text, str) and text), "")
+
+
+def _retry_after(response: httpx2.Response) -> float:
+    """The header holds seconds or a date."""
+    header = response.headers.get("retry-after", "")
+    try:
+        return int(header) if header.isdecimal() else max(0, parsedate_to_datetime(header).timestamp() - time.time())
+    except ValueError:
+        return 0

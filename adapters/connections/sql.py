@@ -1,0 +1,20 @@
+"""A company database whose codes and times are translated."""
+
+from typing import Any
+
+from adapters.access import read_only
+from adapters.connections.dictionary import Dictionary
+from adapters.sql import Database, Row
+
+
+class TranslatedDatabase(Database):
+    """A bound value is translated by its name, and a result by its column's."""
+
+    def __init__(self, url: str, setting: str, dictionary: Dictionary) -> None:
+        super().__init__(url, setting)
+        self._dictionary = dictionary
+
+    @read_only
+    def query(self, sql: str, /, **params: Any) -> list[Row]:
+        rows: list[Row] = self._dictionary.incoming(super().query(sql, **self._dictionary.outgoing(params)))
+        return rows

@@ -1,0 +1,1 @@
+"""`http:` and `emit:` skills, which need no handler."""

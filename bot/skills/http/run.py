@@ -1,0 +1,174 @@
+"""The hooks of a skill that is one HTTP request."""
+
+import json
+from typing import Any
+from urllib.parse import quote
+
+from adapters.connections.http import HttpConnection
+from adapters.connections.replies import pick
+from adapters.errors import DeclinedError, OutcomeUnknownError, UnavailableError
+from bot.sdk import Context, Preview, Result, SkillError, escape
+from bot.skills import showing, templates
+from bot.skills.hooks import Hook
+from bot.skills.http.definition import Event, HttpSkill, Lookup, Pages
+from bot.skills.manifest import Manifest
+from bot.skills.results import card_fields
+
+_MOST_ROWS = 5000
+
+Values = dict[str, Any]
+
+
+def emitter(declared: Event) -> Hook:
+    def handle(ctx: Context, **args: Any) -> str:
+        event = args if declared.event is None else templates.filled(declared.event, templates.values_of(ctx, args))
+        ctx.connection(declared.connection).publish(event, ctx.idempotency_key)
+        return "已发出。"
+
+    return handle
+
+
+class HttpHooks:
+    """It holds the connection itself, since a system may want a POST for what is only a search."""
+
+    def __init__(self, declared: HttpSkill, manifest: Manifest, connection: HttpConnection) -> None:
+        self._request, self._show = declared.http, declared.show
+        self._manifest = manifest
+        self._connection = connection
+
+    def hooks(self) -> dict[str, Hook]:
+        if self._manifest.effect == "read":
+            return {"handle": self.read}
+        writing: dict[str, Hook] = {"handle": self.write, "preview": self.preview, "dry_run": self.describe}
+        return writing | ({"lookup": self.lookup} if self._request.existing else {})
+
+    def read(self, ctx: Context, **args: Any) -> Result:
+        values = templates.values_of(ctx, args)
+        if self._request.pages:
+            return self._read_pages(self._request.pages, values)
+        return self._shown(values, pick(self._connection.send(**self._parts(values)), self._request.select))
+
+    def preview(self, ctx: Context, **args: Any) -> Preview:
+        """What the system reports now goes on the card, and must still hold at the write."""
+        request, values = self._request, templates.values_of(ctx, args)
+        reported: Values = {}
+        if request.version:
+            record = self._look_up(request.version, values)
+            values["version"] = pick(record, request.version.field)
+            if values["version"] is None:
+                raise SkillError(f"{escape(self._connection.title)}里没有找到这条记录。", "not_found")
+            reported |= {label: pick(record, field) for field, label in request.version.columns.items()}
+        if request.dry_run:
+            checked = pick(self._connection.send(**self._parts(values, request.dry_run.query)), request.select)
+            reported |= {label: pick(checked, field) for field, label in request.dry_run.columns.items()}
+        self._parts(values)  # an argument that cannot be sent is refused before the card
+        fields = dict(card_fields(self._manifest, args)) | {
+            label: showing.readable(value) for label, value in reported.items()
+        }
+        frozen = {"version": values.get("version"), "reported": reported}
+        return Preview(self._manifest.title, list(fields.items()), args, frozen)
+
+    def write(self, ctx: Context, **args: Any) -> Result:
+        try:
+            if found := self.lookup(ctx, **args):
+                return found
+        except OutcomeUnknownError as error:  # only the lookup has left
+            raise UnavailableError(str(error), error.retry_after) from None
+        values = templates.values_of(ctx, args) | {"version": ctx.precondition["version"]}
+        reply = self._connection.send(**self._parts(values), idempotency_key=ctx.idempotency_key)
+        return self._outcome(values, pick(reply, self._request.select))
+
+    def lookup(self, ctx: Context, **args: Any) -> Result | None:
+        values = templates.values_of(ctx, args)
+        found = self._look_up(self._request.existing, values) if self._request.existing else None
+        return self._outcome(values, found[0] if isinstance(found, list) else found) if found else None
+
+    def describe(self, ctx: Context, **args: Any) -> str:
+        """The request that a press would send, without its credentials."""
+        values = templates.values_of(ctx, args) | {"version": ctx.precondition["version"]}
+        request = self._connection.request(**self._parts(values))
+        return f"{request.method} {request.url}\n{request.content.decode()}".strip()
+
+    def _parts(self, values: Values, extra_query: Values | None = None) -> Values:
+        """Arguments that the YAML does not place go into the query of a GET, or else into the JSON body."""
+        request = self._request
+        query, body = templates.filled(request.query or {}, values), templates.filled(request.body, values)
+        placed = templates.names([request.path, request.query, request.body, request.headers])
+        placed |= {"page"} if request.pages else set()
+        rest = {
+            name: values[name]
+            for name in self._manifest.properties
+            if name not in placed and values.get(name, "") != ""
+        }
+        if request.method in ("GET", "DELETE"):
+            query = rest if request.query is None else query
+        elif request.body is None:
+            body = rest
+        headers = {name: templates.text(text, values, _in_a_header) for name, text in request.headers.items()}
+        path = self._path(request.path, values)
+        return {
+            "method": request.method,
+            "path": path,
+            "query": query | (extra_query or {}),
+            "body": body,
+            "headers": headers,
+        }
+
+    def _path(self, template: str, values: Values) -> str:
+        for name in templates.names(template.partition("?")[0]):
+            if values.get(name) in (None, "", ".", ".."):  # it would name another resource
+                raise SkillError(f"{escape(self._manifest.label(name))}的值不对。", "invalid_arguments")
+        translated = self._connection.dictionary.outgoing(values)
+        return templates.text(template, translated, lambda value: quote(_as_text(value), safe=""))
+
+    def _look_up(self, lookup: Lookup, values: Values) -> Any:
+        try:
+            return pick(
+                self._connection.get(self._path(lookup.path, values), templates.filled(lookup.query, values)),
+                lookup.select,
+            )
+        except DeclinedError as error:
+            if error.code != "not_found":
+                raise
+            return None
+
+    def _read_pages(self, pages: Pages, values: Values) -> Result:
+        rows: list[Any] = []
+        position: Any = None if pages.next else pages.first
+        previous, note = None, ""
+        for _ in range(pages.limit):
+            reply = self._connection.send(**self._parts(values, {} if position is None else {pages.param: position}))
+            found, total = pick(reply, self._request.select) or [], pick(reply, pages.total) if pages.total else None
+            if not isinstance(found, list):
+                raise TypeError(f"http: select: {self._request.select!r} is not a list in the reply")
+            if found == previous:  # the system ignores the page
+                break
+            rows, previous = rows + found, found
+            position = pick(reply, pages.next) if pages.next else position + 1
+            if not found or position in (None, "") or (total is not None and len(rows) >= int(total)):
+                break
+        else:
+            note = f"只取了前 {len(rows)} 条" + (f"，系统里共有 {total} 条。" if total else "，后面可能还有。")
+        return self._shown(values, rows, note)
+
+    def _shown(self, values: Values, found: Any, note: str = "") -> Result:
+        if isinstance(found, dict):
+            return showing.one(self._show, values, found)
+        if not isinstance(found, list):
+            return Result(escape(found) if found is not None else f"{self._show.empty}。", found)
+        skipped = (values.get("page", 1) - 1) * showing.PAGE if self._request.pages else 0
+        return showing.page_of(
+            self._show, self._manifest, values, len(found), found[skipped : skipped + _MOST_ROWS], note
+        )
+
+    def _outcome(self, values: Values, found: Any) -> Result:
+        result = showing.one(self._show, values, found if isinstance(found, dict) else {})
+        return result if self._show.heading else Result(f"已完成。\n{result.message}".strip(), result.data)
+
+
+def _as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _in_a_header(value: Any) -> str:
+    return quote(_as_text(value), safe=" !\"#$&'()*+,/:;<=>?@[]")

@@ -1,0 +1,1 @@
+"""A fictional ERP: the sample API that the erp pack is written against."""

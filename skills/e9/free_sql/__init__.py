@@ -1,0 +1,1 @@
+"""What the three SQL skills share: the list of open tables, and the guard around it."""

@@ -1,0 +1,26 @@
+name: create_ticket
+title: 提交工单
+description: 提交一张服务工单，用于报修、报障或请 IT、行政处理问题。
+effect: write
+scope: everyone
+tags: [报修, 报障, 故障, 坏了]
+parameters:
+  properties:
+    title: {type: string, maxLength: 200, title: 问题, description: 用本人的原话}
+    priority: {type: string, title: 优先级, enum: [普通, 紧急], default: 普通}
+  required: [title]
+examples:
+  - 提个工单：<title=三楼打印机卡纸>
+  - 报修：<title=会议室投影仪不亮>
+  - 创建工单：<title=VPN连不上>
+  - 提交工单，<title=电脑开不了机>
+http:
+  connection: erp
+  method: POST
+  path: /tickets
+  body: {title: "{title}", priority: "{priority}", reporter: "{asker.login}", reference: "{idempotency_key}"}
+  select: data
+  # The ticket desk knows no idempotency keys, so a ticket is looked up by its reference.
+  existing: {path: /tickets, query: {reference: "{idempotency_key}"}, select: data.items}
+show:
+  heading: 工单 **{ticket_no}** 已提交：{title}

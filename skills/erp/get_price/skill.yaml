@@ -1,0 +1,27 @@
+name: get_price
+title: 采购价
+description: 查一种物料在 ERP 里的采购单价和供应商。
+effect: read
+scope: [buyer, vp]
+tags: [价格, 单价, 进价, 报价, 多少钱]
+parameters:
+  properties:
+    material: {type: string, maxLength: 50, title: 物料, description: 物料名称或编码}
+  required: [material]
+examples:
+  - <material=伺服电机>的采购价
+  - <material=轴承>的价格
+  - <material=轴承>的单价是多少
+  - <material=示波器>多少钱
+  - <material=控制板>的进价
+  - <material=螺栓>的供应商是谁
+http:
+  connection: erp
+  path: /prices
+  select: data.items
+show:
+  heading: “{material}”的采购价
+  empty: 没有查到采购价
+  columns: {name: 物料, price: 单价（元）, unit: 单位, supplier: 供应商}
+retry: {attempts: 3, interval: 0.3}
+fallback: never  # an old price is worse than none
