@@ -1,3 +1,6 @@
+import io
+
+import openpyxl
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -32,6 +35,29 @@ def test_a_visitor_lists_approves_and_talks_in_the_group(page, launch, tmp_path)
     page.screenshot(path=tmp_path / "card.png")
     page.get_by_role("button", name="确认", exact=True).click()
     expect(page.locator(".card .outcome")).to_have_text("已完成")
+
+    say("我的待办")
+    page.get_by_role("button", name="导出成Excel").click()
+    with page.expect_download() as download:
+        page.locator(".file").click()
+    _, *rows = openpyxl.load_workbook(io.BytesIO(download.value.path().read_bytes())).active.values
+    assert len(rows) == page.locator("table").last.locator("tbody tr").count()
+    say("画个饼图")
+    expect(page.locator(".picture img")).to_have_js_property("naturalWidth", 1040)
+    page.locator(".body", has=page.locator("table")).last.get_by_role("button", name="各渠道预览").click()
+    expect(page.locator("#parts strong").first).to_be_visible()
+    expect(page.locator("#parts table")).to_have_count(0)
+    page.screenshot(path=tmp_path / "preview.png")
+    page.get_by_role("button", name="企微机器人").click()
+    expect(page.locator("#parts tbody tr")).to_have_count(len(rows))
+
+    say("把结果发邮件给陈静")
+    page.get_by_role("button", name="确认", exact=True).click()
+    expect(page.locator("#messages")).to_contain_text("邮件已发给 hr@example.com")
+    page.screenshot(path=tmp_path / "mail-card.png")
+    page.get_by_role("button", name="演示邮箱").click()
+    expect(page.locator(".card dd").first).to_have_text("hr@example.com")
+    page.screenshot(path=tmp_path / "mail.png")
 
     page.get_by_role("button", name="项目协作群").click()
     page.get_by_role("button", name="周建国").click()

@@ -1,0 +1,85 @@
+"""The whole mail is frozen with the card, in `draft`, which no caller can pass since it is not a declared parameter."""
+
+import re
+from base64 import b64decode, b64encode
+from typing import Any
+
+from bot.sdk import Context, File, Preview, Result, SkillError, escape
+from skills.core.shared.tables import rows_of, title_of, whole_table
+
+Draft = dict[str, Any]
+
+_MOST_RECIPIENTS = 20
+_MOST_BYTES = 2 * 2**20  # of attachments, which wait in the action's row
+_LONGEST_BODY = 6000  # the card must show all of it
+
+
+def preview(ctx: Context, draft: Draft | None = None, **given: Any) -> Preview:
+    draft = draft or _draft(ctx, **given)
+    mail = ctx.connection("mail")
+    for address in draft["to"]:
+        if not mail.accepts(address):
+            allowed = escape("、".join(mail.domains()))
+            raise SkillError(f"不能发给 {escape(address)}：邮件只能发到 {allowed} 的有效地址。", "forbidden")
+    letter = mail.letter(draft["subject"], draft["body"])
+    fields = [("收件人", "、".join(draft["to"])), ("主题", letter.subject), ("正文", letter.plain)]
+    fields += [("附件", file["name"] + file["extent"]) for file in draft["files"]]
+    return Preview("发送这封邮件？", fields, {"draft": draft})
+
+
+def handle(ctx: Context, draft: Draft | None = None, **given: Any) -> str:
+    assert draft is not None
+    files = [File(file["name"], b64decode(file["content"]), file["media_type"]) for file in draft["files"]]
+    refused = ctx.connection("mail").send(draft["to"], draft["subject"], draft["body"], files)
+    sent = f"邮件已发给 {escape('、'.join(address for address in draft['to'] if address not in refused))}。"
+    return sent + (f"邮件服务器拒收了 {escape('、'.join(refused))}。" if refused else "")
+
+
+def _draft(ctx: Context, to: str, subject: str = "", text: str = "", with_result: bool = False) -> Draft:
+    recipients = _recipients(ctx, to)
+    paragraphs = ["\n".join(map(escape, text.splitlines()))] if text else []
+    files: list[Draft] = []
+    if with_result or not text:
+        results = ctx.results()
+        if not results:
+            raise SkillError("邮件里写什么？请告诉我内容，或者先查一下，再让我把结果发出去。", "no_result")
+        shown = next((result for result in reversed(results) if not result.files), results[-1])
+        paragraphs.append(shown.message)
+        subject = subject or title_of(ctx, shown)
+        files = [_frozen(file) for result in results for file in result.files] or _rest_of_the_table(ctx, shown)
+    body = "\n\n".join(paragraphs)
+    if len(body) > _LONGEST_BODY or sum(len(file["content"]) for file in files) * 3 // 4 > _MOST_BYTES:
+        raise SkillError(f"内容太多了：正文最多 {_LONGEST_BODY} 字，附件最多 2 MB。请缩小查询范围。", "too_large")
+    signature = f"（{escape(ctx.asker.name)} 通过小办发送）"
+    subject = subject or f"来自{ctx.asker.name}的消息"
+    return {"to": recipients, "subject": subject, "body": f"{body}\n\n{signature}", "files": files}
+
+
+def _rest_of_the_table(ctx: Context, result: Result) -> list[Draft]:
+    """A workbook of all pages, where the message shows only one."""
+    table = whole_table(ctx, result)
+    if len(table.rows) <= len(rows_of(result) or []):
+        return []
+    return [_frozen(ctx.connection("sheets").workbook(table.title, table.rows), f"（{table.extent}）")]
+
+
+def _frozen(file: File, extent: str = "") -> Draft:
+    content = b64encode(file.content).decode()
+    return {"name": file.name, "content": content, "media_type": file.media_type, "extent": extent}
+
+
+def _recipients(ctx: Context, words: str) -> list[str]:
+    names = re.findall(r"[^、,，;；\s]+", re.sub(r"(?<=[\w])和(?=[a-z我])|(?<=[a-z我])和", "、", words))
+    if not 0 < len(names) <= _MOST_RECIPIENTS:
+        raise SkillError(f"收件人要有 1 到 {_MOST_RECIPIENTS} 个。", "invalid_arguments")
+    return list(dict.fromkeys(name if "@" in name else _address_of(ctx, name) for name in names))
+
+
+def _address_of(ctx: Context, name: str) -> str:
+    found = ctx.call("find_person", name="我" if name in ("自己", "我自己") else name)
+    people = rows_of(found) or []
+    if len(people) > 1:
+        raise SkillError(f"有不止一位同事符合“{escape(name)}”，请直接告诉我邮箱地址。", "ambiguous")
+    if not people or not people[0].get("邮箱"):
+        raise SkillError(f"没有查到“{escape(name)}”的邮箱，请直接告诉我邮箱地址。", "not_found")
+    return str(people[0]["邮箱"])
