@@ -25,6 +25,8 @@ class Bot(Parts):
         self.resources.callback(executor.stop)
         executor.keep_leases()
         if sweep:
+            for prepare in self.preparations:
+                prepare()
             executor.sweep()
             for start in self.services:
                 start(self.resources)

@@ -81,6 +81,13 @@ class Queue:
         if not delay:
             tx.after_commit.append(lambda: self.offer(job_id, kind))
 
+    def ensure(self, kind: str, ref: int, due_at: float) -> None:
+        """Adds a recurring job unless it is there. Its handler keeps it going with `retry`."""
+        lane = digest(kind, str(ref))
+        # It holds its lane from the start, so of two processes that add it, one is refused.
+        with suppress(sa.exc.IntegrityError), self._store.transaction() as tx:
+            tx.insert(jobs, kind=kind, ref=ref, lane=lane, holds=lane, due_at=due_at, retries=0, crashes=0)
+
     def ready(self, for_seconds: float = 0) -> list[tuple[int, str]]:
         """The id and kind of each job that could have started that long ago, expired leases included."""
         return [(row.id, row.kind) for row in self._store.rows(_ALL_READY, now=time.time() - for_seconds)]

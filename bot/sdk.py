@@ -149,6 +149,12 @@ class Context(Protocol):
     def recall(self, kind: str, phrase: str) -> Ref | None:
         """What 第2条 or 刚才那个 points at. None if `phrase` is no such expression."""
 
+    def day(self, phrase: str) -> date:
+        """The day that 下周三 or 2026/1/5 means. Raises SkillError if it is no single day."""
+
+    def attachment(self) -> File | None:
+        """The newest file that the asker sent. In a group, only one that they sent there."""
+
     def results(self) -> list[Result]:
         """This turn's earlier results or, if there are none, the conversation's last. Their privacy is inherited."""
 

@@ -4,14 +4,14 @@ import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, tzinfo
+from datetime import date, datetime, tzinfo
 from typing import TYPE_CHECKING, Any
 
 from adapters.access import is_read_only
 from adapters.errors import RefusedError, UnavailableError
 from bot.deadline import within
-from bot.sdk import Person, Ref, Result, SkillError, SkillInfo, escape
-from bot.skills import references
+from bot.sdk import File, Person, Ref, Result, SkillError, SkillInfo, escape
+from bot.skills import arguments, dates, references
 from bot.skills.catalog import Skill
 from bot.skills.hooks import Hook, call_hook
 
@@ -28,6 +28,7 @@ class Services:
     connections: Mapping[str, Any]
     options: Mapping[str, dict[str, Any]]
     timezone: tzinfo
+    attachment: Callable[[int], File | None]  # the file that goes with a turn
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,16 @@ class CallContext:
         found = references.resolve(kind, phrase.strip(), self._caller.rows, self._caller.subject)
         self.used_conversation |= found is not None
         return found
+
+    def day(self, phrase: str) -> date:
+        try:
+            return dates.day(phrase, self.now.date())
+        except dates.PhraseError as error:
+            raise SkillError(f"“{escape(phrase[:60])}”：{error}。", arguments.INVALID) from None
+
+    def attachment(self) -> File | None:
+        self.used_conversation = True
+        return self._services.attachment(self._caller.turn_id) if self._caller.turn_id else None
 
     def results(self) -> list[Result]:
         self.used_conversation = True

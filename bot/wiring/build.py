@@ -65,7 +65,8 @@ def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
     messaging = open_messaging(parts, identity)
     add_connections(parts)
     catalog = open_catalog(parts)
-    gate = Gate(catalog, Services(parts.connections, config.packs, settings.timezone), store, cache, settings.read_only)
+    services = Services(parts.connections, config.packs, settings.timezone, messaging.attachments.last)
+    gate = Gate(catalog, services, store, cache, settings.read_only)
     # Each of these registers its kind of job with the queue.
     turns = open_turns(parts, gate, identity, messaging.inbox, messaging.replies, messaging.ledger)
     Writes(store, parts.queue, messaging.outbox, messaging.ledger, identity, gate)

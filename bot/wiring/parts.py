@@ -24,6 +24,7 @@ class Parts:
     channels: dict[str, Channel] = field(default_factory=dict)
     connections: dict[str, Any] = field(default_factory=dict)  # what skills reach through `ctx.connection`
     services: list[Callable[[ExitStack], None]] = field(default_factory=list)  # started by a server, not by `ask`
+    preparations: list[Callable[[], None]] = field(default_factory=list)  # run before a sweep starts; safe to repeat
 
     def add_channel(self, channel: Channel) -> None:
         self.channels[channel.name] = channel
