@@ -13,7 +13,7 @@ from adapters.errors import OutcomeUnknownError, RefusedError, UnavailableError
 
 _NEVER_LEFT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
 
-_tls = cache(httpx2.create_ssl_context)  # loading the certificates is slow, so all clients share them
+tls = cache(httpx2.create_ssl_context)  # loading the certificates is slow, so all clients share them
 
 
 class Http:
@@ -24,7 +24,7 @@ class Http:
         self._timeout = timeout
         self._client = httpx2.Client(
             timeout=timeout,
-            verify=_tls(),
+            verify=tls(),
             cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=32),
         )

@@ -17,6 +17,7 @@ from pydantic_settings import SettingsConfigDict
 
 from adapters.access import read_only
 from adapters.errors import RefusedError, RemoteError, UnavailableError
+from adapters.http import tls
 from adapters.settings import BaseUrl, Variables
 from egress.tidy import without_reasoning
 
@@ -88,7 +89,10 @@ class Model:
         self._fallback = fallback
         self._resting_until = 0.0
         self._client = openai.OpenAI(
-            base_url=settings.base_url, api_key=settings.api_key.get_secret_value(), max_retries=0
+            base_url=settings.base_url,
+            api_key=settings.api_key.get_secret_value(),
+            max_retries=0,
+            http_client=openai.DefaultHttpxClient(verify=tls()),
         )
 
     def complete(self, messages: list[Message], tools: list[dict[str, Any]], seconds: float) -> Completion:

@@ -81,9 +81,8 @@ class Database:
         """Those of the columns that exist and that this account may read. Asking costs no scan, and is remembered."""
 
         def probe(names: Sequence[str]) -> bool:
-            select = exp.select(*map(exp.column, names)).from_(exp.table_(table)).where("1 = 0")
             try:
-                self.run_checked(select.sql(self._dialect), 1, _QUERY_SECONDS)
+                self.run_checked(_empty_select(table, tuple(names), self._dialect), 1, _QUERY_SECONDS)
             except RefusedError:
                 return False
             return True
@@ -157,6 +156,12 @@ def transpile(sql: str, dialect: str) -> str:
     if not isinstance(tree, exp.Query):
         raise ValueError(f"only a SELECT can run on a read-only connection, not {tree.key.upper()}")
     return tree.sql(dialect)
+
+
+@lru_cache(maxsize=1024)
+def _empty_select(table: str, columns: tuple[str, ...], dialect: str) -> str:
+    select = exp.select(*map(exp.column, columns)).from_(exp.table_(table), copy=False).where("1 = 0", copy=False)
+    return select.sql(dialect, copy=False)
 
 
 @lru_cache(maxsize=1024)

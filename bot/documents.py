@@ -1,5 +1,7 @@
 """YAML that people write by hand: xiaoban.yaml and the skills' files."""
 
+from copy import deepcopy
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import yaml
@@ -27,6 +29,11 @@ _Loader.add_constructor("tag:yaml.org,2002:int", _Loader.integer)
 
 def read_yaml(text: str) -> dict[str, Any]:
     """Raises ValueError, naming the line."""
+    return deepcopy(_parsed(text))
+
+
+@lru_cache(maxsize=256)
+def _parsed(text: str) -> dict[str, Any]:
     try:
         content = yaml.load(text, _Loader) or {}
     except yaml.YAMLError as error:

@@ -1,6 +1,9 @@
+import compileall
+import gc
 import os
 import shutil
 import uuid
+from contextlib import closing
 
 import pytest
 import redis
@@ -8,12 +11,25 @@ import sqlalchemy as sa
 from hypothesis import settings
 
 from bot import logs
+from bot.store.database import Store
 from demo.e9.company import generate
 from tests.support import servers
 from tests.support.office import Office
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    # Where bytecode is not written on import, every bot and every child process would compile its code again.
+    if not hasattr(config, "workerinput"):
+        for package in ("adapters", "bot", "demo", "egress", "skills"):
+            compileall.compile_dir(config.rootpath / package, quiet=2)
+    gc.set_threshold(20_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the imported libraries stay for good, so no collection need look at them
 
 
 @pytest.fixture(autouse=True)
@@ -28,6 +44,15 @@ def clean_environment(monkeypatch, tmp_path):
 def company(tmp_path_factory):
     path = tmp_path_factory.mktemp("company") / "e9.sqlite3"
     generate(sa.create_engine(f"sqlite:///{path}", poolclass=sa.NullPool))
+    return path
+
+
+@pytest.fixture(scope="session")
+def empty_store(tmp_path_factory):
+    """The bot's own SQLite file, migrated once for all tests."""
+    path = tmp_path_factory.mktemp("store") / "xiaoban.sqlite3"
+    with closing(Store(f"sqlite:///{path}")) as store:
+        store.migrate()
     return path
 
 
@@ -60,8 +85,9 @@ def redis_url(redis_process):
 
 
 @pytest.fixture
-def office(tmp_path, monkeypatch, company):
+def office(tmp_path, monkeypatch, company, empty_store):
     """The demo company on the embedded defaults."""
+    shutil.copy(empty_store, tmp_path)
     office = Office(tmp_path, monkeypatch, f"sqlite:///{shutil.copy(company, tmp_path)}")
     yield office
     office.close()

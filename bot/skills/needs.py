@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 import sqlglot
 from sqlglot import exp
@@ -13,15 +14,23 @@ Needs = Mapping[str, set[str]]  # each table's columns
 
 
 def read_by(statements: Iterable[str]) -> Needs:
-    """A column counts where its table is certain: it is qualified, or its query has one source."""
     needs: dict[str, set[str]] = defaultdict(set)
-    for scope in (scope for sql in statements for scope in traverse_scope(sqlglot.parse_one(sql))):
+    for table, column in (pair for sql in statements for pair in _columns(sql)):
+        needs[table].add(column)
+    return needs
+
+
+@lru_cache(maxsize=1024)
+def _columns(sql: str) -> list[tuple[str, str]]:
+    """A column counts where its table is certain: it is qualified, or its query has one source."""
+    found = []
+    for scope in traverse_scope(sqlglot.parse_one(sql)):
         aliases = {select.alias.lower() for select in scope.expression.find_all(exp.Alias)}
         for column in scope.find_all(exp.Column):
             source = _source(scope, column) if column.table or column.name.lower() not in aliases else None
             if isinstance(source, exp.Table) and not column.is_star:
-                needs[source.name.lower()].add(column.name.lower())
-    return needs
+                found.append((source.name.lower(), column.name.lower()))
+    return found
 
 
 def _source(scope: Scope, column: exp.Column) -> object:

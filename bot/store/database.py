@@ -16,7 +16,14 @@ from adapters.sql import open_engine
 
 Row = sa.Row[Any]
 
+MIGRATIONS = Path(__file__).with_name("migrations")
+
 _SETTING = "XIAOBAN_DATABASE_URL"
+
+
+def newest_revision() -> str:
+    """A migration's file name begins with its revision, which counts up."""
+    return max(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
 
 
 def digest(*parts: str) -> str:
@@ -74,21 +81,31 @@ class Store:
         return row
 
     def migrate(self) -> None:
+        try:
+            if self._revisions() != [newest_revision()]:
+                self._upgrade()
+        except sa.exc.DBAPIError as error:
+            raise ConfigError(f"cannot prepare the database ({_SETTING}): {error.orig}") from None
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def _revisions(self) -> list[str]:
+        if not sa.inspect(self.engine).has_table("alembic_version"):
+            return []
+        return [row.version_num for row in self.rows(sa.text("SELECT version_num FROM alembic_version"))]
+
+    def _upgrade(self) -> None:
         from alembic import command, config, util  # slow to import, and needed only here
 
         settings = config.Config()
-        settings.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+        settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         try:
             with self._connection() as connection:
                 settings.attributes["connection"] = connection
                 command.upgrade(settings, "head")
-        except sa.exc.DBAPIError as error:
-            raise ConfigError(f"cannot prepare the database ({_SETTING}): {error.orig}") from None
         except util.CommandError as error:
             raise ConfigError(f"the database ({_SETTING}) was written by a newer release: {error}") from None
-
-    def close(self) -> None:
-        self.engine.dispose()
 
     @contextmanager
     def _connection(self) -> Iterator[sa.Connection]:

@@ -3,6 +3,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from bot.jobs import LEASE_S, LeaseLostError
+from bot.store.database import newest_revision
 from bot.store.tables import inbox, jobs, metadata
 from bot.turns import Turns
 
@@ -17,6 +18,7 @@ def test_migrations_build_the_declared_schema(any_office):
     any_office.bot.store.migrate()
     with any_office.bot.store.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        assert MigrationContext.configure(connection).get_current_heads() == (newest_revision(),)
 
 
 def test_a_worker_that_outlived_its_lease_commits_nothing(any_office):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -87,9 +88,15 @@ def fold(text: str) -> str:
 
 def lexicon(wordings: Iterable[Wording] = ()) -> Phrases[Word]:
     """A later wording overrides an earlier, and may add to a group by beginning a line with any of its words."""
+    return _lexicon(tuple(wording.model_dump_json() for wording in wordings))
+
+
+@lru_cache(maxsize=4)
+def _lexicon(wordings: tuple[str, ...]) -> Phrases[Word]:
     keys: dict[str, str] = {}
     roles: dict[str, Role] = {}
-    for wording in (Wording.read(Path(__file__).with_name("wording.yaml")), *wordings):
+    general = Wording.read(Path(__file__).with_name("wording.yaml"))
+    for wording in (general, *map(Wording.model_validate_json, wordings)):
         for line in wording.same:
             words = _spellings(line)
             keys |= dict.fromkeys(words, keys.get(words[0], words[0]))
@@ -99,6 +106,7 @@ def lexicon(wordings: Iterable[Wording] = ()) -> Phrases[Word]:
     return Phrases({word: Word(key, roles.get(key, Role.WORD)) for word, key in keys.items()})
 
 
+@lru_cache(maxsize=1024)
 def _spellings(line: str) -> list[str]:
     found: list[str] = []
     for pattern in fold(line).split():
