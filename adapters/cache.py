@@ -1,7 +1,7 @@
 """Redis, for what is shared between processes and may be lost."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -50,6 +50,23 @@ class Cache:
         """Replaces a value by a function of it, as one step. The function may run more than once."""
         milliseconds = max(1, round(seconds * 1000))
         self._atomically(key, lambda value, pipe, name: pipe.set(name, json.dumps(new_value(value)), px=milliseconds))
+
+    def add_to_totals(self, key: str, amounts: Mapping[str, float]) -> bool:
+        """Whether they were added, which happens to all or none. Totals never expire."""
+        with _tolerating_an_outage(), self.redis.pipeline() as pipe:
+            for name, amount in amounts.items():
+                pipe.hincrbyfloat(_PREFIX + key, name, amount)
+            pipe.execute()
+            return True
+        return False
+
+    def totals(self, key: str) -> dict[str, float]:
+        return {name.decode(): float(amount) for name, amount in (self._run("hgetall", key) or {}).items()}
+
+    def answers(self) -> bool:
+        with _tolerating_an_outage():
+            return bool(self.redis.ping())
+        return False
 
     def close(self) -> None:
         self.redis.close()

@@ -77,6 +77,10 @@ class Mailer:
             except OSError as error:
                 raise OutcomeUnknownError(f"the mail server did not answer ({type(error).__name__})") from None
 
+    def probe(self) -> str:
+        with self._session():
+            return "accepts the login" if self._settings.user else "answers"
+
     def letter(self, subject: str, markdown: str) -> mail.Letter:
         return mail.letter(subject, markdown, self._policy)
 
@@ -133,6 +137,9 @@ class CompanyMail:
     def __init__(self, mailer: Mailer, domains: Collection[str]) -> None:
         self._mailer = mailer
         self._domains = sorted(domains)
+
+    def probe(self) -> str:
+        return self._mailer.probe()
 
     @read_only
     def domains(self) -> list[str]:

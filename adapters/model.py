@@ -18,6 +18,7 @@ from pydantic_settings import SettingsConfigDict
 from adapters.access import read_only
 from adapters.errors import RefusedError, RemoteError, UnavailableError
 from adapters.http import tls
+from adapters.metrics import Counter, Histogram
 from adapters.settings import BaseUrl, Variables
 from egress.tidy import without_reasoning
 
@@ -30,6 +31,8 @@ _OUT_OF_CREDIT = re.compile(r"balance|quota|arrear|billing|余额|欠费|锁定"
 _KEEP_ALIVE = re.compile(r"\A(?:\s|:.*)+")  # blank lines and SSE comments
 _LARGEST_REPLY = 4 * 1024 * 1024
 _REST_AFTER_FAILURE_S = 30
+_TOKENS = Counter("model_tokens", "Tokens, as the model's server counts them.", "model", "kind")
+_REQUEST_SECONDS = Histogram("model_seconds", "Time that a request to a model took.", "model", "outcome")
 
 _exchanges: ContextVar[list[dict[str, Any]]] = ContextVar("exchanges")
 
@@ -132,14 +135,19 @@ class Model:
         record: dict[str, Any] = {"model": self._settings.model, "messages": list(messages), "tools": tools}
         record |= {"reply": None, "usage": {}, "error": "no reply in time", "ms": None}
         _exchanges.get([]).append(record)
-        started = time.monotonic()
+        started, outcome = time.monotonic(), "failed"
         try:
             completion = _parsed(self._request({"messages": messages} | ({"tools": tools} if tools else {}), seconds))
+            outcome = "ok"
         except RemoteError as error:
             record["error"] = str(error)
             raise
         finally:
             record["ms"] = round((time.monotonic() - started) * 1000)
+            _REQUEST_SECONDS.observe(record["ms"] / 1000, self._settings.model, outcome)
+        for kind in ("prompt", "completion"):
+            if isinstance(tokens := completion.usage.get(f"{kind}_tokens"), int) and 0 <= tokens < 2**32:
+                _TOKENS.add(self._settings.model, kind, amount=tokens)
         record.update(reply=completion.message, usage=completion.usage, error=None)
         return completion
 

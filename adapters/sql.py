@@ -92,6 +92,10 @@ class Database:
             self._readable[key] = list(columns) if probe(columns) else [name for name in columns if probe([name])]
         return self._readable[key]
 
+    def probe(self) -> str:
+        with self._connection(_QUERY_SECONDS):
+            return f"{self._engine.name}, accepts the login"
+
     def close(self) -> None:
         self._engine.dispose()
 

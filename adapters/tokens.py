@@ -37,6 +37,10 @@ class Tokens:
         except TokenRejectedError:
             return call(self._current(rejected=token))
 
+    def probe(self) -> str:
+        self._current(rejected="")
+        return "gives an access token"
+
     def _current(self, rejected: str) -> str:
         with self._lock:
             if not self._usable(rejected):

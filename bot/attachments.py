@@ -15,6 +15,7 @@ from adapters.cache import Cache
 from adapters.errors import RemoteError
 from adapters.im.base import Channel, Event
 from adapters.im.downloads import LARGEST_MB, TooLargeError
+from bot import logs
 from bot.jobs import Job, Queue
 from bot.store.database import Store, digest
 from bot.store.tables import inbox, inbox_files
@@ -88,6 +89,7 @@ class Attachments:
             self._queue.add(tx, FORGET, turn_id, delay=self._seconds)
 
     def _forget(self, job: Job) -> None:
+        logs.of_turn(job.ref)
         with job.finish() as tx:
             tx.execute(inbox_files.delete().where(inbox_files.c.inbox_id == job.ref))
 

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 import structlog
 
+from adapters.metrics import Counter
+from bot import logs
 from bot.store.database import Row, Store, Transaction, digest
 from bot.store.tables import jobs
 
@@ -16,6 +18,8 @@ log = structlog.get_logger()
 
 LEASE_S = 10
 MAX_CRASHES = 3
+
+_RUNS = Counter("jobs", "Runs of a job, by how they ended.", "kind", "outcome")
 
 _other = jobs.alias("other")
 _IS_NEXT_IN_LANE = sa.or_(
@@ -100,22 +104,37 @@ class Queue:
             return
         self._running[job.lease] = job.id
         try:
-            self.handlers[row.kind](job)
-        except LeaseLostError:
-            log.warning("job was taken over", kind=row.kind, ref=row.ref)
-        except Exception:
-            # The lease stays on the row, so the next claim counts a crash, as it would after kill -9.
-            log.exception("job failed", kind=row.kind, ref=row.ref)
+            with logs.of_job(row.kind, row.ref):
+                _RUNS.add(row.kind, self._handle(row.kind, job))
         finally:
             del self._running[job.lease]
         if row.lane and (head := self._store.first(_LANE_HEAD, lane=row.lane)) and head.id != job.id:
             self.offer(head.id, head.kind)
 
     def renew_leases(self) -> None:
+        self._change_running(due_at=time.time() + LEASE_S)
+
+    def hand_back(self) -> None:
+        """Gives up the jobs that run here. Others may take them at once, and no crash is counted."""
+        self._change_running(due_at=time.time(), lease=None)
+
+    def _handle(self, kind: str, job: Job) -> str:
+        try:
+            self.handlers[kind](job)
+        except LeaseLostError:
+            log.warning("job was taken over")
+            return "taken_over"
+        except Exception:
+            # The lease stays on the row, so the next claim counts a crash, as it would after kill -9.
+            log.exception("job failed")
+            return "failed"
+        return "ok"
+
+    def _change_running(self, **values: float | None) -> None:
         if running := self._running.copy():
             ours = jobs.update().where(jobs.c.id.in_(running.values()), jobs.c.lease.in_(running))
             with self._store.transaction() as tx:
-                tx.execute(ours.values(due_at=time.time() + LEASE_S))
+                tx.execute(ours.values(**values))
 
     def _claim(self, row: Row) -> Job | None:
         job = Job(self._store, row.id, row.ref, secrets.token_hex(16), row.retries, row.crashes + bool(row.lease))

@@ -4,6 +4,7 @@ import logging
 import re
 import sys
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from typing import Any
 
 import structlog
@@ -24,8 +25,19 @@ def masked(text: str) -> str:
     return _URL_PASSWORD.sub(r"\1:***@", _CREDENTIAL.sub(r"\1=***", text))
 
 
+def of_job(kind: str, ref: int) -> AbstractContextManager[None]:
+    """Names the job in every line, and forgets its turn at the end."""
+    return structlog.contextvars.bound_contextvars(job=kind, ref=ref, turn=None)
+
+
+def of_turn(turn_id: int | None) -> None:
+    """The running job belongs to this turn, so the rest of its lines carry the turn's id."""
+    structlog.contextvars.bind_contextvars(turn=turn_id)
+
+
 def _mask_values(_logger: Any, _method: str, event: structlog.typing.EventDict) -> structlog.typing.EventDict:
-    return {key: masked(value) if isinstance(value, str) else value for key, value in event.items()}
+    given = ((key, value) for key, value in event.items() if value is not None)
+    return {key: masked(value) if isinstance(value, str) else value for key, value in given}
 
 
 def configure(level: int = logging.INFO) -> None:

@@ -9,6 +9,7 @@ import structlog
 
 from adapters.errors import RefusedError, RemoteError, UnavailableError
 from adapters.im.base import Channel, Chat, NoRouteError, NotConnectedError, Route
+from adapters.metrics import Histogram
 from bot import logs
 from bot.inbox import chat_of
 from bot.jobs import Job, Queue
@@ -20,6 +21,7 @@ log = structlog.get_logger()
 
 AWAITS_CONNECTION = "waiting for the long connection"
 
+_SEND_SECONDS = Histogram("send_seconds", "From a message being ready to the platform taking it.", "channel")
 _RETRY_DELAYS_S = (1, 2, 5, 15, 30, 60, 120, 300, 600, 1200, 1800)
 _CONNECTION_RECHECK_S, _CONNECTION_PATIENCE_S = 30, 3600
 _SENT_SINCE = (
@@ -49,6 +51,7 @@ class Sender:
 
     def _send(self, job: Job) -> None:
         row = self._store.get(outbox, job.ref)
+        logs.of_turn(row.turn_id)
         try:
             if job.keeps_crashing:
                 raise RefusedError("sending it crashed the process again and again")
@@ -66,6 +69,7 @@ class Sender:
             with job.finish() as tx:
                 tx.update(outbox, row.id, state=SENT, sent_at=time.time(), route=handle, error=None)
                 self._drop_file(tx, row)
+            _SEND_SECONDS.observe(time.time() - row.created_at, row.channel)
 
     def _channel(self, name: str) -> Channel:
         if name not in self._channels:

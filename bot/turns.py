@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 import structlog
 
 from adapters.errors import UnavailableError
-from bot import cards
+from adapters.metrics import Histogram
+from bot import cards, logs
 from bot.actions.ledger import Ledger
 from bot.agent.agent import Agent
 from bot.agent.answer import Answer, Question
@@ -27,6 +28,7 @@ from bot.store.learning import REPORT, Lesson
 
 log = structlog.get_logger()
 
+_TURN_SECONDS = Histogram("turn_seconds", "Time to work out an answer, with or without a model.", "channel", "model")
 _START_OVER = re.compile(r"\W*新对话\W*")
 _WRONG_ANSWER = re.compile(r"\W*(?:你|刚才|这个|上一条)*回?答错了[吧啊呀]?(?:\W+(.*))?", re.DOTALL)
 _BARE_CONFIRMATION = re.compile(r"\W*(?:确认|确定|取消|同意|好的?|是的?|可以|ok|yes)\W*", re.IGNORECASE)
@@ -68,17 +70,21 @@ class Turns:
         queue.handlers[TURN] = self._handle
 
     def _handle(self, job: Job) -> None:
+        logs.of_turn(job.ref)
+        started = time.monotonic()
         event = self._inbox.event(job.ref)
         turn = Turn(job.ref, event, self._identity.user_key(event.chat.channel, event.user_id))
-        with structlog.contextvars.bound_contextvars(turn=turn.id):
-            # After three crashes it apologises instead, so that one message cannot block its conversation.
-            reply, keep = _plainly(turn, SORRY) if job.keeps_crashing else self._reply(turn)
-            store_reply = self._replies.prepare(turn, reply)
-            with job.finish() as tx:
-                store_reply(tx)
-                keep(tx)
-                self._inbox.close(tx, turn.id, reply.answer.summary())
-            log.info("answered", channel=event.chat.channel, skills=[call.skill for call in reply.answer.calls])
+        # After three crashes it apologises instead, so that one message cannot block its conversation.
+        reply, keep = _plainly(turn, SORRY) if job.keeps_crashing else self._reply(turn)
+        store_reply = self._replies.prepare(turn, reply)
+        with job.finish() as tx:
+            store_reply(tx)
+            keep(tx)
+            self._inbox.close(tx, turn.id, reply.answer.summary())
+        log.info("answered", channel=event.chat.channel, skills=[call.skill for call in reply.answer.calls])
+        _TURN_SECONDS.observe(
+            time.monotonic() - started, event.chat.channel, "yes" if reply.answer.model_calls else "no"
+        )
 
     def _reply(self, turn: Turn) -> tuple[Reply, Keep]:
         try:

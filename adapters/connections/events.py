@@ -20,6 +20,9 @@ class Webhook:
     def publish(self, event: dict[str, Any], key: str) -> None:
         self._target.send("POST", "", body=event, idempotency_key=key)
 
+    def probe(self) -> str:
+        return self._target.probe()
+
     def close(self) -> None:
         self._target.close()
 
@@ -29,11 +32,15 @@ class Stream:
         self._redis = redis.Redis.from_url(url, socket_timeout=5, socket_connect_timeout=5, retry=Retry(NoBackoff(), 0))
         self._name = name
 
-    def publish(self, event: dict[str, Any], key: str) -> None:
+    def probe(self) -> str:
         try:
-            self._redis.ping()  # so that a server that is down is told apart from an answer that was lost
+            self._redis.ping()
         except redis.RedisError as error:
             raise UnavailableError(f"the queue cannot be reached ({type(error).__name__})") from None
+        return "answers"
+
+    def publish(self, event: dict[str, Any], key: str) -> None:
+        self.probe()  # so that a server that is down is told apart from an answer that was lost
         try:
             entry = json.dumps(event, ensure_ascii=False)
             self._redis.xadd(self._name, {"key": key, "event": entry}, maxlen=_KEPT_EVENTS)

@@ -10,7 +10,7 @@ from adapters.access import read_only
 from adapters.connections.auth import Auth
 from adapters.connections.dictionary import Dictionary
 from adapters.connections.replies import ErrorCodes, read_reply
-from adapters.errors import DeclinedError
+from adapters.errors import DeclinedError, UnavailableError
 from adapters.http import Http, lies_under
 from adapters.tokens import TokenRejectedError
 
@@ -67,6 +67,13 @@ class HttpConnection:
         )
         address = httpx2.URL(url).copy_merge_params(self.dictionary.outgoing(dict(query))) if query else url
         return self.http.build(method, address, headers=given, json=self.dictionary.outgoing(body))
+
+    def probe(self) -> str:
+        """Asks for the headers of the base address, which changes nothing. Few APIs have a page there."""
+        status = self.auth.call(self.request("HEAD", ""), self._exchange).status_code
+        if status in (502, 503, 504):
+            raise UnavailableError(f"{self.title} answered HTTP {status}")
+        return f"can be reached (HTTP {status} at its base address)"
 
     def close(self) -> None:
         self.http.close()

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from adapters.im.base import Chat, Route
-from bot import audit, cards
+from bot import audit, cards, logs
 from bot.inbox import chat_columns, chat_of
 from bot.jobs import Job, Queue
 from bot.outbox import Outbox
@@ -115,5 +115,6 @@ class Ledger:
 
     def _expire(self, job: Job) -> None:
         action = self._store.get(actions, job.ref)
+        logs.of_turn(action.turn_id)
         with job.finish() as tx:
             self.settle(tx, action, State.PROPOSED, State.EXPIRED, "")

@@ -5,7 +5,7 @@ import time
 import sqlalchemy as sa
 
 from adapters.im.base import Card, Chat, Event
-from bot import audit, cards
+from bot import audit, cards, logs
 from bot.actions.ledger import ENDINGS, Ledger, State
 from bot.actions.writes import WRITE
 from bot.identity import Identity
@@ -42,6 +42,7 @@ class Presses:
         queue.handlers[PRESS] = self._handle
 
     def _handle(self, job: Job) -> None:
+        logs.of_turn(job.ref)
         press = self._inbox.event(job.ref)
         with job.finish() as tx:
             reply = "抱歉，这次操作没能处理，请重新发起。" if job.keeps_crashing else self._apply(tx, press, job.ref)

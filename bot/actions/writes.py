@@ -6,6 +6,7 @@ from dataclasses import replace
 import structlog
 
 from adapters.errors import OutcomeUnknownError, RemoteError, UnavailableError
+from bot import logs
 from bot.actions.ledger import Ledger, State, proposal_of
 from bot.identity import Identity, TurnedAwayError
 from bot.inbox import chat_of
@@ -40,6 +41,7 @@ class Writes:
 
     def _handle(self, job: Job) -> None:
         action = self._store.get(actions, job.ref)
+        logs.of_turn(action.turn_id)
         if action.state == State.RUNNING:
             self._resolve(job, action)
         elif job.keeps_crashing:

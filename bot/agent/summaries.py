@@ -4,6 +4,7 @@ import structlog
 
 from adapters.errors import RemoteError
 from adapters.model import Model
+from bot import logs
 from bot.agent import prompting
 from bot.agent.traces import Traces
 from bot.jobs import Job, Queue
@@ -33,6 +34,7 @@ class Summaries:
             self._queue.add(tx, SUMMARISE, turn_id, lane=(conversation,))
 
     def _handle(self, job: Job) -> None:
+        logs.of_turn(job.ref)
         if self._model and not job.keeps_crashing and (trace := self._traces.get(job.ref)):
             try:
                 self._summarise(self._model, trace.conversation)

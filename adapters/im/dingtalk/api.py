@@ -117,6 +117,9 @@ class DingTalkApi:
     def post_webhook(self, url: str, body: dict[str, Any]) -> None:
         checked(self._http.json("POST", url, json=body))
 
+    def probe(self) -> str:
+        return self._tokens.probe()
+
     def close(self) -> None:
         self._http.close()
 

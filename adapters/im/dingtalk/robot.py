@@ -136,6 +136,9 @@ class DingTalkRobot(Channel):
     def fits(self, card: Card) -> bool:
         return cards.fits(card)
 
+    def probe(self) -> str:
+        return self._api.probe()
+
     def close(self) -> None:
         self._api.close()
 

@@ -78,6 +78,9 @@ class WeComApi:
 
         return self._tokens.use(with_token)
 
+    def probe(self) -> str:
+        return self._tokens.probe()
+
     def close(self) -> None:
         self._http.close()
 

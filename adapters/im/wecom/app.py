@@ -104,6 +104,9 @@ class WeComApp(Channel):
     def fits(self, card: Card) -> bool:
         return cards.fits(card, cards.APP)
 
+    def probe(self) -> str:
+        return self.api.probe()
+
     def close(self) -> None:
         self.api.close()
 
