@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import pytest
 import sqlalchemy as sa
 
+from bot.skills.context import Caller
 from demo.e9.company import generate
 from tests.support.office import Office
 from tests.support.statements import Statements
@@ -15,6 +16,11 @@ from tests.support.statements import Statements
 class E9Office(Office):
     def says(self, login, text):
         return self.person(login).says(text)
+
+    def follows(self, earlier, login, skill, /, **args):
+        """A call in the conversation whose last result was `earlier`."""
+        caller = Caller(self.bot.identity.by_key(f"login:{login}"), rows=earlier.rows or [], subject=earlier.subject)
+        return self.bot.gate.call(skill, args, caller).result
 
     def table(self, name):
         return [

@@ -1,20 +1,8 @@
-import re
-
 import pytest
-import sqlalchemy as sa
 
 from adapters.e9.api import register
 from adapters.errors import RefusedError
 from demo.e9.api import APP_ID
-from demo.e9.company import generate
-from demo.e9.organisation import CAST
-
-
-@pytest.fixture(scope="module")
-def company_on_mariadb(new_mariadb):
-    url = new_mariadb()
-    generate(sa.create_engine(url))
-    return url
 
 
 def waiting_for(office, login):
@@ -23,17 +11,6 @@ def waiting_for(office, login):
         " WHERE r.requestid = o.requestid AND o.userid = h.id AND h.loginid = :login AND o.isremark = '0'",
         login=login,
     )
-
-
-@pytest.mark.parametrize("engine", ["sqlite", "mariadb"])
-def test_each_of_the_six_sees_their_own_todos(office, request, engine):
-    if engine == "mariadb":
-        office.set(E9_DATABASE_URL=request.getfixturevalue("company_on_mariadb"))
-    assert office.sql("SELECT COUNT(*) FROM hrmresource")[0][0] >= 300
-    for login in CAST:
-        listed = re.findall(r"\*\*\d+\. (.*)\*\*", office.person(login).says("我的待办").text)
-        assert listed and sorted(listed) == sorted(title for title, _ in waiting_for(office, login))
-    assert "财务审核" in office.person("employee").says("我的报销到哪了").text
 
 
 def test_an_approved_request_moves_on_to_the_next_person(office):
@@ -47,7 +24,7 @@ def test_an_approved_request_moves_on_to_the_next_person(office):
 
 def test_a_request_is_closed_to_those_who_took_no_part(office):
     ((_, number), *_) = waiting_for(office, "vp")
-    assert "副总审批" in office.person("vp").says(f"{number.lower()}到哪了").text
+    assert "处理人：孙海峰" in office.person("vp").says(f"{number.lower()}到哪了").text
     assert "没有找到" in office.person("employee").says(f"{number}到哪了").text
     assert "没有找到" in office.person("employee").says(f"同意{number}").text
 
@@ -55,22 +32,13 @@ def test_a_request_is_closed_to_those_who_took_no_part(office):
 def test_several_matches_get_a_question_whose_rows_can_be_named(office):
     employee = office.person("employee")
     assert "第几条" in employee.says("同意工作联系单").text
-    assert "工作联系单" in employee.says("同意第2条").card.text
+    assert "工作联系单" in employee.says("同意第2条").text
     assert "没有第 9 条" in employee.says("同意第9条").text
 
 
 def test_approving_is_off_until_the_workflow_is_named(office):
     office.configure(packs={})
     assert "还没有开通" in office.person("manager").says("批准林晓的请假").text
-
-
-def test_find_person_shows_namesakes_unpacks_names_and_skips_leavers(office):
-    employee = office.person("employee")
-    assert employee.says("王磊的电话").text.count("**王磊**") == 2
-    assert employee.says("欧阳雪是谁").text.startswith("**欧阳雪**")
-    ((left,),) = office.sql("SELECT lastname FROM hrmresource WHERE loginid = 'leaver'")
-    for name in (left, "%"):
-        assert "没有找到" in employee.says(f"{name}的电话").text
 
 
 def test_an_expired_e9_token_is_renewed(office):

@@ -49,7 +49,8 @@ def test_namesakes_get_a_question_that_can_be_answered_either_way(e9):
     question = e9.says("hr", "王磊的档案").text
     assert "行政部" in question and "华南销售部" in question and first not in question
     assert second in e9.says("hr", "第2个的档案").text
-    assert "工位号" in e9.says("hr", "他的自定义字段").text
+    file = e9.call("hr", "get_hr_profile", person=second)
+    assert column(e9.follows(file, "hr", "get_hr_profile", person="他"), "工号") == [second]
     assert first in e9.says("hr", "行政部的王磊的档案").text
     assert e9.call("hr", "get_hr_profile", person="欧阳").error_code == "ambiguous"
 

@@ -109,6 +109,8 @@ class Slots:
         said = self._text.of(inside)
         if len(inside) == 1 and kind in inside[0].kinds:
             return kind != CODE or bool(re.search(self._grammar.properties[slot.parameter]["pattern"], said))
+        if len(inside) == 1 and REFERENCE in inside[0].kinds:  # 第2个, after the skill asked which namesake
+            return kind in _LOOKS_LIKE and said.startswith(("第", "最后"))
         is_new = inside[0].role is Role.UNKNOWN and not any(token.role in (Role.VALUE, Role.STRICT) for token in inside)
         return is_new and kind in _LOOKS_LIKE and bool(_LOOKS_LIKE[kind].fullmatch(arguments.fold(said)))
 

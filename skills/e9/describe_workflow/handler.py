@@ -48,8 +48,8 @@ def handle(steps: dict[str, Any], ctx: Context, workflow: str) -> Result:
         for node in steps["nodes"]
     ]
     in_use = found["isvalid"] == "1"
-    about = [found["typename"], len(found["ids"]) > 1 and f"第 {found['version'] or 1} 版", not in_use and "已停用"]
-    within = "，".join(filter(None, about))
+    version = f"第 {found['version'] or 1} 版" if len(found["ids"]) > 1 else ""
+    within = "，".join(filter(None, [found["typename"], version, "" if in_use else "已停用"]))
     parts = [f"**{escape(found['name'])}**{within and f'（{escape(within)}）'}有 {len(rows)} 个节点：", numbered(rows)]
     if in_use and (address := links.empty_form(ctx, found["id"])):
         parts.append(link("到 OA 里发起", address))

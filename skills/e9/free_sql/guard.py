@@ -103,11 +103,15 @@ def _confine(query: exp.Query, tables: Mapping[str, OpenTable]) -> None:
 
 def _check_columns(query: exp.Query, used: list[OpenTable]) -> None:
     known = {"*", *(column for table in used for column in table.columns)}
-    known |= {alias.alias.lower() for alias in query.find_all(exp.Alias)}
+    aliases = list(query.find_all(exp.Alias))
     known |= {column.name.lower() for alias in query.find_all(exp.TableAlias) for column in alias.columns}
     owners = {"", *(node.name.lower() for node in query.find_all(exp.Table, exp.TableAlias))}
     for column in query.find_all(exp.Column):
-        if column.name.lower() not in known or column.table.lower() not in owners or column.db:
+        # SQLite alone lets WHERE use its own query's aliases. Other engines would look for a real column.
+        clause = column.find_ancestor(exp.Where, exp.Select)
+        filtered = clause.parent if isinstance(clause, exp.Where) else None
+        usable = known | {alias.alias.lower() for alias in aliases if alias.parent is not filtered}
+        if column.name.lower() not in usable or column.table.lower() not in owners or column.db:
             raise BadSqlError(f"列 {column.sql()} 不存在或没有开放。")
 
 
