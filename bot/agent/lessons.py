@@ -147,7 +147,8 @@ def without_values(question: str, sql: str) -> tuple[str, str]:
         if text is quoted is number is None:
             return ""  # a comment
         if number:
-            is_a_value = len(number) > 3 or _COMPARES_AN_ID.search(sql[max(0, literal.start() - 80) : literal.start()])
+            before = sql[max(0, literal.start() - 80) : literal.start()]
+            is_a_value = len(number) > 3 or bool(_COMPARES_AN_ID.search(before))
         else:
             is_a_value = value in question if quoted else not _STRUCTURAL.fullmatch(text)
         if not value or not is_a_value:

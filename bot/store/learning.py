@@ -29,7 +29,7 @@ traces = sa.Table(
     sa.Column("login", Id, nullable=False, index=True),
     sa.Column("conversation", Name, nullable=False),
     sa.Column("content", sa.JSON, nullable=False),
-    **OPTIONS | {"sqlite_autoincrement": False},
+    **dict(OPTIONS, sqlite_autoincrement=False),
 )
 
 lessons = sa.Table(

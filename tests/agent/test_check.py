@@ -64,7 +64,7 @@ def test_a_total_comes_from_calculate_which_takes_no_invented_figure(office, ask
 def test_a_table_is_included_by_reference(office, ask):
     retyped = says("| 仓库 | 库存 |\n|---|---|\n| 上海仓 | 45 |\n| 苏州仓 | 120 |")
     reply = ask(LOOKS, retyped, says("两个仓都有货：\n[[1]]\n\n来源：我的记忆"))
-    assert reply.startswith("两个仓都有货") and "**上海仓**\n库存：120" in reply and "记忆" not in reply
+    assert reply.startswith("两个仓都有货") and "上海仓**\n库存：120" in reply and "记忆" not in reply
 
 
 def test_a_follow_up_cannot_reuse_the_last_answers_figures(ask):

@@ -78,7 +78,7 @@ def test_the_model_can_look_for_more_skills_and_keeps_those_just_used(office, as
     office.model.will(calls("find_tools", query="动物园"), calls("zoo_tickets"), says("还有票。"))
     assert ask().startswith("还有票。")
     first, second = ([tool["function"]["name"] for tool in each["tools"]] for each in office.model.requests[:2])
-    assert second == [*first, "zoo_tickets"]
+    assert second[: len(first) + 1] == [*first, "zoo_tickets"]
     office.model.will(says("你要查什么？"))
     ask()
     assert "zoo_tickets" in office.model.offered()

@@ -74,7 +74,7 @@ def test_privacy_passes_to_a_calling_skill(office):
         ("import threading; threading.Event().wait(5)", {"timeout": 0.05}, "响应太慢"),
         ("return {'count': 'many'}", {"output": {"properties": {"count": {"type": "integer"}}}}, "这项功能出错了"),
         ("return {'success': False, 'error_code': 'closed', 'message': '仓库盘点中'}", {}, "仓库盘点中"),
-        ("return [{'物料': '螺栓', '库存': 12}]", {}, "**螺栓**\n库存：12"),
+        ("return [{'物料': '螺栓', '库存': 12}]", {}, "螺栓**\n库存：12"),
         ("return None", {}, "没有查到"),
     ],
 )

@@ -89,8 +89,8 @@ class Slots:
     def _value(self, slot: Slot, region: list[Token]) -> list[Token]:
         inside = self._trimmed(self._trimmed(region[::-1], slot, keep_me=False)[::-1], slot, keep_me=True)
         words = [token for token in inside if token.meaningful]
-        if not words:
-            return []
+        if not words:  # a greeting is a value only where the example's is one too
+            return [] if any(token.meaningful for token in slot.sample) else [t for t in region if t.key.strip()]
         if kind := self._grammar.kinds[slot.parameter]:
             return inside if self._is_of_kind(inside, kind, slot) else []
         if "enum" in (schema := self._grammar.properties[slot.parameter]):
