@@ -1,6 +1,7 @@
 """The tables of traces and lessons."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -8,6 +9,7 @@ from bot.store.tables import OPTIONS, Id, LongText, Name, Serial, metadata
 
 ADVICE, SQL, REPORT = "advice", "sql", "report"
 PROPOSED, ACCEPTED, REJECTED = "proposed", "accepted", "rejected"
+_NO_SERIAL: dict[str, Any] = OPTIONS | {"sqlite_autoincrement": False}
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ traces = sa.Table(
     sa.Column("login", Id, nullable=False, index=True),
     sa.Column("conversation", Name, nullable=False),
     sa.Column("content", sa.JSON, nullable=False),
-    **dict(OPTIONS, sqlite_autoincrement=False),
+    **_NO_SERIAL,
 )
 
 lessons = sa.Table(
