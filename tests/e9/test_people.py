@@ -51,7 +51,7 @@ def test_namesakes_get_a_question_that_can_be_answered_either_way(e9):
     assert second in e9.says("hr", "第2个的档案").text
     file = e9.call("hr", "get_hr_profile", person=second)
     assert column(e9.follows(file, "hr", "get_hr_profile", person="他"), "工号") == [second]
-    assert first in e9.says("hr", "行政部的王磊的档案").text
+    assert first in e9.call("hr", "get_hr_profile", person="行政部的王磊").message
     assert e9.call("hr", "get_hr_profile", person="欧阳").error_code == "ambiguous"
 
 
