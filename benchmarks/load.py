@@ -233,7 +233,8 @@ async def measure(folder: Path, people: int, askers: list[str]) -> dict[str, flo
     await runner.setup()
     await web.TCPSite(runner, "127.0.0.1", 0, backlog=1024).start()
     with serve(folder, f"http://127.0.0.1:{runner.addresses[0][1]}") as (pid, url):
-        async with aiohttp.ClientSession() as session, asyncio.timeout(PATIENCE_S):
+        one_per_callback = aiohttp.TCPConnector(force_close=True)
+        async with aiohttp.ClientSession(connector=one_per_callback) as session, asyncio.timeout(PATIENCE_S):
             server = Server(pid, url, session)
             await server.wait_until_ready()
             await asyncio.sleep(2)
