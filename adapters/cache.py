@@ -12,7 +12,7 @@ from redis.retry import Retry
 
 log = structlog.get_logger()
 
-_PREFIX = "xiaoban:"
+PREFIX = "xiaoban:"
 
 
 class Cache:
@@ -55,13 +55,16 @@ class Cache:
         """Whether they were added, which happens to all or none. Totals never expire."""
         with _tolerating_an_outage(), self.redis.pipeline() as pipe:
             for name, amount in amounts.items():
-                pipe.hincrbyfloat(_PREFIX + key, name, amount)
+                pipe.hincrbyfloat(PREFIX + key, name, amount)
             pipe.execute()
             return True
         return False
 
     def totals(self, key: str) -> dict[str, float]:
         return {name.decode(): float(amount) for name, amount in (self._run("hgetall", key) or {}).items()}
+
+    def list_length(self, key: str) -> int:
+        return int(self._run("llen", key) or 0)
 
     def answers(self) -> bool:
         with _tolerating_an_outage():
@@ -73,16 +76,16 @@ class Cache:
 
     def _atomically(self, key: str, write: Callable[[Any, Any, str], object]) -> None:
         def step(pipe: Any) -> None:
-            stored = pipe.get(_PREFIX + key)
+            stored = pipe.get(PREFIX + key)
             pipe.multi()
-            write(None if stored is None else json.loads(stored), pipe, _PREFIX + key)
+            write(None if stored is None else json.loads(stored), pipe, PREFIX + key)
 
         with _tolerating_an_outage():
-            self.redis.transaction(step, _PREFIX + key)
+            self.redis.transaction(step, PREFIX + key)
 
     def _run(self, command: str, key: str, *args: Any, **options: Any) -> Any:
         with _tolerating_an_outage():
-            return getattr(self.redis, command)(_PREFIX + key, *args, **options)
+            return getattr(self.redis, command)(PREFIX + key, *args, **options)
 
 
 @contextmanager

@@ -1,14 +1,18 @@
 """The assembled bot, as the entry points see it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.executor import ThreadExecutor
+from adapters import metrics
+from bot.executor import SWEEP_EVERY_S, ThreadExecutor, repeat
 from bot.identity import Identity
 from bot.inbox import Inbox
 from bot.outbox import Outbox
 from bot.skills.gate import Gate
 from bot.turns import Turns
 from bot.wiring.parts import Parts
+
+_SHARE_METRICS_EVERY_S = 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,15 +25,31 @@ class Bot(Parts):
 
     def start(self, sweep: bool = True) -> None:
         """Runs jobs on threads from now on. Without `sweep`, only those that this process makes."""
-        executor = ThreadExecutor(self.queue)
-        self.resources.callback(executor.stop)
-        executor.keep_leases()
+        self.share_metrics()
+        executor = self.run_jobs()
         if sweep:
-            for prepare in self.preparations:
-                prepare()
-            executor.sweep()
-            for start in self.services:
-                start(self.resources)
+            self.sweep(executor.sweep)
+            self.start_services()
+
+    def run_jobs(self) -> ThreadExecutor:
+        executor = ThreadExecutor(self.queue)
+        executor.start(self.resources)
+        return executor
+
+    def sweep(self, offer_overdue: Callable[[], None]) -> None:
+        for prepare in self.preparations:
+            prepare()
+        repeat(offer_overdue, SWEEP_EVERY_S, self.resources)
+
+    def start_services(self) -> None:
+        for start in self.services:
+            start(self.resources)
+
+    def share_metrics(self) -> None:
+        """With no Redis server there is nobody to share with, and /metrics collects the counts itself."""
+        if self.settings.redis_url:
+            self.resources.callback(metrics.share, self.cache)
+            repeat(lambda: metrics.share(self.cache), _SHARE_METRICS_EVERY_S, self.resources)
 
     def close(self) -> None:
         self.resources.close()

@@ -1,17 +1,27 @@
-"""Runs jobs on threads in this process, with the sweep and the renewal of leases beside them."""
+"""Runs jobs on threads in this process, and renews their leases."""
 
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
+import sqlalchemy as sa
 import structlog
+from pydantic import Field
 
+from adapters.settings import Variables
 from bot.jobs import LEASE_S, Queue
+from bot.settings import load
 
 log = structlog.get_logger()
 
+SWEEP_EVERY_S = 0.5
+
 _THREADS_PER_KIND = 128  # they mostly wait for a model or a platform, and start only when needed
-_SWEEP_EVERY_S = 0.5
+
+
+class StopSettings(Variables):
+    stop_seconds: float = Field(20, ge=0, le=25)  # gunicorn and most supervisors kill after 30
 
 
 class ThreadExecutor:
@@ -19,55 +29,85 @@ class ThreadExecutor:
 
     def __init__(self, queue: Queue) -> None:
         self._queue = queue
+        self._stop_seconds = load(StopSettings).stop_seconds
         self._pools = {kind: ThreadPoolExecutor(_THREADS_PER_KIND, kind) for kind in queue.handlers}
+        # A row has one thread here at most, so that one locked by a frozen process cannot use up the connections.
         self._waiting: set[int] = set()
-        self._lock = threading.Lock()
-        self._stopping, self._stopped = threading.Event(), threading.Event()
-        queue.offer = self._offer
+        self._running: set[int] = set()
+        self._changed = threading.Condition()
+        self._stopping = False
 
-    def keep_leases(self) -> None:
-        _repeat(self._queue.renew_leases, LEASE_S / 4, until=self._stopped)
+    def start(self, resources: ExitStack) -> None:
+        """From now on, the jobs that this process makes run here."""
+        self._queue.offer = self.offer
+        keep_leases(self._queue, resources)
+        resources.callback(self._stop)
+
+    def offer(self, job_id: int, kind: str) -> None:
+        with self._changed:
+            # During an upgrade, a newer process may make a kind of job that this one does not know.
+            if job_id not in self._waiting and not self._stopping and kind in self._pools:
+                self._waiting.add(job_id)
+                if job_id not in self._running:
+                    self._pools[kind].submit(self._run, job_id, kind)
 
     def sweep(self) -> None:
-        """From now on, also take work that is due or that another process dropped."""
-        _repeat(self._offer_ready, _SWEEP_EVERY_S, until=self._stopping)
+        """Takes work that is due or that another process dropped."""
+        for job_id, kind in overdue(self._queue):
+            self.offer(job_id, kind)
 
-    def stop(self) -> None:
-        """Finishes the jobs that have started. The others stay in the queue."""
-        with self._lock:
-            self._stopping.set()
-        for pool in self._pools.values():
-            pool.shutdown(cancel_futures=True)
-        self._stopped.set()
-
-    def _offer_ready(self) -> None:
-        # A job that is only just due is about to be taken by the process that made it.
-        for job_id, kind in self._queue.ready(for_seconds=_SWEEP_EVERY_S):
-            self._offer(job_id, kind)
-
-    def _offer(self, job_id: int, kind: str) -> None:
-        with self._lock:
-            if job_id not in self._waiting and not self._stopping.is_set():
-                self._waiting.add(job_id)
-                self._pools[kind].submit(self._run, job_id)
-
-    def _run(self, job_id: int) -> None:
-        with self._lock:
-            self._waiting.discard(job_id)
+    def _run(self, job_id: int, kind: str) -> None:
+        with self._changed:
+            if self._stopping:
+                return
+            self._waiting.remove(job_id)
+            self._running.add(job_id)
         _logging_failure(lambda: self._queue.run(job_id))
+        with self._changed:
+            self._running.remove(job_id)
+            self._changed.notify_all()
+            if job_id in self._waiting and not self._stopping:
+                self._pools[kind].submit(self._run, job_id, kind)
+
+    def _stop(self) -> None:
+        """Jobs that have started get time to finish, and are then handed back. The others stay in the queue."""
+        with self._changed:
+            self._stopping = True
+            self._changed.wait_for(lambda: not self._running, self._stop_seconds)
+            unfinished = len(self._running)
+        if unfinished:
+            log.warning("handing back unfinished jobs", count=unfinished)
+            _logging_failure(self._queue.hand_back)
+        for pool in self._pools.values():
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def overdue(queue: Queue) -> list[tuple[int, str]]:
+    # A job that is only just due is about to be offered by the process that made it.
+    return queue.ready(for_seconds=SWEEP_EVERY_S)
+
+
+def keep_leases(queue: Queue, resources: ExitStack) -> None:
+    repeat(queue.renew_leases, LEASE_S / 4, resources)
+
+
+def repeat(call: Callable[[], None], seconds: float, resources: ExitStack) -> None:
+    """Calls it on a thread, now and at this interval, until the resources are closed."""
+    ended = threading.Event()
+    resources.callback(ended.set)
+
+    def loop() -> None:
+        while not ended.is_set():
+            _logging_failure(call)
+            ended.wait(seconds)
+
+    threading.Thread(target=loop, name=call.__name__, daemon=True).start()
 
 
 def _logging_failure(call: Callable[[], None]) -> None:
     try:
         call()
+    except sa.exc.OperationalError as error:
+        log.error("the database is unavailable", error=str(error.orig))
     except Exception:
         log.exception("the queue is unavailable")
-
-
-def _repeat(call: Callable[[], None], seconds: float, until: threading.Event) -> None:
-    def loop() -> None:
-        while not until.is_set():
-            _logging_failure(call)
-            until.wait(seconds)
-
-    threading.Thread(target=loop, name=call.__name__, daemon=True).start()

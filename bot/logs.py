@@ -59,3 +59,4 @@ def configure(level: int = logging.INFO) -> None:
     handler.setLevel(logging.WARNING)
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=as_json, foreign_pre_chain=processors))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    logging.captureWarnings(True)

@@ -5,6 +5,8 @@ import structlog
 from flask import Flask, Response, abort, request
 
 from adapters.im.base import BadCallbackError, Callback
+from adapters.metrics import Counter
+from bot import monitoring
 from bot.app import Bot
 from bot.reception import Reception
 
@@ -12,11 +14,14 @@ log = structlog.get_logger()
 
 LARGEST_BODY = 1024 * 1024
 
+_REFUSED = Counter("refused_requests", "Callbacks that failed verification, and requests answered 503.", "status")
+
 
 def create_app(bot: Bot) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY + 1  # a chunked body is cut here, not refused
     reception = Reception(bot)
+    monitoring.add_to(app, bot)
 
     @app.route("/im/<name>", methods=["GET", "POST"])
     def callback(name: str) -> Response:
@@ -28,19 +33,16 @@ def create_app(bot: Bot) -> Flask:
         receipt = channel.receive(Callback(request.method, request.args, headers, body))
         return Response(reception.take(channel, receipt, body), mimetype=receipt.content_type)
 
-    @app.get("/healthz")
-    def health() -> dict[str, str]:
-        bot.store.rows(sa.select(1))
-        return {"status": "ok"}
-
     @app.errorhandler(BadCallbackError)
     def refuse(error: BadCallbackError) -> Response:
         log.warning("callback refused", path=request.path, reason=str(error))
+        _REFUSED.add(str(error.status))
         return Response(str(error), error.status, mimetype="text/plain")
 
     @app.errorhandler(sa.exc.SQLAlchemyError)
     def ask_for_a_retry(error: sa.exc.SQLAlchemyError) -> Response:
         log.error("the database is unavailable", error=str(getattr(error, "orig", error)))
+        _REFUSED.add("503")
         return Response("the database is unavailable", 503, mimetype="text/plain")
 
     return app

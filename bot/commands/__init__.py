@@ -3,7 +3,7 @@
 They import heavy parts only when they run, so that a small one starts at once.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +12,7 @@ import click
 from dotenv import load_dotenv
 
 from adapters.errors import ConfigError
+from bot import logs
 
 if TYPE_CHECKING:
     from bot.app import Bot
@@ -20,6 +21,8 @@ demo_option = click.option("--demo", is_flag=True, help="Use the demo company.")
 data_option = click.option(
     "--data", type=click.Path(file_okay=False, path_type=Path), help="Keep the demo's data in this folder."
 )
+host_option = click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+port_option = click.option("--port", default=8000, show_default=True, envvar="PORT", type=click.IntRange(1, 65535))
 
 
 def read_dotenv() -> None:
@@ -44,6 +47,15 @@ def open_bot(demo: bool, data: Path | None) -> Iterator["Bot"]:
     read_dotenv()
     with closing(build()) as bot:
         yield bot
+
+
+def run_role(role: Callable[[], None]) -> None:
+    from bot.server import leave
+
+    logs.configure()
+    read_dotenv()
+    role()
+    leave(0)
 
 
 def standard_input() -> Iterator[str]:

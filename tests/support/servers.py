@@ -43,10 +43,16 @@ class Process:
     """A server in its own process group, so that its children end with it."""
 
     def __init__(self, command, port, log, **options):
+        """With no port, it does not wait for the process to be ready."""
         self.port, self.log = port, log
-        with log.open("ab") as output:
-            self.popen = subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True, **options)
-        eventually(self._listens)
+        self._command, self._options = command, {"start_new_session": True, **options}
+        self.start()
+
+    def start(self):
+        with self.log.open("ab") as output:
+            self.popen = subprocess.Popen(self._command, stdout=output, stderr=output, **self._options)
+        if self.port:
+            eventually(self._listens)
 
     def kill(self):
         with suppress(ProcessLookupError):
