@@ -29,6 +29,14 @@ _READY = sa.select(jobs).where(jobs.c.due_at <= sa.bindparam("now"), _IS_NEXT_IN
 _ALL_READY = _READY.order_by(jobs.c.due_at).limit(2000)
 _ONE_READY = _READY.where(jobs.c.id == sa.bindparam("id"))
 _LANE_HEAD = sa.select(jobs.c.id, jobs.c.kind).where(jobs.c.lane == sa.bindparam("lane")).order_by(jobs.c.id).limit(1)
+_STILL_OURS = (jobs.c.id == sa.bindparam("job"), jobs.c.lease == sa.bindparam("ours"))
+_CHANGE, _DELETE = jobs.update().where(*_STILL_OURS), jobs.delete().where(*_STILL_OURS)
+_CLAIM = jobs.update().where(
+    jobs.c.id == sa.bindparam("job"),
+    jobs.c.due_at <= sa.bindparam("now"),
+    jobs.c.retries == sa.bindparam("seen_retries"),
+    jobs.c.crashes == sa.bindparam("seen_crashes"),
+)
 
 
 class LeaseLostError(Exception):
@@ -52,20 +60,20 @@ class Job:
 
     def step(self) -> AbstractContextManager[Transaction]:
         """A transaction that commits only while the job is still ours."""
-        return self._fenced(jobs.update().values(due_at=time.time() + LEASE_S))
+        return self._fenced(_CHANGE, due_at=time.time() + LEASE_S)
 
     def finish(self) -> AbstractContextManager[Transaction]:
         """Like `step`, and the job is done if it commits."""
-        return self._fenced(jobs.delete())
+        return self._fenced(_DELETE)
 
     def retry(self, delay: float) -> AbstractContextManager[Transaction]:
         """Like `step`, and the job waits `delay` seconds, keeping its place in its lane."""
-        return self._fenced(jobs.update().values(due_at=time.time() + delay, lease=None, retries=self.retries + 1))
+        return self._fenced(_CHANGE, due_at=time.time() + delay, lease=None, retries=self.retries + 1)
 
     @contextmanager
-    def _fenced(self, change: sa.Update | sa.Delete) -> Iterator[Transaction]:
+    def _fenced(self, change: sa.Update | sa.Delete, **values: float | None) -> Iterator[Transaction]:
         with self.store.transaction() as tx:
-            if tx.execute(change.where(jobs.c.id == self.id, jobs.c.lease == self.lease)).rowcount != 1:
+            if tx.execute(change, {"job": self.id, "ours": self.lease, **values}).rowcount != 1:
                 raise LeaseLostError
             yield tx
 
@@ -139,10 +147,10 @@ class Queue:
     def _claim(self, row: Row) -> Job | None:
         job = Job(self._store, row.id, row.ref, secrets.token_hex(16), row.retries, row.crashes + bool(row.lease))
         now = time.time()
-        unchanged = (jobs.c.due_at <= now, jobs.c.retries == row.retries, jobs.c.crashes == row.crashes)
+        unchanged = {"job": row.id, "now": now, "seen_retries": row.retries, "seen_crashes": row.crashes}
         # MySQL may commit a smaller id after a larger one has started. The unique `holds` then refuses this claim.
         with suppress(sa.exc.IntegrityError), self._store.transaction() as tx:
             taken = {"lease": job.lease, "holds": row.lane, "crashes": job.crashes, "due_at": now + LEASE_S}
-            if tx.update(jobs, row.id, *unchanged, **taken):
+            if tx.execute(_CLAIM, unchanged | taken).rowcount == 1:
                 return job
         return None

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from markdown import Markdown
+from markdown.extensions.sane_lists import SaneListExtension
 
 from egress import inline, layout, tidy
 from egress.document import Block, Code, Heading, Item, ItemList, Line, Paragraph, Quote, Rule, Span, Table
@@ -44,7 +45,7 @@ def _beginning(markdown: str) -> str:
 
 def _tree(text: str) -> Element:
     if not hasattr(_parsers, "blocks"):
-        _parsers.blocks = Markdown(extensions=["sane_lists"]).parser
+        _parsers.blocks = Markdown(extensions=[SaneListExtension()]).parser
         processors = _parsers.blocks.blockprocessors
         processors["hashheader"].RE = _HEADING
         for name in ("reference", "code"):  # a link definition or an indented line stays text

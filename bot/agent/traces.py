@@ -27,7 +27,9 @@ def trace_of(answer: Answer, **asked: Any) -> Trace:
         for kind in ("prompt", "completion")
     }
     done = {"reply": answer.text, "candidates": answer.candidates, "calls": calls, "repairs": answer.repairs}
-    return dict(_masked({**asked, **done, "model_calls": answer.exchanges, "tokens": tokens}))
+    # The tools are most of a trace, and hold only what the skills declare.
+    exchanges = [_masked({**each, "tools": []}) | {"tools": each["tools"]} for each in answer.exchanges]
+    return {**_masked({**asked, **done}), "model_calls": exchanges, "tokens": tokens}
 
 
 def _masked(value: Any) -> Any:

@@ -5,7 +5,7 @@ import json
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -31,20 +31,37 @@ def digest(*parts: str) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
+# Building a statement costs more than running it, so the common ones are built once.
+@cache
+def _insert(table: sa.Table) -> sa.Insert:
+    return table.insert()
+
+
+@cache
+def _update_by_id(table: sa.Table) -> sa.Update:
+    return table.update().where(table.c.id == sa.bindparam("row_id"))
+
+
+@cache
+def _select_by_id(table: sa.Table) -> sa.Executable:
+    return table.select().where(table.c.id == sa.bindparam("row_id"))
+
+
 class Transaction:
     def __init__(self, connection: sa.Connection) -> None:
         self.execute = connection.execute
         self.after_commit: list[Callable[[], object]] = []
 
     def insert(self, table: sa.Table, /, **values: Any) -> int:
-        key = self.execute(table.insert(), values).inserted_primary_key
+        key = self.execute(_insert(table), values).inserted_primary_key
         assert key is not None
         row_id: int = key[0]
         return row_id
 
     def update(self, table: sa.Table, row_id: int, /, *conditions: sa.ColumnElement[bool], **values: Any) -> bool:
         """Whether the row was there and met the conditions."""
-        return self.execute(table.update().where(table.c.id == row_id, *conditions), values).rowcount == 1
+        update = _update_by_id(table).where(*conditions) if conditions else _update_by_id(table)
+        return self.execute(update, {"row_id": row_id, **values}).rowcount == 1
 
 
 class Store:
@@ -77,7 +94,7 @@ class Store:
         return next(iter(self.rows(query, **params)), None)
 
     def get(self, table: sa.Table, row_id: int) -> Row:
-        (row,) = self.rows(table.select().where(table.c.id == row_id))
+        (row,) = self.rows(_select_by_id(table), row_id=row_id)
         return row
 
     def migrate(self) -> None:
