@@ -1,5 +1,6 @@
 """Long connections: who holds them, and what happens when they break."""
 
+import itertools
 import json
 
 import pytest
@@ -110,7 +111,7 @@ def test_reconnecting_backs_off(office, dingtalk):
         left = len(office.dingtalk.faults)
         after(dingtalk, 1)
         attempts_at += [second] * (left - len(office.dingtalk.faults))
-    gaps = [later - earlier for earlier, later in zip(attempts_at, attempts_at[1:], strict=False)]
+    gaps = [later - earlier for earlier, later in itertools.pairwise(attempts_at)]
     assert gaps == sorted(gaps) and gaps[-1] >= 16 and dingtalk.stream.connections == 2
     eventually(lambda: len(dingtalk.stream.open) == 1)
     assert len(dingtalk.says("employee", "帮助")) == 1

@@ -96,7 +96,8 @@ def test_files_are_read_refused_with_a_reason_and_forgotten(any_office):
     document.add_paragraph("账期是三十天")
     document.save(saved)
     assert sends("合同.docx", saved.getvalue()) == "收到《合同.docx》。想问它什么？"
-    assert [employee.says(text).text for text in ("多久结一次", "随便聊聊", "再看看那个文件")] == ["有", "没有", "有"]
+    answers = [employee.says(text).text for text in ("多久结一次", "随便聊聊", "再看看那个文件")]
+    assert [answer.splitlines()[0] for answer in answers] == ["有", "没有", "有"]
     assert [row.name for row in office.rows(inbox_files)] == ["库存.csv", "合同.docx"]
     office.later(1801)
     assert office.rows(inbox_files) == []

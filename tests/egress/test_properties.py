@@ -101,11 +101,11 @@ def test_every_chat_message_fits_and_holds_nothing_active(markdown):
 @settings(max_examples=200)
 @given(MARKDOWN)
 def test_html_holds_only_harmless_tags_and_allowed_links(markdown):
-    harmless = {*"html body p br hr strong em code pre a ul ol li blockquote table thead tbody tr th td".split()}
+    harmless = re.compile("html|body|p|br|hr|h[1-6]|strong|em|code|pre|a|[uo]l|li|blockquote|table|thead|tbody|t[rhd]")
     letter = mail.letter(markdown, markdown, POLICY)
     assert len(letter.subject.splitlines()) <= 1 and "://evil" not in outside_links(letter.plain + letter.html)
     for page in map(Page, [*render(markdown, "web", POLICY), letter.html]):
-        assert all(tag in harmless or re.fullmatch("h[1-6]", tag) for tag in page.tags)
+        assert all(map(harmless.fullmatch, page.tags))
         for name, value in page.attributes:
             assert urlsplit(value).netloc == OA if name == "href" else name in ("rel", "start", "style", "lang")
 

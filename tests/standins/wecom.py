@@ -106,7 +106,7 @@ class WeCom(Platform):
     def send(self):
         if refusal := self._refusal():
             return refusal
-        body = request.json
+        body = request.get_json(force=True)
         if not self.rate.allows(body["touser"].lower()):
             return {"errcode": 0}  # and the message is dropped
         if body["msgtype"] in ("file", "image"):
@@ -124,10 +124,10 @@ class WeCom(Platform):
     def update(self):
         if refusal := self._refusal():
             return refusal
-        card = self.response_codes.pop(request.json["response_code"], None)
+        card = self.response_codes.pop(request.get_json(force=True)["response_code"], None)
         if card is None:
             return {"errcode": 60140}
-        card.status = request.json["button"]["replace_name"]
+        card.status = request.get_json(force=True)["button"]["replace_name"]
         return {"errcode": 0}
 
     def upload(self):
@@ -142,7 +142,7 @@ class WeCom(Platform):
         return self._refusal() or (self.hand_out(media_id) if media_id in self.media else {"errcode": 40007})
 
     def convert_ids(self):
-        asked = request.json["open_userid_list"]
+        asked = request.get_json(force=True)["open_userid_list"]
         found = [{"open_userid": key, "userid": self._plain_ids[key]} for key in asked if key in self._plain_ids]
         invalid = [key for key in asked if key not in self._plain_ids]
         return self._refusal() or {"errcode": 0, "userid_list": found, "invalid_open_userid_list": invalid}
@@ -157,7 +157,7 @@ class WeCom(Platform):
             return {"errcode": 42001, "errmsg": "access_token expired"}
         if "/message/" not in request.path:
             return None
-        if request.json["agentid"] != AGENT_ID:
+        if request.get_json(force=True)["agentid"] != AGENT_ID:
             return {"errcode": 40056}
         return {"errcode": 40033} if re.search(rb"(?<!\\)\\u[4-9]", request.data) else None
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bot.skills.hooks import Hook
 
-HOOKS = ("prepare", "handle", "preview", "lookup")
+HOOKS = ("prepare", "handle", "preview", "lookup", "dry_run")
 
 
 def import_hooks(path: Path, names: Iterable[str]) -> dict[str, Hook]:
