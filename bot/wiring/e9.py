@@ -1,9 +1,9 @@
 """E9 as the staff directory, and as the connections `e9` and `e9_api`."""
 
 from string import Formatter
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import field_validator
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator
 
 from adapters.e9.api import E9Api, E9ApiSettings, register
 from adapters.e9.database import E9Database
@@ -11,6 +11,7 @@ from adapters.e9.directory import E9Directory
 from adapters.errors import ConfigError
 from adapters.people import Directory
 from adapters.settings import BaseUrl
+from adapters.sql import Database
 from bot.config import Config
 from bot.documents import Strict, validated
 from bot.settings import load
@@ -19,6 +20,22 @@ from bot.wiring.parts import Parts
 from egress.policy import host_of
 
 _DATABASE_SETTING = "XIAOBAN_E9_DATABASE_URL"
+
+_Identifier = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+
+
+class _OpenTable(Strict):
+    columns: list[_Identifier] = []
+    about: str = ""
+
+
+class _FreeSql(Strict):
+    open: dict[_Identifier, _OpenTable] = {}
+    close: list[Annotated[str, Field(pattern=r"^\w+(\.\w+)?$")]] = []
+    rows: PositiveInt = 200
+    seconds: PositiveFloat = 10
+    notes: list[str] = []
+    examples: dict[str, str] = {}
 
 
 class _Options(Strict):
@@ -31,7 +48,7 @@ class _Options(Strict):
     web_url: BaseUrl = ""
     link_pages: Literal["pc", "mobile"] = "pc"
     link_template: str = "{url}"
-    sql: dict[str, Any] = {}
+    sql: _FreeSql = _FreeSql()
 
     @field_validator("link_template")
     @classmethod
@@ -73,6 +90,15 @@ def _complete_options(config: Config, api: E9ApiSettings) -> None:
     options.web_url = options.web_url or api.api_base
     config.packs["e9"] = options.model_dump()
     config.output.link_hosts += filter(None, [host_of(options.link_template)])
+
+
+def unknown_workflows(options: dict[str, Any], database: Database) -> list[str]:
+    """The workflows that `packs.e9` names and E9 does not have. Such an entry closes and enables nothing."""
+    known = {row["workflowname"] for row in database.query("SELECT w.workflowname FROM workflow_base w")}
+    enabled = [] if options["approve_workflows"] == "all" else options["approve_workflows"]
+    with_closed_fields = [entry.rpartition("/")[0] for entry in options["closed_fields"] if "/" in entry]
+    named = dict.fromkeys([*options["closed_workflows"], *enabled, *with_closed_fields])
+    return [name for name in named if known.isdisjoint({name, options["aliases"].get(name, name)})]
 
 
 def register_app(base: str, app_id: str) -> dict[str, str]:

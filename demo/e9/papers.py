@@ -77,7 +77,12 @@ EXPENSES = Form(
 PURCHASE = Form(
     -14,
     "采购申请单",
-    [*_APPLICANT, Field("zje", "总金额", kind.DECIMAL), Field("yt", "用途", kind.MEMO, required=True)],
+    [
+        *_APPLICANT,
+        Field("zje", "总金额", kind.DECIMAL),
+        Field("cgfs", "采购方式", kind.CHOICE, {0: "询价", 1: "单一来源"}),
+        Field("yt", "用途", kind.MEMO, required=True),
+    ],
     {
         "采购明细": [
             Field("wlmc", "物料名称"),
@@ -211,7 +216,7 @@ def _purchase(writer: Writer) -> Paper:
     count = writer.rng.randint(2, 8) * (100 if price < 100 else 1)
     line = {"wlmc": name, "sl": count, "dj": price, "je": count * price}
     quotes = [{"gys": "华信机电", "bj": price}, {"gys": "东源科技", "bj": round(price * 1.08, 2)}]
-    values = {"zje": count * price, "yt": writer.pick("产线扩容 实验室补充 项目交付")}
+    values = {"zje": count * price, "cgfs": 0, "yt": writer.pick("产线扩容 实验室补充 项目交付")}
     return Paper(name, values, {"采购明细": [line], "询价记录": quotes})
 
 

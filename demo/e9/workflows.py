@@ -154,5 +154,7 @@ def _add_automation(rows: Rows, purchase: Workflow, fields: dict[int, FieldIds])
     for role, column, label in ((1, "id", "申请人"), (2, "departmentid", "申请部门")):
         pair = {"dbfieldname": column, "pagefieldname": f"field{ids[label]}"}
         rows.add(schema.workflow_datainput_field, datainputid=lookup, tableid=table, type=role, **pair)
+    switch = {"selectfieldid": f"{ids['采购方式']}_0", "selectfieldvalue": "1", "changefieldids": f"{ids['用途']}_0"}
+    rows.add(schema.workflow_viewattrlinkage, workflowid=purchase.id, nodeid=purchase.nodes[0], viewattr="2", **switch)
     formula = {"fieldid": ids["申请日期"], "caltype": 3, "attrcontent": "doFieldDate([$currentdate$])"}
     rows.add(schema.workflow_nodefieldattr, formid=papers.PURCHASE.id, nodeid=purchase.nodes[0], **formula)

@@ -2,22 +2,54 @@
 approve_request:
   hrmresource: id lastname
   hrmresourcemanager: id lastname
-  workflow_base: formid id isbill isvalid workflowname
+  workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
   workflow_currentoperator: agenttype id isbereject islasttimes isprocessed isremark nodeid operatedate operatetime receivedate receivetime requestid takisremark userid usertype
   workflow_nodebase: id nodename
   workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted lastoperatedate lastoperatetime requestid requestlevel requestmark requestname status workflowid
-  workflow_requestlog: logid operator requestid
+  workflow_requestlog: logid logtype operator operatortype requestid
+  workflow_type: id typename
 count_headcount:
   hrmdepartment: canceled departmentmark departmentname id showorder subcompanyid1 supdepid
   hrmjobtitles: id jobtitlename
   hrmresource: accounttype departmentid id jobtitle lastname loginid managerid managerstr seclevel status subcompanyid1 workcode
   hrmsubcompany: canceled id showorder subcompanyname supsubcomid
 count_requests:
+  hrmdepartment: canceled departmentmark departmentname id showorder subcompanyid1 supdepid
   hrmresource: departmentid id
+  hrmsubcompany: canceled id showorder subcompanyname supsubcomid
   workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
   workflow_requestbase: createdate creater creatertype currentnodetype currentstatus deleted status workflowid
   workflow_type: id typename
+create_workflow:
+  hrmdepartment: canceled departmentmark departmentname id showorder subcompanyid1 supdepid
+  hrmjobtitles: id jobtitlename
+  hrmresource: accounttype departmentid id jobtitle lastname loginid managerid managerstr seclevel status subcompanyid1 workcode
+  hrmresourcemanager: id lastname
+  hrmsubcompany: canceled id showorder subcompanyname supsubcomid
+  htmllabelindex: id indexdesc
+  htmllabelinfo: indexid labelname languageid
+  mode_selectitempagedetail: cancel id mainid name
+  workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
+  workflow_bill: detailkeyfield detailtablename id tablename
+  workflow_billdetailtable: billid id orderid tablename title
+  workflow_billfield: billid detailtable dsporder fielddbtype fieldhtmltype fieldlabel fieldname id pubchoiceid type viewtype
+  workflow_currentoperator: agenttype id isbereject islasttimes isprocessed isremark nodeid operatedate operatetime receivedate receivetime requestid takisremark userid usertype
+  workflow_datainput_entry: workflowid
+  workflow_flownode: nodeid nodetype workflowid
+  workflow_formdetailinfo: colcalstr formid maincalstr rowcalstr
+  workflow_nodebase: id nodename
+  workflow_nodefieldattr: nodeid
+  workflow_nodeform: fieldid isedit ismandatory isview nodeid
+  workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted lastoperatedate lastoperatetime requestid requestlevel requestmark requestname status workflowid
+  workflow_selectitem: cancel fieldid id isbill listorder selectname selectvalue
+  workflow_type: id typename
+  workflow_viewattrlinkage: nodeid workflowid
+db_query:
+  workflow_base: custompage
+  workflow_bill: detailkeyfield detailtablename
+  workflow_billdetailtable: billid tablename
 describe_workflow:
+  hrmdepartment: departmentname id
   hrmresource: id lastname
   hrmresourcemanager: id lastname
   htmllabelindex: id indexdesc
@@ -49,11 +81,14 @@ find_person:
   hrmsubcompany: canceled id showorder subcompanyname supsubcomid
 get_approval_log:
   hrmresource: id lastname
-  hrmresourcemanager: id
-  workflow_base: id workflowname
-  workflow_currentoperator: islasttimes requestid userid usertype
-  workflow_nodebase: id
-  workflow_requestbase: creater creatertype currentnodeid deleted requestid requestmark requestname workflowid
+  hrmresourcemanager: id lastname
+  workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
+  workflow_currentoperator: agenttype id isbereject islasttimes isprocessed isremark nodeid operatedate operatetime receivedate receivetime requestid takisremark userid usertype
+  workflow_flownode: nodeid notseeeachother workflowid
+  workflow_nodebase: id nodename
+  workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted lastoperatedate lastoperatetime requestid requestlevel requestmark requestname status workflowid
+  workflow_requestlog: agentorbyagentid agenttype logid logtype nodeid operatedate operatetime operator operatortype remark requestid
+  workflow_type: id typename
 get_attendance:
   kq_format_total: absenteeism attendancedays belate belatemins forgotcheck gravebelate gravebelatemins graveleaveearly graveleaveearlymins kqdate leaveearlymins leaveeearly leavemins resourceid workdays
 get_hr_custom_fields:
@@ -67,11 +102,11 @@ get_hr_custom_fields:
   hrmresourcemanager: id lastname
   htmllabelinfo: indexid labelname languageid
 get_hr_profile:
-  hrmdepartment: departmentname id
+  hrmdepartment: canceled departmentmark departmentname id showorder subcompanyid1 supdepid
   hrmjobtitles: id jobtitlename
   hrmlocations: id locationname
   hrmresource: accounttype companystartdate departmentid enddate id joblevel jobtitle lastname locationid loginid managerid managerstr probationenddate seclevel startdate status subcompanyid1 workcode workroom workstartdate
-  hrmsubcompany: id subcompanyname
+  hrmsubcompany: canceled id showorder subcompanyname supsubcomid
 get_leave_balance:
   kq_balanceofleave: baseamount baseamount2 belongyear effectivedate expirationdate extraamount extraamount2 isdelete leaverulesid resourceid tiaoxiuamount usedamount usedamount2
   kq_leaverules: balanceenable id isdelete isenable leavename minimumunit
@@ -82,11 +117,12 @@ get_org_tree:
 get_request_status:
   hrmresource: id lastname loginid
   hrmresourcemanager: id lastname
-  workflow_base: formid id isbill workflowname
+  workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
   workflow_currentoperator: agentorbyagentid agenttype id isbereject islasttimes isprocessed isremark nodeid operatedate operatetime receivedate receivetime requestid takisremark userid usertype
   workflow_nodebase: id nodename
   workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted lastoperatedate lastoperatetime requestid requestlevel requestmark requestname status workflowid
   workflow_requestlog: logid logtype requestid
+  workflow_type: id typename
 list_assets:
   cptcapital: capitalnum capitalspec departmentid id isdata location mark name resourceid selectdate stateid
   cptcapitalstate: id name
@@ -95,12 +131,13 @@ list_assets:
   hrmresource: accounttype departmentid id jobtitle lastname loginid managerid managerstr seclevel status subcompanyid1 workcode
   hrmsubcompany: canceled id showorder subcompanyname supsubcomid
 list_cc:
-  hrmresource: id
-  hrmresourcemanager: id
-  workflow_base: id isvalid
-  workflow_currentoperator: islasttimes isremark preisremark requestid userid usertype
-  workflow_nodebase: id
-  workflow_requestbase: creater creatertype currentnodeid currentstatus deleted requestid workflowid
+  hrmresource: id lastname
+  hrmresourcemanager: id lastname
+  workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
+  workflow_currentoperator: agenttype id isbereject islasttimes isprocessed isremark nodeid operatedate operatetime preisremark receivedate receivetime requestid takisremark userid usertype
+  workflow_nodebase: id nodename
+  workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted lastoperatedate lastoperatetime requestid requestlevel requestmark requestname status workflowid
+  workflow_type: id typename
 list_department_members:
   hrmdepartment: canceled departmentmark departmentname id showorder subcompanyid1 supdepid
   hrmjobtitles: id jobtitlename
@@ -109,10 +146,11 @@ list_department_members:
 list_done:
   hrmresource: id lastname
   hrmresourcemanager: id lastname
-  workflow_base: formid id isbill isvalid workflowname
-  workflow_currentoperator: agenttype id isbereject islasttimes isprocessed isremark nodeid operatedate operatetime receivedate receivetime requestid takisremark userid usertype
+  workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
+  workflow_currentoperator: agenttype id isbereject iscomplete islasttimes isprocessed isremark nodeid operatedate operatetime receivedate receivetime requestid takisremark userid usertype
   workflow_nodebase: id nodename
   workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted lastoperatedate lastoperatetime requestid requestlevel requestmark requestname status workflowid
+  workflow_type: id typename
 list_field_linkages:
   htmllabelindex: id indexdesc
   htmllabelinfo: indexid labelname languageid
@@ -126,6 +164,7 @@ list_field_linkages:
   workflow_formdetailinfo: colcalstr formid maincalstr rowcalstr
   workflow_nodebase: id nodename
   workflow_nodefieldattr: attrcontent caltype fieldid nodeid
+  workflow_selectitem: cancel fieldid id isbill listorder selectname selectvalue
   workflow_type: id typename
   workflow_viewattrlinkage: changefieldids nodeid selectfieldid selectfieldvalue workflowid
 list_meetings:
@@ -141,10 +180,11 @@ list_modules:
 list_my_requests:
   hrmresource: id lastname loginid
   hrmresourcemanager: id lastname
-  workflow_base: id isvalid
-  workflow_currentoperator: agentorbyagentid agenttype id islasttimes isremark nodeid receivedate receivetime requestid takisremark userid usertype
+  workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
+  workflow_currentoperator: agentorbyagentid agenttype id isbereject islasttimes isprocessed isremark nodeid operatedate operatetime receivedate receivetime requestid takisremark userid usertype
   workflow_nodebase: id nodename
-  workflow_requestbase: creater creatertype currentnodeid currentstatus deleted requestid workflowid
+  workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted lastoperatedate lastoperatetime requestid requestlevel requestmark requestname status workflowid
+  workflow_type: id typename
 list_roles:
   hrmdepartment: departmentname id
   hrmjobtitles: id jobtitlename
@@ -154,21 +194,23 @@ list_roles:
 list_supervised:
   hrmresource: id lastname loginid
   hrmresourcemanager: id lastname
-  workflow_base: id isvalid
+  workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
   workflow_currentoperator: agentorbyagentid agenttype id isremark nodeid receivedate receivetime requestid takisremark userid usertype
   workflow_nodebase: id nodename
   workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted requestid requestname status workflowid
   workflow_requestlog: logtype operator operatortype requestid
   workflow_superviseoperator: requestid userid usertype
+  workflow_type: id typename
 list_todos:
   hrmresource: id lastname
   hrmresourcemanager: id lastname
-  workflow_base: formid id isbill isvalid workflowname
+  workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
   workflow_currentoperator: agenttype id isbereject islasttimes isprocessed isremark nodeid operatedate operatetime receivedate receivetime requestid takisremark userid usertype
   workflow_nodebase: id nodename
   workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted lastoperatedate lastoperatetime requestid requestlevel requestmark requestname status workflowid
+  workflow_type: id typename
 list_workflows:
-  workflow_base: activeversionid dsporder id istemplate isvalid version workflowname workflowtype
+  workflow_base: activeversionid custompage dsporder formid id isbill istemplate isvalid version workflowname workflowtype
   workflow_type: dsporder id typename
 oa_form_analyze:
   hrmdepartment: departmentname id
@@ -176,15 +218,21 @@ oa_form_analyze:
   hrmresourcemanager: id lastname
   htmllabelindex: id indexdesc
   htmllabelinfo: indexid labelname languageid
-  workflow_base: formid id isbill workflowname
+  mode_browser: customid showname
+  mode_custombrowser: formid id
+  mode_custombrowserdspfield: customid fieldid istitle
+  mode_selectitempagedetail: cancel id mainid name
+  workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
   workflow_bill: detailkeyfield detailtablename id tablename
   workflow_billdetailtable: billid id orderid tablename title
   workflow_billfield: billid detailtable dsporder fielddbtype fieldhtmltype fieldlabel fieldname id pubchoiceid type viewtype
   workflow_currentoperator: agenttype id isbereject islasttimes isprocessed isremark nodeid operatedate operatetime receivedate receivetime requestid takisremark userid usertype
+  workflow_flownode: nodeid nodetype workflowid
   workflow_nodebase: id nodename
   workflow_nodeform: fieldid isedit ismandatory isview nodeid
   workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted lastoperatedate lastoperatetime requestid requestlevel requestmark requestname status workflowid
   workflow_selectitem: cancel fieldid id isbill listorder selectname selectvalue
+  workflow_type: id typename
 query_module_data:
   hrmdepartment: departmentname id
   hrmjobtitles: id jobtitlename
@@ -197,9 +245,30 @@ query_module_data:
   modeinfo: formid id isdelete modename modetype
   modetreefield: id isdelete treefieldname
   workflow_bill: detailkeyfield detailtablename id tablename
-  workflow_billdetailtable: billid tablename title
+  workflow_billdetailtable: billid id orderid tablename title
   workflow_billfield: billid detailtable dsporder fielddbtype fieldhtmltype fieldlabel fieldname id pubchoiceid type viewtype
   workflow_selectitem: cancel fieldid id isbill listorder selectname selectvalue
+reject_request:
+  hrmresource: id lastname
+  hrmresourcemanager: id lastname
+  workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
+  workflow_currentoperator: agenttype id isbereject islasttimes isprocessed isremark nodeid operatedate operatetime receivedate receivetime requestid takisremark userid usertype
+  workflow_nodebase: id isreject nodename
+  workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted lastoperatedate lastoperatetime requestid requestlevel requestmark requestname status workflowid
+  workflow_requestlog: logid logtype operator operatortype requestid
+  workflow_type: id typename
+remind_approver:
+  hrmdepartment: departmentname id
+  hrmjobtitles: id jobtitlename
+  hrmresource: accounttype departmentid id jobtitle lastname loginid seclevel status subcompanyid1
+  hrmresourcemanager: id lastname
+  hrmrolemembers: id jobtitlelevel resourceid resourcetype roleid rolelevel seclevelfrom seclevelto subdepid
+  hrmroles: id rolesmark
+  workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
+  workflow_currentoperator: agentorbyagentid agenttype id isbereject islasttimes isprocessed isremark nodeid operatedate operatetime receivedate receivetime requestid takisremark userid usertype
+  workflow_nodebase: id nodename
+  workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted lastoperatedate lastoperatetime requestid requestlevel requestmark requestname status workflowid
+  workflow_type: id typename
 search_documents:
   docdetail: doccreatedate doccreaterid docstatus docsubject id ishistory
   hrmdepartment: departmentname id
@@ -210,12 +279,15 @@ search_documents:
   hrmroles: id rolesmark
   shareinnerdoc: content seclevel seclevelmax sharelevel sourceid type
 search_requests:
-  hrmresource: id lastname loginid
+  hrmdepartment: departmentname id
+  hrmjobtitles: id jobtitlename
+  hrmresource: accounttype departmentid id jobtitle lastname loginid managerid managerstr seclevel status subcompanyid1 workcode
   hrmresourcemanager: id lastname
-  workflow_base: id workflowname
-  workflow_currentoperator: agentorbyagentid agenttype id islasttimes isremark nodeid receivedate receivetime requestid takisremark userid usertype
+  workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
+  workflow_currentoperator: agentorbyagentid agenttype id isbereject islasttimes isprocessed isremark nodeid operatedate operatetime receivedate receivetime requestid takisremark userid usertype
   workflow_nodebase: id nodename
-  workflow_requestbase: creater creatertype currentnodeid deleted requestid requestmark requestname workflowid
+  workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted lastoperatedate lastoperatetime requestid requestlevel requestmark requestname status workflowid
+  workflow_type: id typename
 summarize_assets:
   cptcapital: capitalnum capitaltypeid departmentid isdata startprice stateid
   cptcapitalstate: id name

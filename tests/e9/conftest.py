@@ -3,12 +3,14 @@
 import os
 import shutil
 from contextlib import contextmanager
+from functools import cached_property
 
 import pytest
 import sqlalchemy as sa
 
 from bot.skills.context import Caller
 from demo.e9.company import generate
+from tests.e9.flows import Flows
 from tests.support.office import Office
 from tests.support.statements import Statements
 
@@ -21,6 +23,10 @@ class E9Office(Office):
         """A call in the conversation whose last result was `earlier`."""
         caller = Caller(self.bot.identity.by_key(f"login:{login}"), rows=earlier.rows or [], subject=earlier.subject)
         return self.bot.gate.call(skill, args, caller).result
+
+    @cached_property
+    def flows(self):
+        return Flows(self)
 
     def table(self, name):
         return [
@@ -68,6 +74,12 @@ def e9(request, engine, company, shared_offices, tmp_path_factory):
             # This builds the bot while its settings are in the environment. All tests together would pass the limit.
             shared_offices[engine].bot.channels["wecom"].send_limits = ()
     return shared_offices[engine]
+
+
+@pytest.fixture
+def flows(e9):
+    """The shared company's requests."""
+    return e9.flows
 
 
 @pytest.fixture

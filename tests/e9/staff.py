@@ -80,7 +80,7 @@ def every_page(e9, login, skill, **args):
         if len(rows) >= result.data["total"]:
             assert len(rows) == result.data["total"]
             return rows
-        assert f"第{page + 1}页" in result.message
+        assert "下一页" in result.message
 
 
 def column(result, label):

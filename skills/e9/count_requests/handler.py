@@ -25,8 +25,7 @@ def prepare(
         "dimension": _DIMENSIONS[by],
         "workflows": chosen.ids,
         "closed": workflows.closed_ids(ctx),
-        "everywhere": int(not (unit and unit.key)),
-        "departments": (unit and unit.ids) or [0],
+        **(unit or names.Unit("", [])).bound,
         **ends,
     }
 
@@ -51,7 +50,7 @@ def handle(steps: dict[str, Any], ctx: Context, by: str, page: int, state: str |
 
 def _labels(ctx: Context, by: str) -> dict[int, str]:
     if by == "流程":
-        return {version: family["name"] for family in workflows.families(ctx) for version in family["ids"]}
+        return workflows.names_by_version(ctx)
     departments = [unit for unit in names.units(ctx) if unit["department"]] if by == "部门" else []
     uses = Counter(unit["name"] for unit in departments)
     return {unit["department"]: unit["name" if uses[unit["name"]] == 1 else "in_branch"] for unit in departments}

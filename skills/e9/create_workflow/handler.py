@@ -1,16 +1,15 @@
-import re
 from collections import defaultdict
-from dataclasses import replace
 from typing import Any
 
 from bot.sdk import Context, Preview, RefusedError, Result, SkillError, UnavailableError, escape
 from skills.e9.shared import drafts, forms, requests
 from skills.e9.shared.drafts import Draft
 from skills.e9.shared.form_input import Entry
-from skills.e9.shared.sql import Row, query
+from skills.e9.shared.sql import Row, identifier, query
 
 _TABLES = """
-SELECT b.tablename, COALESCE(NULLIF(b.detailkeyfield, ''), 'mainid') AS detailkey FROM workflow_bill b WHERE b.id = :form
+SELECT b.tablename, COALESCE(NULLIF(b.detailkeyfield, ''), 'mainid') AS detailkey
+FROM workflow_bill b WHERE b.id = :form
 """
 
 
@@ -82,7 +81,7 @@ def _read_back(ctx: Context, draft: Draft, request: Row) -> Result:
         parts.append(f"这些内容没有存上，请补填：{escape('、'.join(lost))}。")
     if draft.missing:
         parts.append(f"还没填的必填项：{escape('、'.join(draft.missing))}。")
-    return replace(Result("\n\n".join(parts)), subject=requests.ref(request))
+    return Result("\n\n".join(parts), subject=requests.ref(request))
 
 
 def _lost(ctx: Context, draft: Draft, request: Row) -> list[str]:
@@ -101,9 +100,8 @@ def _lost(ctx: Context, draft: Draft, request: Row) -> list[str]:
 
 
 def _rows(ctx: Context, table: str, key: str, value: int) -> list[Row]:
-    if not re.fullmatch(r"\w+ \w+", f"{table} {key}", re.ASCII):
-        raise ValueError(f"E9's metadata names {table}.{key}, which is not a plain identifier")
-    return query(ctx, f"SELECT * FROM {table} t WHERE t.{key} = :value ORDER BY t.id", value=value)
+    sql = f"SELECT * FROM {identifier(table)} t WHERE t.{identifier(key)} = :value ORDER BY t.id"
+    return query(ctx, sql, value=value)
 
 
 def _holds(row: Row, entry: Entry) -> bool:

@@ -85,15 +85,16 @@ def _operators(ctx: Context, workflow: Row, rules: list[Row], people: list[Row])
 
 def _qualified(node: Row, rule: Row, operators: dict[int, str]) -> str:
     excluded = node["nodetype"] == "0" and rule["signorder"] == "2"
-    signing = "除外" if excluded else _SIGNING.get(rule["signorder"]) if node["nodetype"] in "12" else None
+    signing = "除外" if excluded else _SIGNING.get(rule["signorder"]) if node["nodetype"] in ("1", "2") else None
     notes = "，".join(filter(None, [signing, _condition(rule)]))
     return operators[rule["id"]] + (notes and f"（{notes}）")
 
 
 def _exit(way: Row, node_names: dict[int, str]) -> str:
     act = "退回" if way["isreject"] == "1" else way["linkname"] or "提交"
-    return f"{_condition(way)}{act} → {node_names.get(way['destnodeid'], '（已删除）')}"
+    condition = _condition(way)
+    return f"{act} → {node_names.get(way['destnodeid'], '（已删除）')}{condition and f'（{condition}）'}"
 
 
 def _condition(row: Row) -> str:
-    return f"当 {text} 时" if (text := forms.plain_text(row["conditioncn"])) else ""
+    return f"条件：{text}" if (text := forms.plain_text(row["conditioncn"])) else ""

@@ -27,4 +27,4 @@ steps:
       SELECT l.nodeid, l.destnodeid, l.linkname, l.isreject, l.conditioncn
       FROM workflow_nodelink l
       WHERE l.workflowid = :workflow_id AND COALESCE(l.wfrequestid, 0) = 0
-      ORDER BY l.linkorder, l.id
+      ORDER BY CASE WHEN l.isreject = '1' THEN 1 ELSE 0 END, l.linkorder, l.id

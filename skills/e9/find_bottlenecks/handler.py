@@ -4,7 +4,7 @@ from statistics import fmean, median
 from typing import Any
 
 from bot.sdk import Context, Result, SkillError
-from skills.e9.shared import workflows
+from skills.e9.shared import names, workflows
 from skills.e9.shared.listing import cut, listing
 from skills.e9.shared.sql import Row
 from skills.e9.shared.times import moment, span, when
@@ -38,12 +38,12 @@ def handle(steps: dict[str, Any], ctx: Context, by: str, page: int, **_: Any) ->
 
 def _durations(ctx: Context, timed: list[Row]) -> list[Row]:
     """Versions have their own node ids, so nodes are put together by name."""
-    names = {version: family["name"] for family in workflows.families(ctx) for version in family["ids"]}
+    called = workflows.names_by_version(ctx)
     hours: dict[tuple[str, str | None], list[float]] = defaultdict(list)
     for row in timed:
         start, end = moment(ctx, row["fromdate"], row["fromtime"]), moment(ctx, row["todate"], row["totime"])
         if start and end and start <= end:
-            hours[names.get(row["workflowid"], "其他"), row.get("nodename")].append((end - start) / timedelta(hours=1))
+            hours[called.get(row["workflowid"], "其他"), row.get("nodename")].append((end - start) / timedelta(hours=1))
     return [
         {
             "流程": workflow,
@@ -59,7 +59,7 @@ def _durations(ctx: Context, timed: list[Row]) -> list[Row]:
 
 def _backlog(ctx: Context, row: Row) -> Row:
     return {
-        "姓名": row["lastname"] + ("" if row["status"] in (0, 1, 2, 3) else "（已离职）"),
+        "姓名": row["lastname"] + ("" if row["status"] in names.PRESENT else "（已离职）"),
         "部门": row["departmentname"] or "",
         "积压": row["waiting"],
         "最早收到": when(ctx, row["oldest"], None).removesuffix(" 00:00"),

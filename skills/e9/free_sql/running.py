@@ -4,16 +4,16 @@ from bot.sdk import Context, RefusedError, Result, escape, table
 from skills.e9.free_sql.guard import BadSqlError, guarded
 from skills.e9.free_sql.tables import open_tables
 
-_ROWS, _SECONDS, _SHOWN, _CELL = 200, 10, 20, 200
+_SHOWN, _CELL = 20, 200
 
 
 def run(ctx: Context, sql: str) -> Result:
     """Raises BadSqlError with the guard's reason or the database's."""
-    options, database = ctx.options("e9").get("sql", {}), ctx.connection("e9")
-    most = options.get("rows", _ROWS)
+    options, database = ctx.options("e9")["sql"], ctx.connection("e9")
+    most = options["rows"]
     statement = guarded(sql, database.dialect_name(), open_tables(ctx), most + 1)
     try:
-        found = database.run_checked(statement, most + 1, options.get("seconds", _SECONDS))
+        found = database.run_checked(statement, most + 1, options["seconds"])
     except RefusedError as error:
         raise BadSqlError(f"数据库没有执行：{error}") from None
     rows = [

@@ -1,5 +1,6 @@
 # The tables and columns that db_query and nl_query may read: E9's own, without credential, identity, pay or private
 # columns. `about` is shown by db_schema and to the model. A column that the live database lacks is left out.
+# `workflow` names the column by which `closed_workflows` hides rows.
 workflow_type:
   about: 流程类型、分类
   columns: id typename typedesc dsporder

@@ -1,4 +1,4 @@
-from bot.sdk import Context, Result
+from bot.sdk import Context, Result, escape
 from skills.e9.shared import requests
 from skills.e9.shared.listing import facts
 from skills.e9.shared.sql import query
@@ -9,7 +9,7 @@ _IN_FULL = {"草稿": "草稿，还没有提交", "被退回": "已退回发起�
 
 
 def handle(ctx: Context, request: str) -> Result:
-    found = requests.find(ctx, request)
+    found = requests.find(ctx, request, prefer=requests.UNDER_WAY)
     state = requests.state(found)
     values = {
         "编号": found["requestmark"],
@@ -30,4 +30,7 @@ def handle(ctx: Context, request: str) -> Result:
         values["处理人"] = requests.held_by(holders)
         values["已等待"] = elapsed(ctx, holders[0]["receivedate"], holders[0]["receivetime"]) if holders else ""
     data = {"标题": found["requestname"]} | {label: value for label, value in values.items() if value}
-    return Result(facts(requests.linked(ctx, found), values), data, subject=requests.ref(found))
+    message = facts(requests.linked(ctx, found), values)
+    if others := found.get("others"):
+        message += f"\n\n符合“{escape(request)}”的另有 {others} 条，都不在审批中。"
+    return Result(message, data, subject=requests.ref(found))

@@ -8,7 +8,7 @@ from skills.e9.shared.listing import cut, listing
 from skills.e9.shared.sql import Row
 
 _FIELD = re.compile(r"(?:main|detail)?field_?(\d+)|\$(\d+)\$")
-_SUMS = {"rowcalstr": "行规则", "colcalstr": "列合计", "maincalstr": "合计到主表"}
+_SUMS = {"rowcalstr": ("行规则", ""), "colcalstr": ("列合计", "求和"), "maincalstr": ("合计到主表", "的合计")}
 _FORMULAS = {"1": "SQL 取值", "2": "数值计算", "3": "日期计算"}
 
 Labels = dict[str, str]  # by the field's id
@@ -67,9 +67,9 @@ def _formulas(steps: dict[str, Any], labels: Labels) -> Iterator[tuple[str, str,
         formula = _labelled(row["attrcontent"], labels) if kind in ("2", "3") else forms.ONLY_IN_OA
         yield _FORMULAS.get(kind, "字段属性"), f"{_label(row['fieldid'], labels)} = {formula}", row["nodename"] or ""
     for row in steps["sums"]:
-        for column, kind in _SUMS.items():
+        for column, (kind, ending) in _SUMS.items():
             for rule in filter(None, (row[column] or "").split(";")):
-                yield kind, _labelled(rule, labels), ""
+                yield kind, _labelled(rule, labels) + ending, ""
 
 
 def _labelled(text: str | None, labels: Labels) -> str:

@@ -28,7 +28,7 @@ connection: e9
 steps:
   - id: workflows
     sql: |
-      SELECT w.workflowname, t.typename, COALESCE(w.version, 1) AS version, f.versions
+      SELECT w.id, w.workflowname AS name, t.typename, COALESCE(w.version, 1) AS version, f.versions
       FROM workflow_base w
       JOIN (
         SELECT COALESCE(NULLIF(v.activeversionid, 0), v.id) AS family, COUNT(*) AS versions
@@ -36,9 +36,6 @@ steps:
       ) f ON f.family = COALESCE(NULLIF(w.activeversionid, 0), w.id)
       LEFT JOIN workflow_type t ON t.id = w.workflowtype
       WHERE COALESCE(w.istemplate, '0') <> '1' AND w.isvalid = CASE WHEN :disabled = 1 THEN '0' ELSE '1' END
-        AND (:keyword IS NULL OR w.workflowname LIKE :keyword_like ESCAPE '!' OR t.typename LIKE :keyword_like ESCAPE '!')
+        AND w.id NOT IN :closed
+        AND (:keyword IS NULL OR w.workflowname LIKE :name ESCAPE '!' OR t.typename LIKE :keyword_like ESCAPE '!')
       ORDER BY t.dsporder, t.id, w.dsporder, w.id
-show:
-  step: workflows
-  heading: OA 里有 **{total}** 种流程
-  columns: {workflowname: 流程, typename: 分类, version: 当前版本, versions: 版本数}

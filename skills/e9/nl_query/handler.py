@@ -26,14 +26,14 @@ def handle(ctx: Context, args: str) -> Result:
 
 
 def _prompt(ctx: Context, question: str) -> str:
-    options = ctx.options("e9").get("sql", {})
-    configured = most_relevant(question, options.get("examples", {}).items(), _EXAMPLES)
+    options = ctx.options("e9")["sql"]
+    configured = most_relevant(question, options["examples"].items(), _EXAMPLES)
     examples = [*ctx.connection("lessons").sql_examples(question), *configured][:_EXAMPLES]
     return prompt(
         "nl_query",
         dialect=ctx.connection("e9").dialect_name(),
         tables="\n".join(f"- {entry}" for entry in _relevant_tables(ctx, question, [sql for _, sql in examples])),
-        notes="".join(f"\n- {note}" for note in most_relevant(question, options.get("notes", []), _NOTES)),
+        notes="".join(f"\n- {note}" for note in most_relevant(question, options["notes"], _NOTES)),
         examples="".join(f"\n\nQuestion: {asked}\nSQL: {sql}" for asked, sql in examples),
         today=f"{ctx.now:%Y-%m-%d %A}",
         me=ctx.asker.employee_id,

@@ -22,7 +22,7 @@ def prepare(ctx: Context, request: str | None = None, workflow: str | None = Non
     if field_rights.is_legacy(found):
         raise SkillError(f"{name} 用的是旧版表单，我读不了，请到 OA 里查看。", "legacy_form")
     view = field_rights.at_node(ctx, workflow_id, found["formid"], node)
-    titles = field_rights.detail_titles(ctx, found["formid"], view)
+    titles = forms.detail_titles(ctx, found["formid"], view.fields)
     bound = {"form_id": found["formid"], "request_id": found.get("requestid", 0), "shown": list(titles) or ["-"]}
     return {"found": found, "view": view, "titles": titles, **bound}
 
@@ -36,7 +36,7 @@ def handle(steps: dict[str, Any], ctx: Context, request: str | None = None, work
     (values,) = forms.decode(ctx, view.of_table(), steps["main"][:1])
     stored = {each["tablename"].lower(): rows for each, rows in zip(steps["tables"], steps["details"], strict=True)}
     details = {title: forms.decode(ctx, view.of_table(name), stored.get(name, [])) for name, title in titles.items()}
-    parts = [facts(requests.linked(ctx, found), _as_text(values))]
+    parts = [facts(requests.linked(ctx, found), forms.as_texts(values))]
     parts += [_lines(title, rows) for title, rows in details.items() if rows]
     if not view.fields:
         parts.append("在你所在的节点上，这张表单没有可以显示的字段。")
@@ -46,12 +46,8 @@ def handle(steps: dict[str, Any], ctx: Context, request: str | None = None, work
 
 def _lines(title: str, rows: list[Row]) -> str:
     rest = f"，这是前 {_LINES_SHOWN} 行" if len(rows) > _LINES_SHOWN else ""
-    lines = numbered([_as_text(row) for row in rows[:_LINES_SHOWN]])
+    lines = numbered([forms.as_texts(row) for row in rows[:_LINES_SHOWN]])
     return f"**{escape(title)}**（{len(rows)} 行{rest}）\n\n{lines}"
-
-
-def _as_text(values: Row) -> Row:
-    return {label: forms.as_text(value) for label, value in values.items()}
 
 
 def _structure(ctx: Context, workflow: Row, view: View, titles: dict[str, str]) -> Result:

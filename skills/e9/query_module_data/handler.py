@@ -1,11 +1,10 @@
-import re
 from dataclasses import replace
 from typing import Any
 
 from bot.sdk import Context, Period, Ref, Result, SkillError, containing, escape
 from skills.e9.shared import forms, names, rights
 from skills.e9.shared.listing import facts, fetch, listing, numbered
-from skills.e9.shared.sql import Row, query
+from skills.e9.shared.sql import Row, identifier, query
 
 _MODULE, _RECORD = "module", "module_row"  # kinds of Ref
 _LISTED_FIELDS = 6
@@ -19,7 +18,6 @@ LEFT JOIN modetreefield a ON a.id = m.modetype
 WHERE COALESCE(m.isdelete, 0) = 0 AND COALESCE(a.isdelete, 0) = 0
 ORDER BY m.modetype, m.id
 """
-_DETAIL_TITLES = "SELECT d.tablename, d.title FROM workflow_billdetailtable d WHERE d.billid = :form"
 
 
 def handle(ctx: Context, page: int, module: str = "", keyword: str = "", period: str = "", record: str = "") -> Result:
@@ -42,13 +40,12 @@ class _Register:
 
     def __init__(self, ctx: Context, module: Row) -> None:
         granted, values = rights.module_rows(ctx, module)
-        closed = rights.closed_fields(ctx)
         self._ctx = ctx
         self._module = module
-        self._fields = [field for field in forms.fields(ctx, module["formid"]) if field.label not in closed]
+        self._fields = rights.open_fields(ctx, module["formid"])
         self._main = [field for field in self._fields if not field.detail_table]
         # One table can hold the rows of several modules, each with its own grants.
-        self._source = f"FROM {_name(module['tablename'])} t WHERE t.formmodeid = :module AND t.id IN ({granted})"
+        self._source = f"FROM {identifier(module['tablename'])} t WHERE t.formmodeid = :module AND t.id IN ({granted})"
         self._values: dict[str, Any] = values | {"module": module["id"]}
 
     def search(self, keyword: str, period: str, page: int) -> Result:
@@ -72,7 +69,7 @@ class _Register:
             filters=[keyword and f"含“{keyword}”", period and f"登记于{Period.parse(period).label}"],
             refs=map(self._ref, found.rows, decoded),
             note="发送“第1条台账记录的详情”可以看全部字段。" if shown and len(shown[0]) < len(self._fields) else "",
-            cells=list(map(_as_text, shown)),
+            cells=list(map(forms.as_texts, shown)),
         )
         return replace(result, data=result.data and result.data | {"rows": decoded})
 
@@ -82,36 +79,31 @@ class _Register:
         if not found:
             raise SkillError("这条记录已经删除，或者不再对你开放。", "not_found")
         (values,) = forms.decode(self._ctx, self._main, found)
-        parts, details = [facts(self._module["name"], _as_text(values))], {}
-        titles = {
-            row["tablename"].lower(): row["title"]
-            for row in query(self._ctx, _DETAIL_TITLES, form=self._module["formid"])
-        }
-        tables = dict.fromkeys(field.detail_table for field in self._fields if field.detail_table)
-        for number, table in enumerate(tables, start=1):
+        parts, details = [facts(self._module["name"], forms.as_texts(values))], {}
+        for table, title in forms.detail_titles(self._ctx, self._module["formid"], self._fields).items():
             if rows := self._detail(table, row_id):
-                title = titles.get(table) or f"明细{number}"
                 details[title] = rows[:_MOST_DETAIL_ROWS]
                 more = f"（前 {_MOST_DETAIL_ROWS} 行，其余请在 OA 里查看）" if len(rows) > _MOST_DETAIL_ROWS else ""
-                parts += [f"**{escape(title)}**{more}", numbered(list(map(_as_text, details[title])))]
+                parts += [f"**{escape(title)}**{more}", numbered(list(map(forms.as_texts, details[title])))]
         data = {"total": 1, "rows": [values], "details": details}
         return Result("\n\n".join(parts), data, subject=self._ref(found[0], values))
 
     def _detail(self, table: str, row_id: int) -> list[Row]:
         fields = [field for field in self._fields if field.detail_table == table]
-        source = f"FROM {_name(table)} t WHERE t.{_name(self._module['detailkeyfield'] or 'mainid')} = :row_id"
+        key = identifier(self._module["detailkeyfield"] or "mainid")
+        source = f"FROM {identifier(table)} t WHERE t.{key} = :row_id"
         sql = f"SELECT {_columns(fields)} {source} ORDER BY t.id LIMIT {_MOST_DETAIL_ROWS + 1}"
         return forms.decode(self._ctx, fields, query(self._ctx, sql, row_id=row_id))
 
     def _containing(self, keyword: str) -> str:
         """Searches text and the names of options, but no closed field, whose value a search would give away."""
         texts = [field for field in self._main if field.control in (forms.LINE, forms.MEMO) and not field.is_number]
-        tests = [f"t.{_name(field.column)} LIKE :part ESCAPE '!'" for field in texts]
+        tests = [f"t.{identifier(field.column)} LIKE :part ESCAPE '!'" for field in texts]
         single = [field for field in self._main if field.control == forms.CHOICE and field.kind != 2]
         options = forms.options(self._ctx, single)
         for field in single:
             named = (int(option.value) for option in options[field.id] if keyword in option.name)
-            tests += [f"t.{_name(field.column)} = '{value}'" for value in named]
+            tests += [f"t.{identifier(field.column)} = '{value}'" for value in named]
         return " OR ".join(tests) or "1 = 0"
 
     def _ref(self, stored: Row, decoded: Row) -> Ref:
@@ -119,15 +111,4 @@ class _Register:
 
 
 def _columns(fields: list[forms.Field]) -> str:
-    return ", ".join(["t.id", *(f"t.{_name(field.column)}" for field in fields)])
-
-
-def _name(identifier: str | None) -> str:
-    """A table or column named by E9's metadata, which must be no more than a name."""
-    if not identifier or not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", identifier):
-        raise SkillError("这个模块的表单设置我读不懂，请在 OA 里查看。", "not_configured")
-    return identifier
-
-
-def _as_text(row: Row) -> Row:
-    return {label: forms.as_text(value) for label, value in row.items()}
+    return ", ".join(["t.id", *(f"t.{identifier(field.column)}" for field in fields)])

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from bot.sdk import Context
-from skills.e9.shared.sql import query
+from skills.e9.shared.sql import is_identifier, query
 
 _LONGEST_LIST = 1000  # Oracle takes no more after IN
 _CUSTOM_PREFIX = "browser."
@@ -60,7 +60,7 @@ def custom_sources(ctx: Context, stored_as: Collection[str]) -> dict[str, Source
     return {
         _CUSTOM_PREFIX + row["showname"]: Source("浏览按钮", row["tablename"], row["fieldname"])
         for row in (query(ctx, _CUSTOM, names=shownames) if shownames else [])
-        if re.fullmatch(r"[A-Za-z]\w* [A-Za-z]\w*", f"{row['tablename']} {row['fieldname']}", re.ASCII)
+        if is_identifier(row["tablename"]) and is_identifier(row["fieldname"])
     }
 
 

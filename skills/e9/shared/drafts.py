@@ -116,7 +116,7 @@ def _lines(
     ctx: Context, form_id: int, view: View, rows: list[Row], options: dict[int, list[forms.Option]]
 ) -> list[Line]:
     """Each row goes to the detail table that has most of its labels."""
-    titles = field_rights.detail_titles(ctx, form_id, view)
+    titles = forms.detail_titles(ctx, form_id, view.fields)
     editable = {name: [field for field in view.of_table(name) if field.id in view.editable] for name in titles}
     if rows and not titles:
         raise SkillError("这张表单没有可以填写的明细。", "invalid_arguments")

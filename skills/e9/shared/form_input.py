@@ -76,7 +76,7 @@ def _converted(ctx: Context, field: Field, text: str, options: list[forms.Option
     if field.control == forms.CHOICE:
         return _choice(field, text, {option.name: option.value for option in options if not option.retired})
     if field.control == forms.BROWSER and field.kind in (forms.DATE, forms.TIME):
-        literal = ctx.day(text).isoformat() if field.kind == forms.DATE else _clock(text)
+        literal = _day(ctx, text) if field.kind == forms.DATE else _clock(text)
         return literal, literal
     if field.source in (browsers.PEOPLE, browsers.DEPARTMENTS):
         said = _several(text, field.kind in browsers.MULTIPLE)
@@ -113,6 +113,13 @@ def _choice(field: Field, text: str, values: dict[str, str]) -> tuple[str, str]:
             raise ValueError(f"只能选 {'、'.join(values)}")
         chosen.append((fitting[0], values[fitting[0]]))
     return _joined(chosen)
+
+
+def _day(ctx: Context, text: str) -> str:
+    try:
+        return ctx.day(text).isoformat()
+    except SkillError:
+        raise ValueError("请写成“明天”“下周一”或“11月3日”这样的一天") from None
 
 
 def _clock(text: str) -> str:

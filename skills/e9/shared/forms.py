@@ -35,6 +35,7 @@ LEFT JOIN htmllabelindex i ON i.id = f.fieldlabel
 WHERE f.billid = :form
 ORDER BY f.viewtype, f.dsporder, f.id
 """
+_DETAILS = "SELECT d.tablename, d.title FROM workflow_billdetailtable d WHERE d.billid = :form ORDER BY d.orderid, d.id"
 _OPTIONS = """
 SELECT s.fieldid, s.selectvalue, s.selectname, s.cancel FROM workflow_selectitem s
 WHERE s.fieldid IN :fields AND s.isbill = 1 ORDER BY s.listorder, s.id
@@ -91,6 +92,18 @@ def fields(ctx: Context, form_id: int) -> list[Field]:
     return found
 
 
+def detail_titles(ctx: Context, form_id: int, of: Iterable[Field]) -> dict[str, str]:
+    """The title of each detail table that has one of these fields, by the table's name."""
+    titles = {row["tablename"].lower(): row["title"] for row in query(ctx, _DETAILS, form=form_id)}
+    shown = dict.fromkeys(field.detail_table for field in of if field.detail_table)
+    tables = [*(name for name in titles if name in shown), *(name for name in shown if name not in titles)]
+    said = [titles.get(name) for name in tables]
+    return {
+        name: title if title and said.count(title) == 1 else f"{title or '明细'}{number}"
+        for number, (name, title) in enumerate(zip(tables, said, strict=True), start=1)
+    }
+
+
 def options(ctx: Context, of: Iterable[Field]) -> dict[int, list[Option]]:
     """Each choice field's options by its id. Retired ones are included, since old data still holds them."""
     choices = [field for field in of if field.control == CHOICE]
@@ -127,6 +140,10 @@ def as_text(value: object) -> str:
     if isinstance(value, float) and round(value, 2) == value:
         return f"{value:,.2f}".removesuffix(".00")
     return str(value)
+
+
+def as_texts(values: Row) -> Row:
+    return {label: as_text(value) for label, value in values.items()}
 
 
 def plain_text(markup: str | None) -> str:

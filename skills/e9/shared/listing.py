@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bot.sdk import Context, Ref, Result, escape, table
+from bot.sdk import Context, Ref, Result, SkillError, escape, table
 from skills.e9.shared.sql import Row, query
 
 PAGE_SIZE = 20
+_MOST_CHOICES = 10
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,15 @@ def listing(
     lines = [row | changed for row, changed in zip(shown, cells, strict=True)] if cells else shown
     parts = [heading + (f"，这是第 {page.number}/{pages} 页：" if pages > 1 else "："), numbered(lines), note]
     if page.number < pages:
-        parts.append(f"还有 {page.total - page.number * PAGE_SIZE} 条，在问题后面加上“第{page.number + 1}页”继续看。")
+        parts.append(f"还有 {page.total - page.number * PAGE_SIZE} 条，发送“下一页”继续看。")
     return Result("\n\n".join(filter(None, parts)), data, rows=list(refs))
+
+
+def question(text: str, choices: Sequence[tuple[Ref, Row]], total: int) -> SkillError:
+    """Asks which of `total` things is meant. `choices` are the first of them, each with what tells it apart."""
+    refs, rows = zip(*choices[:_MOST_CHOICES], strict=True)
+    rest = f"\n\n这是前 {len(rows)} 个，说得更具体可以查得更准。" if total > len(rows) else ""
+    return SkillError(f"{text}\n\n{numbered(rows)}{rest}", "ambiguous", list(refs))
 
 
 def numbered(rows: Sequence[Row]) -> str:

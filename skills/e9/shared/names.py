@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.sdk import Context, Ref, SkillError, escape
-from skills.e9.shared.listing import numbered
+from skills.e9.shared.listing import question
 from skills.e9.shared.sql import Row, containing, query
 
 PERSON, UNIT = "person", "department"  # kinds of Ref
@@ -16,7 +16,6 @@ PRESENT = (0, 1, 2, 3)  # on probation, regular, temporary, probation extended
 MAIN_ACCOUNT = "COALESCE(h.accounttype, 0) = 0"
 EMPLOYED = f"h.status IN {PRESENT} AND {MAIN_ACCOUNT}"
 
-_SHOWN_WHEN_AMBIGUOUS = 10
 _SUFFIX = re.compile(r"(?<=.)(?:部门|分部|分?公司|中心|组|岗位|角色|部)$")
 _MY_MANAGER = re.compile(r"我的?(?:直接|直属)?(?:上级|领导|主管|经理)")
 _MY_DEPARTMENT = re.compile(r"(?:我们?|咱们?|本|我所在)的?(?:部门?|组|团队)")
@@ -38,7 +37,7 @@ _PERSON_COLUMNS = {"lastname": "姓名", "departmentname": "部门", "jobtitlena
 
 def matching(ctx: Context, words: str, rows: Sequence[Row], keys: Sequence[str] = ("name",)) -> list[Row]:
     """The rows that `words` name best: in whole, by an alias, without a suffix such as 部门, or else in part."""
-    aliases = {_folded(word): _folded(name) for word, name in (ctx.options("e9").get("aliases") or {}).items()}
+    aliases = {_folded(word): _folded(name) for word, name in ctx.options("e9")["aliases"].items()}
     said = _folded(words)
     stem = _SUFFIX.sub("", said)
     named = [(row, [_folded(row[key]) for key in keys if row[key]]) for row in rows]
@@ -68,10 +67,10 @@ def choose(
     """
     recalled = ctx.recall(kind, words)
     found = [row for row in rows if str(row["id"]) == recalled.id] if recalled else matching(ctx, words, rows, keys)
-    return _only(found, recalled.label if recalled else words, what, kind, columns or {keys[0]: "名称"})
+    return only(found, recalled.label if recalled else words, what, kind, columns or {keys[0]: "名称"})
 
 
-def _only(found: Sequence[Row], words: str, what: str, kind: str, columns: Mapping[str, str]) -> Row:
+def only(found: Sequence[Row], words: str, what: str, kind: str, columns: Mapping[str, str]) -> Row:
     if len(found) == 1:
         return found[0]
     if not found:
@@ -82,11 +81,12 @@ def _only(found: Sequence[Row], words: str, what: str, kind: str, columns: Mappi
 
 
 def _question(text: str, found: Sequence[Row], kind: str, columns: Mapping[str, str]) -> SkillError:
-    shown, name = found[:_SHOWN_WHEN_AMBIGUOUS], next(iter(columns))
-    choices = numbered([{label: row[key] for key, label in columns.items()} for row in shown])
-    rest = f"\n\n这是前 {len(shown)} 个，说全名可以查得更准。" if len(found) > len(shown) else ""
-    refs = [Ref(kind, str(row["id"]), row[name] or "") for row in shown]
-    return SkillError(f"{text}\n\n{choices}{rest}", "ambiguous", refs)
+    name = next(iter(columns))
+    choices = [
+        (Ref(kind, str(row["id"]), row[name] or ""), {label: row[key] for key, label in columns.items()})
+        for row in found
+    ]
+    return question(text, choices, len(found))
 
 
 def _folded(name: object) -> str:
@@ -184,7 +184,7 @@ def department(ctx: Context, words: str, tree: list[Row] | None = None) -> Unit:
         return Unit("全公司", [unit["department"] for unit in tree if unit["department"]])
     if _MY_DEPARTMENT.fullmatch(words) or _MY_BRANCH.fullmatch(words):
         own = f"b{me(ctx)['subcompanyid1']}" if _MY_BRANCH.fullmatch(words) else f"d{me(ctx)['departmentid']}"
-        unit = _only([unit for unit in tree if unit["id"] == own], words, "部门", UNIT, {"name": "名称"})
+        unit = only([unit for unit in tree if unit["id"] == own], words, "部门", UNIT, {"name": "名称"})
     else:
         candidates = [unit for unit in tree if unit["open"]]
         keys = ("name", "short") if matching(ctx, words, candidates, ("name", "short")) else ("in_branch", "of_branch")

@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.sdk import Context, Markdown, Ref, SkillError, escape, link
 from skills.e9.shared import links, workflows
-from skills.e9.shared.listing import Page, fetch, numbered
+from skills.e9.shared.listing import Page, fetch, question
 from skills.e9.shared.sql import Row, containing, query
 from skills.e9.shared.times import when
 
@@ -63,7 +63,7 @@ WHERE o.requestid IN :requests AND o.usertype = 0
   AND (o.isremark IN ('0', '5', '7') OR o.isremark = '1' AND o.takisremark = 2)
 ORDER BY o.receivedate, o.receivetime, o.id
 """
-_SHOWN_WHEN_AMBIGUOUS = 10
+_NEWEST_FIRST = "r.requestid DESC, o.id DESC"
 _MOST_WORDS = 6
 
 
@@ -73,29 +73,28 @@ def page(ctx: Context, tests: Iterable[str], order: str, number: int, **params: 
     return fetch(ctx, _COLUMNS, source, order, number, closed=workflows.closed_ids(ctx), **params)
 
 
-def find(ctx: Context, words: str, among: str = "1 = 1", none: str = "在你参与过的流程里") -> Row:
-    """The one request that `words` mean: 第2条, its number, or parts of its title. Several get a question."""
+def find(ctx: Context, words: str, among: str = "1 = 1", none: str = "在你参与过的流程里", prefer: str = "") -> Row:
+    """The one request that `words` mean: 第2条, its number, or parts of its title.
+
+    Several get a question, unless just one passes the test `prefer`. That one comes with the number of `others`.
+    """
     recalled = ctx.recall(KIND, words)
     test, params = word_test(ctx, f"#{recalled.id}" if recalled else words)
-    found = page(ctx, [among, test], "r.requestid DESC, o.id DESC", 1, **params)
+    found = page(ctx, [among, test], _NEWEST_FIRST, 1, **params)
     if len({row["requestid"] for row in found.rows}) == 1:
         return found.rows[0]
     if not found.total:
         name = "这条流程" if words.startswith("#") else f"“{escape(recalled.label if recalled else words)}”"
         raise SkillError(f"{none}没有找到{name}。", "not_found")
-    shown = found.rows[:_SHOWN_WHEN_AMBIGUOUS]
-    choices = [
-        {
-            "标题": row["requestname"],
-            "编号": row["requestmark"],
-            "状态": state(row),
-            "发起": when(ctx, row["createdate"], row["createtime"]),
-        }
-        for row in shown
-    ]
-    newest = f"，下面是最近的 {len(shown)} 条" if found.total > len(shown) else ""
-    question = f"符合“{escape(words)}”的有 {found.total} 条{newest}。请把它换成“第几条”再说一次。"
-    raise SkillError(f"{question}\n\n{numbered(choices)}", "ambiguous", [ref(row) for row in shown])
+    if prefer and (preferred := page(ctx, [among, test, prefer], _NEWEST_FIRST, 1, **params)).total == 1:
+        return preferred.rows[0] | {"others": found.total - 1}
+    text = f"符合“{escape(words)}”的有 {found.total} 条。请把它换成“第几条”再说一次。"
+    raise question(text, [(ref(row), _told_apart(ctx, row)) for row in found.rows], found.total)
+
+
+def _told_apart(ctx: Context, request: Row) -> Row:
+    began = when(ctx, request["createdate"], request["createtime"])
+    return {"标题": request["requestname"], "编号": request["requestmark"], "状态": state(request), "发起": began}
 
 
 def word_test(ctx: Context, words: str) -> tuple[str, dict[str, Any]]:
@@ -103,13 +102,12 @@ def word_test(ctx: Context, words: str) -> tuple[str, dict[str, Any]]:
     if by_id := re.fullmatch(r"#([0-9]{1,18})", words):
         return "r.requestid = :id", {"id": int(by_id[1])}
     tests, params = [], {"mark": words.upper()}
-    aliases = ctx.options("e9")["aliases"]
     for index, part in enumerate(list(filter(None, re.split(r"[\s的“”\"《》]+", words)))[:_MOST_WORDS]):
         if re.fullmatch("我(?:提交?|发起|申请)?", part):
             tests.append(STARTED_BY_ME)
             continue
-        stem = workflows.stem(part)
-        params |= {f"word{index}": containing(stem), f"name{index}": containing(aliases.get(stem, stem))}
+        params[f"word{index}"] = containing(workflows.stem(part))
+        params[f"name{index}"] = containing(workflows.as_named_in_e9(ctx, part))
         places = {"r.requestname": "word", "h.lastname": "word", "w.workflowname": "name"}
         likes = (f"{column} LIKE :{value}{index} ESCAPE '!'" for column, value in places.items())
         tests.append(f"({' OR '.join(likes)})")

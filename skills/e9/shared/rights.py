@@ -1,10 +1,10 @@
 """Who may see what, apart from requests: one function for each kind of data."""
 
+import re
 from typing import Any
 
 from bot.sdk import Context, SkillError, escape
-from skills.e9.shared import names
-from skills.e9.shared.forms import items
+from skills.e9.shared import forms, names, workflows
 from skills.e9.shared.sql import Row
 
 _ASSET_ROLES = {"admin", "hr"}
@@ -39,7 +39,7 @@ def is_hr(ctx: Context) -> bool:
 def hr_file(ctx: Context, words: str) -> Row:
     """The person whose file is asked for: oneself, anyone below one in the reporting line, or anyone at all for HR."""
     person = names.person(ctx, words, leavers=is_hr(ctx))
-    entitled = {str(person["id"]), str(person["managerid"]), *items(person["managerstr"])}
+    entitled = {str(person["id"]), str(person["managerid"]), *forms.items(person["managerstr"])}
     if not is_hr(ctx) and str(ctx.asker.employee_id) not in entitled:
         raise SkillError(f"{escape(person['lastname'])}的人事档案只有本人、上级和人事可以查看。", "forbidden")
     return person
@@ -97,9 +97,21 @@ def _standing(ctx: Context) -> dict[str, Any]:
     }
 
 
-def closed_fields(ctx: Context) -> set[str]:
-    """The labels that configuration keeps out of every answer."""
-    return set(map(str, ctx.options("e9").get("closed_fields") or []))
+def closed_fields(ctx: Context, workflow_id: int | None = None) -> set[str]:
+    """The labels that configuration keeps out of answers: LABEL everywhere, and WORKFLOW/LABEL in that workflow."""
+    entries: list[str] = ctx.options("e9")["closed_fields"]
+    qualified = [entry.rpartition("/") for entry in entries if "/" in entry and workflow_id]
+    return {*entries, *(label for name, _, label in qualified if workflow_id in workflows.listed_ids(ctx, [name]))}
+
+
+def open_fields(ctx: Context, form_id: int, workflow_id: int | None = None) -> list[forms.Field]:
+    """A form's fields that are not closed. Closing 金额 closes a second 金额, shown as 金额（2）, too."""
+    closed = closed_fields(ctx, workflow_id)
+    return [
+        field
+        for field in forms.fields(ctx, form_id)
+        if closed.isdisjoint({field.label, re.sub(r"（\d+）$", "", field.label)})
+    ]
 
 
 def without_closed(ctx: Context, values: Row) -> Row:

@@ -45,27 +45,22 @@ def families(ctx: Context) -> list[Row]:
 
 def named(ctx: Context, words: str) -> Row:
     """The one workflow that `words` mean. One that is in use comes before one that is switched off."""
-    everything = families(ctx)
-    found = everything if ctx.recall(KIND, words) else _matching(ctx, words, everything)
-    found = [family for family in found if family["isvalid"] == "1"] or found
-    columns = {"name": "流程", "typename": "分类"}
-    chosen = names.choose(ctx, _as_listed(ctx, words, found), found, "流程", KIND, columns)
-    _refuse_if_closed(ctx, [chosen], everything)
-    return chosen
+    found = _meant(ctx, words)
+    in_use = [family for family in found if family["isvalid"] == "1"]
+    return names.only(in_use or found, words, "流程", KIND, {"name": "流程", "typename": "分类"})
 
 
 def selected(ctx: Context, words: str | None) -> Selection:
     """Every workflow that `words` fit, since a list can show 请假（总部） and 请假（工厂） together."""
     if not words:
         return Selection("", NO_WORKFLOW)
-    everything = families(ctx)
-    recalled = ctx.recall(KIND, words)
-    found = [each for each in everything if str(each["id"]) == recalled.id] if recalled else None
-    if not (found := found or _matching(ctx, words, everything)):
-        raise SkillError(f"没有找到叫“{escape(words)}”的流程。", "not_found")
-    found = _refuse_if_closed(ctx, found, everything)
+    found = _meant(ctx, words)
     label = "、".join(family["name"] for family in found[:3]) + (f"等 {len(found)} 种流程" if len(found) > 3 else "")
     return Selection(label, [version for family in found for version in family["ids"]])
+
+
+def names_by_version(ctx: Context) -> dict[int, str]:
+    return {version: family["name"] for family in families(ctx) for version in family["ids"]}
 
 
 def closed_ids(ctx: Context) -> list[int]:
@@ -78,28 +73,34 @@ def listed_ids(ctx: Context, listed: list[str]) -> list[int]:
     return [version for family in _listed(ctx, listed, families(ctx) if listed else []) for version in family["ids"]]
 
 
-def unknown_in_options(ctx: Context) -> list[str]:
-    """The names in configuration that are no workflow's."""
-    options, everything = ctx.options("e9"), families(ctx)
-    listed = [*options["closed_workflows"], *([] if (enabled := options["approve_workflows"]) == "all" else enabled)]
-    return [name for name in listed if not _listed(ctx, [name], everything)]
-
-
 def stem(words: str) -> str:
     """请假 for 请假单 or 请假申请."""
     return _PAPERWORK.sub("", words)
+
+
+def as_named_in_e9(ctx: Context, words: str) -> str:
+    """What to look for in a workflow's name: the stem of `words`, or the name of which they are an alias."""
+    aliases: dict[str, str] = ctx.options("e9")["aliases"]
+    return aliases.get(words) or aliases.get(stem(words), stem(words))
 
 
 def ref(family: Row) -> Ref:
     return Ref(KIND, str(family["id"]), family["name"])
 
 
-def _matching(ctx: Context, words: str, among: list[Row]) -> list[Row]:
-    return names.matching(ctx, _as_listed(ctx, words, among), among)
-
-
-def _as_listed(ctx: Context, words: str, among: list[Row]) -> str:
-    return words if names.matching(ctx, words, among) or not names.matching(ctx, stem(words), among) else stem(words)
+def _meant(ctx: Context, words: str) -> list[Row]:
+    """The open workflows that `words` fit, of which there is at least one."""
+    everything = families(ctx)
+    if recalled := ctx.recall(KIND, words):
+        found = [family for family in everything if int(recalled.id) in family["ids"]]
+    else:
+        found = names.matching(ctx, words, everything) or names.matching(ctx, stem(words), everything)
+    if not found:
+        raise SkillError(f"没有找到叫“{escape(words)}”的流程。", "not_found")
+    closed = _listed(ctx, ctx.options("e9")["closed_workflows"], found)
+    if remaining := [family for family in found if family not in closed]:
+        return remaining
+    raise SkillError(f"“{escape(found[0]['name'])}”没有对小办开放，请到 OA 里查看和办理。", "forbidden")
 
 
 def _listed(ctx: Context, listed: Iterable[str], among: list[Row]) -> list[Row]:
@@ -107,10 +108,3 @@ def _listed(ctx: Context, listed: Iterable[str], among: list[Row]) -> list[Row]:
     aliases = ctx.options("e9")["aliases"]
     wanted = {spelling for name in listed for spelling in (name, aliases.get(name, name))}
     return [family for family in among if family["names"] & wanted]
-
-
-def _refuse_if_closed(ctx: Context, found: list[Row], everything: list[Row]) -> list[Row]:
-    closed = {family["id"] for family in _listed(ctx, ctx.options("e9")["closed_workflows"], everything)}
-    if remaining := [family for family in found if family["id"] not in closed]:
-        return remaining
-    raise SkillError(f"“{escape(found[0]['name'])}”没有对小办开放，请到 OA 里查看和办理。", "forbidden")
