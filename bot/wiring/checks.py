@@ -9,11 +9,14 @@ from bot.doctor import Check, Finding, some
 from bot.sdk import Person
 from bot.skills.context import Caller
 from bot.wiring.channels import IDS_IGNORE_CASE, PLATFORMS
+from bot.wiring.e9 import unknown_workflows
 
 
 def e9(bot: Bot, person: Person | None) -> Iterator[Finding]:
     if "e9" not in bot.connections:
         return
+    if unknown := unknown_workflows(bot.config.packs["e9"], bot.connections["e9"]):
+        yield Finding("FAIL", "e9", f"packs.e9 names workflows that E9 lacks: {some(unknown)}. Use their whole names.")
     directory = E9Directory(bot.connections["e9"], bot.config.identity.e9_columns, IDS_IGNORE_CASE)
     in_use = {channel.platform for channel in bot.channels.values()} & set(PLATFORMS)
     for platform in sorted(in_use) or ["login"]:

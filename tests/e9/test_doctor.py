@@ -28,6 +28,7 @@ def test_each_fault_is_named_and_the_other_skills_work(office):
     office.sql("UPDATE hrmresource SET loginid = 'Buyer' WHERE loginid = 'hr'")
     office.sql("UPDATE hrmresource SET loginid = NULL WHERE loginid = 'vp'")
     office.set(REDIS_URL="redis://127.0.0.1:1", E9_SECRET="mistyped")
+    office.configure(packs={"e9": {"closed_workflows": ["出差申请", "薪资调整"]}})
     office.model.will(says("你好"))
     office.person("visitor").says("帮助")
     code, lines = doctor()
@@ -39,6 +40,7 @@ def test_each_fault_is_named_and_the_other_skills_work(office):
         "wecom ids that match several employees: buyer (陈静、赵磊)",
         "no wecom id, so they match no one: 孙海峰",
         "wecom:visitor would hear",
+        "FAIL e9 packs.e9 names workflows that E9 lacks: 薪资调整.",
         "FAIL redis",
         "FAIL model it answered without the tool",
         "FAIL e9_api",
