@@ -1,5 +1,6 @@
 """What a staff directory must answer."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -20,6 +21,12 @@ class Directory(Protocol):
 
     def user_id(self, platform: str, employee: Employee) -> str | None:
         """The employee's id on `platform`."""
+
+    def manager(self, employee: Employee) -> str:
+        """The login of the employee's direct manager, or nothing."""
+
+    def logins(self, roles: Collection[str], departments: Collection[str]) -> set[str]:
+        """Those of the present employees who are in one of these roles, or in or below one of these departments."""
 
     def roles(self, employee: Employee) -> set[str]:
         """The names of the employee's roles in the directory."""

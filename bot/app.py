@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from adapters import metrics
+from bot.actions.ledger import Ledger
 from bot.executor import SWEEP_EVERY_S, ThreadExecutor, repeat
 from bot.identity import Identity
 from bot.inbox import Inbox
@@ -19,6 +20,7 @@ _SHARE_METRICS_EVERY_S = 1
 class Bot(Parts):
     inbox: Inbox
     outbox: Outbox
+    ledger: Ledger
     identity: Identity
     gate: Gate
     turns: Turns

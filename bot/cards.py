@@ -1,18 +1,23 @@
-"""The confirm card, drawn by code from its action row, and the typed form of its buttons."""
+"""The buttons that a card may have, and their typed form: a button's label and the card's code."""
 
-import math
 import re
 import secrets
 import unicodedata
 
-from adapters.im.base import Button, Card
-from bot.store.database import Row
+from adapters.im.base import Button
 
 CONFIRM, CANCEL = Button("confirm", "确认"), Button("cancel", "取消")
+AGREE, REFUSE = Button("agree", "同意"), Button("refuse", "拒绝")
+RETRY, SKIP = Button("retry", "重试"), Button("skip", "跳过")
+BUTTONS = {button.key: button for button in (CONFIRM, CANCEL, AGREE, REFUSE, RETRY, SKIP)}
 
 _DIGITS, _LETTERS = "23456789", "ABCDEFGHJKMNPQRSTUVWXYZ"  # none that looks like another
-_KEYS = {button.label: button.key for button in (CONFIRM, CANCEL)}
+_KEYS = {button.label: button.key for button in BUTTONS.values()}
 _TYPED = re.compile(rf"\s*({'|'.join(_KEYS)})[\s:]*([{_DIGITS}][{_LETTERS}][{_DIGITS}][{_LETTERS}])[\s。.!]*")
+
+
+def new_id() -> str:
+    return f"xb_{secrets.token_hex(12)}"
 
 
 def new_code() -> str:
@@ -26,10 +31,5 @@ def typed_press(text: str) -> tuple[str, str] | None:
     return (_KEYS[typed[1]], typed[2]) if typed else None
 
 
-def open_card(action: Row) -> Card:
-    minutes = math.ceil(round(action.expires_at - action.created_at) / 60)
-    return Card(action.card_id, action.title, action.fields, f"{minutes} 分钟内有效", action.code, [CONFIRM, CANCEL])
-
-
-def settled_card(action: Row, status: str) -> Card:
-    return Card(action.card_id, action.title, action.fields, status=status)
+def typed_forms(keys: list[str], code: str) -> str:
+    return "或".join(f"“{BUTTONS[key].label} {code}”" for key in keys)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from adapters.people import Directory, Employee
-from bot.config import Config, Listed
+from bot.config import Config, Listed, Role
 from bot.sdk import Person
 
 LOGIN = "login"
@@ -59,6 +59,24 @@ class Identity:
             if listed and platform in listed.ids:  # their id there is another, so this is someone else
                 raise TurnedAwayError(_STRANGER)
         return self._person(employee, listed)
+
+    def by_login(self, login: str) -> Person:
+        return self.by_key(self._key(LOGIN, login))
+
+    def manager_of(self, person: Person) -> str:
+        """A login, or nothing. The list has the last word over the directory."""
+        listed, employee = self._entry(self._key(LOGIN, person.login)), self._employee(LOGIN, person.login)
+        if listed and listed.manager:
+            return listed.manager
+        return self._directory.manager(employee) if self._directory and employee else ""
+
+    def logins_in(self, name: str) -> list[str]:
+        """Whoever configuration puts in the role. `by_login` has the last word on each."""
+        role = self._config.roles.get(name, Role())
+        entries = (entry for entries in self._listed.values() for entry in entries)
+        listed = [e.login for e in entries if name in e.roles or set(e.department.split("/")) & set(role.departments)]
+        known = self._directory.logins(role.e9_roles, role.departments) if self._directory else set()
+        return list(dict.fromkeys(login.lower() for login in [*role.people, *listed, *sorted(known)]))
 
     def listed_keys(self) -> list[str]:
         """One key for each person whom configuration lists as active."""

@@ -10,14 +10,16 @@ from adapters.cache import Cache
 from adapters.errors import RemoteError
 from adapters.im.base import Channel, Chat, Event
 from bot import progress
+from bot.actions.asking import Origin
 from bot.actions.ledger import Ledger
 from bot.agent.answer import Answer
 from bot.attachments import Attachments
 from bot.config.chats import ChatsConfig
 from bot.inbox import Inbox
-from bot.messenger import Messenger
+from bot.messenger import Address, Messenger
 from bot.outbox import Outbox
 from bot.sdk import Person, escape
+from bot.skills import results
 from bot.store.database import Transaction
 
 log = structlog.get_logger()
@@ -141,7 +143,10 @@ class Replies:
         def store(tx: Transaction) -> None:
             self._outbox.post(tx, messages, turn.id)
             if answer.proposal and reply.asker:
-                self._ledger.propose(tx, answer.proposal, reply.asker, turn.user_key, reply.chat, route, turn.id)
+                asker = Address(reply.asker.login, turn.user_key, reply.chat)
+                self._ledger.propose(tx, answer.proposal, asker, Origin(turn.id, route))
+            for call in answer.calls:
+                results.commit(tx, call.result)
 
         return store
 

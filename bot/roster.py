@@ -14,6 +14,7 @@ _HEADINGS = {
     "name": ("姓名",),
     "department": ("部门",),
     "title": ("岗位", "职位"),
+    "manager": ("上级", "直属上级", "直接上级"),
     "roles": ("角色",),
     "active": ("在职",),
 }

@@ -29,7 +29,9 @@ def ask(bot: Bot, login: str, text: str) -> dict[str, Any]:
 def _is_answered(bot: Bot, turn_id: int) -> bool:
     """A confirmed write has answered once it has said anything: its outcome, or that it is waiting."""
     said = sa.exists().where(outbox.c.turn_id == turn_id)
-    writing = sa.exists().where(actions.c.turn_id == turn_id, actions.c.state.in_([State.QUEUED, State.RUNNING]))
+    writing = sa.exists().where(
+        actions.c.turn_id == turn_id, actions.c.state.in_([State.AWAITING, State.QUEUED, State.RUNNING])
+    )
     closed = inbox.c.answered_at.is_not(None)
     done = sa.select(inbox.c.id).where(inbox.c.id == turn_id, closed, said | ~writing)
     return bot.store.first(done.where(~said.where(outbox.c.state == PENDING))) is not None

@@ -9,7 +9,7 @@ import structlog
 
 from adapters.errors import UnavailableError
 from adapters.metrics import Histogram
-from bot import cards, logs
+from bot import logs
 from bot.actions.ledger import Ledger
 from bot.agent.agent import Agent
 from bot.agent.answer import Answer, Question
@@ -31,7 +31,7 @@ log = structlog.get_logger()
 _TURN_SECONDS = Histogram("turn_seconds", "Time to work out an answer, with or without a model.", "channel", "model")
 _START_OVER = re.compile(r"\W*新对话\W*")
 _WRONG_ANSWER = re.compile(r"\W*(?:你|刚才|这个|上一条)*回?答错了[吧啊呀]?(?:\W+(.*))?", re.DOTALL)
-_BARE_CONFIRMATION = re.compile(r"\W*(?:确认|确定|取消|同意|好的?|是的?|可以|ok|yes)\W*", re.IGNORECASE)
+_BARE_CONFIRMATION = re.compile(r"\W*(?:确认|确定|取消|同意|拒绝|好的?|是的?|可以|ok|yes)\W*", re.IGNORECASE)
 
 
 Keep = Callable[[Transaction], None]  # stores what a turn leaves behind besides its reply
@@ -111,10 +111,10 @@ class Turns:
         if _START_OVER.fullmatch(text):
             self._memory.clear(event.chat, person)
             return "好的，之前聊的内容已经清空。"
-        if _BARE_CONFIRMATION.fullmatch(text) and (code := self._ledger.waiting_code(turn.user_key, event.chat)):
-            return (
-                f"还没有执行。请点卡片上的按钮，或者回复“{cards.CONFIRM.label} {code}”或“{cards.CANCEL.label} {code}”。"
-            )
+        if _BARE_CONFIRMATION.fullmatch(text) and (
+            ways := self._ledger.asking.ways_to_answer(turn.user_key, event.chat)
+        ):
+            return f"还没有执行。请点卡片上的按钮，或者回复{ways}。"
         return None
 
     def _report(self, turn: Turn, person: Person, remark: str | None) -> tuple[Reply, Keep]:

@@ -4,6 +4,10 @@ roles:
   buyer: {e9_roles: [采购员]}
   vp: {people: [vp]}
 
+approvals:
+  rules:
+    - {skill: create_purchase_order, amount: {field: 金额（元）, above: 500000}, approvers: [{role: vp}]}
+
 packs:
   e9:
     approve_workflows: all

@@ -1,7 +1,7 @@
 """Employees, their roles and their departments, as E9 records them."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from adapters.access import read_only
 from adapters.people import Employee
@@ -33,11 +33,12 @@ WHERE {test}
 ORDER BY m.id
 """
 _STAFF = """
-SELECT h.id, h.lastname, h.seclevel, h.departmentid, h.subcompanyid1, h.jobtitle, d.departmentname
+SELECT h.id, h.loginid, h.lastname, h.seclevel, h.departmentid, h.subcompanyid1, h.jobtitle, d.departmentname
 FROM hrmresource h
 LEFT JOIN hrmdepartment d ON d.id = h.departmentid
 WHERE h.status IN (0, 1, 2, 3) AND COALESCE(h.accounttype, 0) = 0 AND {test}
 """
+_MANAGER = "SELECT m.loginid FROM hrmresource h JOIN hrmresource m ON m.id = h.managerid WHERE h.id = :id"
 # What a role's member names, by its `resourcetype`: a person, a branch, a department or a job title.
 # Other kinds grant nothing.
 _MEMBER_COLUMNS = {1: "id", 2: "subcompanyid1", 3: "departmentid", 5: "jobtitle"}
@@ -87,6 +88,16 @@ class E9Directory:
             codes[row["id"], row["lastname"] or ""].update([str(row["code"])] if row["code"] else [])
         return [(name, code) for (_, name), found in codes.items() for code in sorted(found) or [""]]
 
+    def manager(self, employee: Employee) -> str:
+        return next((row["loginid"] or "" for row in self._database.query(_MANAGER, id=employee.id)), "")
+
+    def logins(self, roles: Collection[str], departments: Collection[str]) -> set[str]:
+        found = [row for row in self.memberships() if row["rolesmark"] in roles] if roles else []
+        if departments:
+            units, staff = self._units(), self._database.query(_STAFF.format(test="1 = 1"))
+            found += [row for row in staff if not _lineage(units, row["departmentid"]).isdisjoint(departments)]
+        return {row["loginid"] for row in found if row["loginid"]}
+
     def roles(self, employee: Employee) -> set[str]:
         return {row["rolesmark"] for row in self.memberships(person=employee.id)}
 
@@ -108,15 +119,21 @@ class E9Directory:
         ]
 
     def departments(self, employee: Employee) -> set[str]:
-        units = {
+        (own,) = self._database.query("SELECT departmentid FROM hrmresource WHERE id = :id", id=employee.id)
+        return _lineage(self._units(), own["departmentid"])
+
+    def _units(self) -> dict[int, Row]:
+        return {
             row["id"]: row for row in self._database.query("SELECT id, departmentname, supdepid FROM hrmdepartment")
         }
-        (own,) = self._database.query("SELECT departmentid FROM hrmresource WHERE id = :id", id=employee.id)
-        names, unit_id = set(), own["departmentid"]
-        while unit := units.pop(unit_id, None):  # popping ends a cycle in the data
-            names.add(unit["departmentname"])
-            unit_id = unit["supdepid"]
-        return names
+
+
+def _lineage(units: Mapping[int, Row], unit_id: int) -> set[str]:
+    """The names of a department and of those above it."""
+    names: dict[int, str] = {}
+    while unit_id in units and unit_id not in names:  # the data may hold a cycle
+        names[unit_id], unit_id = units[unit_id]["departmentname"], units[unit_id]["supdepid"]
+    return set(names.values())
 
 
 def _reaches(rule: Row, employee: Row) -> bool:

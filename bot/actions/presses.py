@@ -1,44 +1,32 @@
-"""The one confirm path: a button, or its code typed back."""
+"""The one way to answer a card: a button, or its code typed back."""
 
 import time
 
 import sqlalchemy as sa
 
 from adapters.im.base import Card, Chat, Event
-from bot import audit, cards, logs
-from bot.actions.ledger import ENDINGS, Ledger, State
-from bot.actions.writes import WRITE
+from bot import audit, logs
+from bot.actions.asking import Origin, settled
+from bot.actions.ledger import CONFIRMING, ENDINGS, Ledger, State
+from bot.cards import BUTTONS, CANCEL, typed_press
 from bot.identity import Identity
 from bot.inbox import PRESS, Inbox, chat_of
 from bot.jobs import Job, Queue
 from bot.outbox import Outbox
 from bot.store.database import Row, Store, Transaction
-from bot.store.tables import actions
+from bot.store.tables import cards
 
-_NO_SUCH_CARD = "没有找到等你确认的这张卡片，请重新发起。"
-_NOT_YOURS = "这张卡片只有发起人本人能确认或取消。"
+_NO_SUCH_CARD = "没有找到等你处理的这张卡片，请重新发起。"
 _TOO_LATE = "卡片已过期，没有执行。需要的话请重新发起。"
-_DUPLICATE = "同一件事已经确认过了，这张卡片不再执行。"
 
 
 class Presses:
-    def __init__(
-        self,
-        store: Store,
-        queue: Queue,
-        inbox: Inbox,
-        outbox: Outbox,
-        ledger: Ledger,
-        identity: Identity,
-        execute_seconds: float,
-    ) -> None:
-        self._store = store
-        self._queue = queue
+    def __init__(self, queue: Queue, inbox: Inbox, outbox: Outbox, ledger: Ledger, identity: Identity):
         self._inbox = inbox
         self._outbox = outbox
+        self._asking = ledger.asking
         self._ledger = ledger
         self._identity = identity
-        self._execute_seconds = execute_seconds
         queue.handlers[PRESS] = self._handle
 
     def _handle(self, job: Job) -> None:
@@ -52,32 +40,33 @@ class Presses:
     def _apply(self, tx: Transaction, press: Event, turn_id: int) -> str:
         """Carries the press out, and returns what to tell the presser beyond what the card's chat hears."""
         presser = self._identity.user_key(press.chat.channel, press.user_id)
-        key, action = _pressed(tx, press, presser)
-        if action is None or key not in (cards.CONFIRM.key, cards.CANCEL.key):
+        key, card = _pressed(tx, press, presser)
+        if card is None or key not in card.buttons:
             return _NO_SUCH_CARD
-        if action.user_key != presser:
-            audit.record(
-                tx, presser, "press", action.skill, action.args, "refused", turn_id=turn_id, action_id=action.id
-            )
-            return _NOT_YOURS
-        if action.state in ENDINGS:
-            return f"这张卡片已经处理过了：{ENDINGS[action.state]}。"
-        if action.state != State.PROPOSED:  # a double press needs no answer: the outcome is on its way
-            return "" if key == cards.CONFIRM.key else "已经在执行了，来不及取消。"
+        if card.user_key != presser:
+            audit.record(tx, presser, "press", card.topic, {"card": card.title}, "refused", turn_id=turn_id)
+            return "这张卡片只有发起人本人能确认或取消。" if card.topic == CONFIRMING else "这张卡片不是发给你的。"
 
-        same_chat = _same(press.chat, chat_of(action))
-        origin = {"turn_id": turn_id, "route": press.route if same_chat else {}}
-        if time.time() > action.expires_at:
-            self._ledger.settle(tx, action, State.PROPOSED, State.EXPIRED, _TOO_LATE, **origin)
-        elif key == cards.CANCEL.key:
-            self._ledger.settle(tx, action, State.PROPOSED, State.CANCELLED, "已取消，没有执行。", **origin)
-        elif action.business_key and tx.execute(_claimed(action.business_key)).first():
-            self._ledger.settle(tx, action, State.PROPOSED, State.FAILED, _DUPLICATE, **origin)
-        else:
-            claim = {"claimed_key": action.business_key, "execute_by": time.time() + self._execute_seconds}
-            if self._ledger.move(tx, action, State.PROPOSED, State.QUEUED, **claim, **origin):
-                self._queue.add(tx, WRITE, action.id)
+        card, same_chat = self._asking.locked(tx, card), _same(press.chat, chat_of(card))
+        origin, topic = Origin(turn_id, press.route if same_chat else {}), self._asking.topics[card.topic]
+        if card.answer or card.status:
+            return self._again(tx, card, key, origin)
+        if time.time() > card.expires_at:
+            topic.expired(tx, card, origin)
+            return _TOO_LATE
+        tx.update(cards, card.id, answer=key)
+        topic.pressed(tx, card, key, origin)
         return "收到，结果会发在卡片所在的会话里。" if press.chat.is_group and not same_chat else ""
+
+    def _again(self, tx: Transaction, card: Row, key: str, origin: Origin) -> str:
+        """Only a write that still awaits its approver can be taken back."""
+        if card.topic == CONFIRMING and key == CANCEL.key:
+            awaiting = self._ledger.on_card(tx, card.card_id, State.AWAITING)
+            if self._ledger.settle_all(tx, awaiting, State.CANCELLED, "已撤回，没有执行。", origin):
+                return ""
+        if card.status:
+            return f"这张卡片已经处理过了：{card.status}。"
+        return "" if key == card.answer else "已经在执行了，来不及更改。"  # after a double press, the outcome is coming
 
 
 def card_once_pressed(store: Store, press: Event, presser: str) -> Card | None:
@@ -85,27 +74,21 @@ def card_once_pressed(store: Store, press: Event, presser: str) -> Card | None:
 
     None if the press does not count, so that a bystander cannot take the buttons away.
     """
-    action = store.first(actions.select().where(actions.c.card_id == press.card_id))
-    button = next((button for button in (cards.CONFIRM, cards.CANCEL) if button.key == press.text), None)
-    if action is None or button is None or action.user_key != presser:
+    card = store.first(cards.select().where(cards.c.card_id == press.card_id))
+    if card is None or press.text not in card.buttons or card.user_key != presser:
         return None
-    if action.state != State.PROPOSED:
-        return cards.settled_card(action, ENDINGS.get(action.state, f"已收到{cards.CONFIRM.label}"))
-    late = time.time() > action.expires_at
-    return cards.settled_card(action, ENDINGS[State.EXPIRED] if late else f"已收到{button.label}")
+    late = card.answer is None and time.time() > card.expires_at
+    received = f"已收到{BUTTONS[card.answer or press.text].label}"
+    return settled(card, card.status or (ENDINGS[State.EXPIRED] if late else received))
 
 
 def _pressed(tx: Transaction, press: Event, presser: str) -> tuple[str, Row | None]:
-    """The button's key and its action, locked until the transaction ends."""
-    if typed := None if press.card_id else cards.typed_press(press.text):
-        key, which = typed[0], sa.and_(actions.c.user_key == presser, actions.c.code == typed[1])
+    """The button's key, and its card."""
+    if typed := None if press.card_id else typed_press(press.text):
+        key, which = typed[0], sa.and_(cards.c.user_key == presser, cards.c.code == typed[1])
     else:
-        key, which = press.text, actions.c.card_id == press.card_id
-    return key, tx.execute(actions.select().where(which).order_by(actions.c.id.desc()).with_for_update()).first()
-
-
-def _claimed(business_key: str) -> sa.Executable:
-    return sa.select(actions.c.id).where(actions.c.claimed_key == business_key)
+        key, which = press.text, cards.c.card_id == press.card_id
+    return key, tx.execute(cards.select().where(which).order_by(cards.c.id.desc())).first()
 
 
 def _same(one: Chat, other: Chat) -> bool:

@@ -7,22 +7,23 @@ import structlog
 
 from adapters.errors import OutcomeUnknownError, RemoteError, UnavailableError
 from bot import logs
-from bot.actions.ledger import Ledger, State, proposal_of
+from bot.actions.asking import Origin
+from bot.actions.ledger import ENDINGS, WRITE, Ledger, State, proposal_of
 from bot.identity import Identity, TurnedAwayError
 from bot.inbox import chat_of
 from bot.jobs import Job, Queue
+from bot.messenger import Address
 from bot.outbox import Outbox
 from bot.sdk import Result
+from bot.skills import results
 from bot.skills.context import Caller
-from bot.skills.gate import CONFLICT, Gate, Proposal
+from bot.skills.gate import CONFLICT, Gate
 from bot.skills.limits import BusyError
 from bot.store.database import Row, Store
 from bot.store.tables import actions
 from egress.compose import escape
 
 log = structlog.get_logger()
-
-WRITE = "write"
 
 _LONGEST_WAIT_S = 60
 _WAITING = "已受理，等待系统恢复。办好后我会告诉你。"
@@ -42,24 +43,30 @@ class Writes:
     def _handle(self, job: Job) -> None:
         action = self._store.get(actions, job.ref)
         logs.of_turn(action.turn_id)
+        if action.state in ENDINGS:
+            with job.finish():
+                return
         if action.state == State.RUNNING:
             self._resolve(job, action)
         elif job.keeps_crashing:
-            self._end(job, action, State.QUEUED, State.FAILED, "没有执行：小办内部出错了，请联系管理员。")
+            self._refuse(job, action, State.QUEUED, Result.failure("internal_error", "小办内部出错了，请联系管理员。"))
         elif time.time() > action.execute_by:
             late = f"没有执行：“{escape(action.title)}”没能在时限内完成，请重新发起。"
-            self._end(job, action, State.QUEUED, State.EXPIRED, late)
+            self._end(job, action, State.QUEUED, State.EXPIRED, Result.failure("too_late", late))
         else:
             self._attempt(job, action)
 
     def _attempt(self, job: Job, action: Row) -> None:
-        state, proposal = State.QUEUED, _proposal(action)
+        state, proposal = State.QUEUED, proposal_of(action)
         try:
             caller = self._caller(action)
             result = self._gate.recheck(proposal, caller)
             if result is None:
                 with job.step() as tx:
-                    self._ledger.move(tx, action, State.QUEUED, State.RUNNING)
+                    started = self._ledger.move(tx, action, State.QUEUED, State.RUNNING)
+                if not started:  # its task was cancelled meanwhile
+                    with job.finish():
+                        return
                 state = State.RUNNING
                 result = self._gate.write(proposal, caller)
         except TurnedAwayError as refusal:
@@ -76,18 +83,18 @@ class Writes:
                 self._look_up(job, action)
             return
         if result.success:
-            self._end(job, action, state, State.DONE, result.message or "已完成。")
-        elif result.error_code == CONFLICT:
+            self._end(job, action, state, State.DONE, result)
+        elif result.error_code == CONFLICT and not action.step_id:  # a task makes its own repair
             self._ask_again(job, action, state, result, caller)
         else:
-            self._end(job, action, state, State.FAILED, f"没有执行：{result.message}")
+            self._refuse(job, action, state, result)
 
     def _resolve(self, job: Job, action: Row) -> None:
         """An earlier attempt may have taken effect, so from here no refusal proves that nothing was written."""
         result = None
         try:
             if self._may_resend(job, action):
-                caller, proposal = self._caller(action), _proposal(action)
+                caller, proposal = self._caller(action), proposal_of(action)
                 result = self._gate.recheck(proposal, caller, resending=True) or self._gate.write(proposal, caller)
         except (UnavailableError, OutcomeUnknownError) as error:
             self._wait(job, action, error)
@@ -95,14 +102,14 @@ class Writes:
         except TurnedAwayError:
             pass
         if result and result.success:
-            self._end(job, action, State.RUNNING, State.DONE, result.message or "已完成。")
+            self._end(job, action, State.RUNNING, State.DONE, result)
         else:
             self._look_up(job, action)
 
     def _look_up(self, job: Job, action: Row) -> None:
         found = None
         try:
-            found = None if job.keeps_crashing else self._gate.look_up(_proposal(action), self._caller(action))
+            found = None if job.keeps_crashing else self._gate.look_up(proposal_of(action), self._caller(action))
         except UnavailableError as error:
             if time.time() < action.execute_by:
                 self._wait(job, action, error)
@@ -110,11 +117,11 @@ class Writes:
         except TurnedAwayError:
             pass
         if found:
-            self._end(job, action, State.RUNNING, State.DONE, found.message)
+            self._end(job, action, State.RUNNING, State.DONE, found)
             return
         log.error("the outcome of a write is unknown", action_id=action.id, skill=action.skill)
         doubt = f"“{escape(action.title)}”已经发出，但我没能确认结果。为避免重复，我不会再发，请到系统里核实。"
-        self._end(job, action, State.RUNNING, State.UNKNOWN, doubt)
+        self._end(job, action, State.RUNNING, State.UNKNOWN, Result.failure(State.UNKNOWN, doubt))
 
     def _may_resend(self, job: Job, action: Row) -> bool:
         skill = self._gate.catalog.pinned(action.skill)
@@ -129,7 +136,7 @@ class Writes:
         person = self._identity.by_key(action.user_key)
         if person.login != action.requester:
             raise TurnedAwayError("你的账号现在对应另一位员工。")
-        return Caller(person, in_group=action.is_group, turn_id=action.turn_id)
+        return Caller(person, in_group=action.is_group, turn_id=action.turn_id, in_workflow=bool(action.step_id))
 
     def _wait(self, job: Job, action: Row, error: RemoteError, never_left: bool = False) -> None:
         log.warning("write will be retried", action_id=action.id, error=str(error))
@@ -149,15 +156,14 @@ class Writes:
             fresh = None
         message = f"没有执行：{conflict.message}" + ("\n请核对下面的新卡片。" if fresh else "")
         with job.finish() as tx:
-            if self._ledger.settle(tx, action, state, State.FAILED, message) and fresh:
-                self._ledger.propose(
-                    tx, fresh, caller.person, action.user_key, chat_of(action), action.route, action.turn_id
-                )
+            if self._ledger.settle(tx, action, state, State.FAILED, Result.failure(CONFLICT, message)) and fresh:
+                requester = Address(action.requester, action.user_key, chat_of(action))
+                self._ledger.propose(tx, fresh, requester, Origin(action.turn_id, action.route))
 
-    def _end(self, job: Job, action: Row, old: State, ending: State, message: str) -> None:
+    def _refuse(self, job: Job, action: Row, old: State, why: Result) -> None:
+        self._end(job, action, old, State.FAILED, replace(why, message=f"没有执行：{why.message}"))
+
+    def _end(self, job: Job, action: Row, old: State, ending: State, result: Result) -> None:
         with job.finish() as tx:
-            self._ledger.settle(tx, action, old, ending, message)
-
-
-def _proposal(action: Row) -> Proposal:
-    return replace(proposal_of(action), key=action.card_id)  # random, and the same for the action's whole life
+            if self._ledger.settle(tx, action, old, ending, replace(result, message=result.message or "已完成。")):
+                results.commit(tx, result)

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from adapters.errors import ConfigError
+from bot.config.approvals import ApprovalsConfig
 from bot.config.chats import ChatsConfig
 from bot.config.connections import ConnectionConfig
 from bot.config.mcp import McpConfig
@@ -26,6 +27,7 @@ class Listed(Strict):
     name: str = ""
     department: str = ""
     title: str = ""
+    manager: str = ""  # a login
     roles: list[str] = []
     active: bool = True
     ids: dict[str, str] = {}
@@ -47,6 +49,7 @@ class Role(Strict):
 class Config(Strict):
     identity: IdentityConfig = IdentityConfig()
     roles: dict[str, Role] = {}
+    approvals: ApprovalsConfig = ApprovalsConfig()
     routing: RoutingConfig = RoutingConfig()
     chats: ChatsConfig = ChatsConfig()
     output: OutputConfig = OutputConfig()

@@ -45,6 +45,9 @@ class Caller:
     opened: frozenset[str] = frozenset()  # private skills whose results this group may see
     progress: Callable[[str], None] = lambda title: None
     audited: bool = True  # false in a replay, which writes nothing
+    in_workflow: bool = False  # one that the operator wrote, which may also use skills that have no scope
+    only: frozenset[str] | None = None  # a sub-agent's few skills
+    retries: bool = True  # false where a job row does the retrying
     depth: int = 0
 
 
@@ -62,10 +65,10 @@ class CallContext:
         self.saw_private = self.saw_hidden = False
         self._gate = gate
         self._services = services
-        self._caller = caller
+        self.caller = caller
 
     def seconds_left(self) -> float:
-        return self._caller.deadline - time.monotonic()
+        return self.caller.deadline - time.monotonic()
 
     def invoke(self, skill: Skill, hook: Hook, args: dict[str, Any]) -> Any:
         return within(min(skill.manifest.timeout, self.seconds_left()), lambda: call_hook(hook, args, ctx=self))
@@ -76,16 +79,16 @@ class CallContext:
         return _Guarded(self._services.connections[name], self)
 
     def call(self, skill: str, /, **args: Any) -> Result:
-        if self._caller.depth >= _DEEPEST_CALL:
+        if self.caller.depth >= _DEEPEST_CALL:
             raise RecursionError(f"skills call each other more than {_DEEPEST_CALL} deep")
-        call = self._gate.call(skill, args, replace(self._caller, depth=self._caller.depth + 1))
-        self.used_conversation |= bool(self._caller.rows or self._caller.subject or self._caller.earlier)
+        call = self._gate.call(skill, args, replace(self.caller, depth=self.caller.depth + 1))
+        self.used_conversation |= bool(self.caller.rows or self.caller.subject or self.caller.earlier)
         self._inherit([call])
         assert call.result is not None  # a nested call is never a write
         return call.result
 
     def recall(self, kind: str, phrase: str) -> Ref | None:
-        found = references.resolve(kind, phrase.strip(), self._caller.rows, self._caller.subject)
+        found = references.resolve(kind, phrase.strip(), self.caller.rows, self.caller.subject)
         self.used_conversation |= found is not None
         return found
 
@@ -97,12 +100,12 @@ class CallContext:
 
     def attachment(self) -> File | None:
         self.used_conversation = True
-        return self._services.attachment(self._caller.turn_id) if self._caller.turn_id else None
+        return self._services.attachment(self.caller.turn_id) if self.caller.turn_id else None
 
     def results(self) -> list[Result]:
         self.used_conversation = True
-        self._inherit(self._caller.earlier)
-        made = ((call.result, (call.skill, call.args)) for call in self._caller.earlier)
+        self._inherit(self.caller.earlier)
+        made = ((call.result, (call.skill, call.args)) for call in self.caller.earlier)
         return [replace(result, origin=origin) for result, origin in made if result and result.success]
 
     def options(self, pack: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The one gate for skill calls: scope, arguments, confirmation, limits and audit."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from adapters.cache import Cache
@@ -38,6 +39,7 @@ class Call:
     proposal: Proposal | None = None
     private: bool = False
     hidden: bool = False  # from the model
+    given: dict[str, Any] = field(default_factory=dict)  # the arguments as they came, in which 上周 is still 上周
 
     def as_json(self) -> dict[str, Any]:
         return {"skill": self.skill, "args": self.args, "result": self.result and self.result.as_json()}
@@ -47,6 +49,7 @@ class Gate:
     def __init__(self, catalog: Catalog, services: Services, store: Store, cache: Cache, read_only: bool) -> None:
         self.catalog = catalog
         self.limits = Limits(cache)
+        self.vet: Callable[[Sequence[Proposal], Person], object] = lambda proposals, person: None  # for approval rules
         self._reads = Reads(catalog, cache, self.limits)
         self._services = services
         self._store = store
@@ -59,7 +62,7 @@ class Gate:
     def call(self, name: str, args: dict[str, Any], caller: Caller) -> Call:
         """Runs a read, or proposes a write. A failure is a result, never an exception."""
         context = CallContext(self, self._services, caller)
-        call = Call(name, args)
+        call = Call(name, args, given=args)
         try:
             skill = self._admit(self.catalog.pick(name, caller.person) if name in self.catalog.skills else name, caller)
             private = skill.manifest.audience != "group" and name not in caller.opened
@@ -67,7 +70,9 @@ class Gate:
             call = replace(call, args=arguments.normalise(skill.manifest, args, context.now))
             caller.progress(skill.manifest.title)
             if skill.writes:
-                call = replace(call, proposal=Proposal(self.catalog.pin(skill), _preview(skill, call.args, context)))
+                proposal = Proposal(self.catalog.pin(skill), _preview(skill, call.args, context))
+                self.vet([proposal], caller.person)
+                call = replace(call, proposal=proposal)
             else:
                 call = replace(call, result=self._reads.run(skill, call.args, context))
         except Exception as error:
@@ -153,7 +158,8 @@ class Gate:
     def _admit(self, skill: Skill | str, caller: Caller) -> Skill:
         if isinstance(skill, str):
             raise SkillError(f"没有 {escape(skill)} 这项功能。", "unknown_skill")
-        if not skill.manifest.allows(caller.person.roles):
+        in_scope = caller.in_workflow if skill.manifest.scope is None else skill.manifest.allows(caller.person.roles)
+        if not in_scope or (caller.only is not None and not caller.depth and skill.name not in caller.only):
             raise SkillError("你没有使用这项功能的权限。", "forbidden")
         if skill.name in self.catalog.off:
             raise SkillError("这项功能目前没有启用，请联系管理员。", "not_configured")

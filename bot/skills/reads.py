@@ -84,7 +84,7 @@ class Reads:
 
 def _retried(attempt: Callable[[], Result], skill: Skill, context: CallContext) -> Result:
     retry = skill.manifest.retry
-    for number in range(retry.attempts - 1):
+    for number in range(retry.attempts - 1 if context.caller.retries else 0):
         try:
             return attempt()
         except PASSING as error:

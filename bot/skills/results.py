@@ -1,7 +1,8 @@
 """Whatever a handler returned, as the standard result."""
 
 import json
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import structlog
@@ -12,8 +13,21 @@ from bot import logs
 from bot.sdk import Result, SkillError, escape, table
 from bot.skills.limits import BusyError
 from bot.skills.manifest import Manifest
+from bot.store.database import Transaction
 
 log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Deferred(Result):
+    """Of a skill that changes our own database. The change commits with the outcome, and so happens exactly once."""
+
+    change: Callable[[Transaction], object] = lambda tx: None
+
+
+def commit(tx: Transaction, result: Result | None) -> None:
+    if isinstance(result, Deferred):
+        result.change(tx)
 
 
 def as_json(value: Any) -> Any:

@@ -125,12 +125,35 @@ leases = sa.Table(
     **OPTIONS,
 )
 
-actions = sa.Table(
-    "actions",
+cards = sa.Table(
+    "cards",
     metadata,
     sa.Column("id", Serial, primary_key=True),
     sa.Column("card_id", Id, nullable=False, unique=True),
     sa.Column("code", Name, nullable=False),
+    sa.Column("topic", Name, nullable=False),
+    sa.Column("ref", sa.BigInteger, nullable=False),  # the row of that topic which it is about
+    sa.Column("title", sa.Text, nullable=False),
+    sa.Column("fields", sa.JSON, nullable=False),
+    sa.Column("buttons", sa.JSON, nullable=False),
+    sa.Column("holder", Id, nullable=False),  # the one person who may answer it
+    sa.Column("user_key", Id, nullable=False),  # the holder's platform and id there
+    *_chat_columns(),
+    sa.Column("answer", Name),
+    sa.Column("status", Name),  # what it shows in place of its buttons
+    sa.Column("expires_at", sa.Double, nullable=False),
+    sa.Index("ix_cards_user_key_code", "user_key", "code"),
+    sa.Index("ix_cards_topic_ref", "topic", "ref"),
+    **OPTIONS,
+)
+
+actions = sa.Table(
+    "actions",
+    metadata,
+    sa.Column("id", Serial, primary_key=True),
+    sa.Column("key", Name, nullable=False),  # its idempotency key
+    sa.Column("card_id", Id, nullable=False, index=True),
+    sa.Column("choice", Name, nullable=False),  # the button on that card which confirms it
     sa.Column("state", Name, nullable=False, index=True),
     sa.Column("skill", Name, nullable=False),
     sa.Column("args", sa.JSON, nullable=False),
@@ -144,11 +167,13 @@ actions = sa.Table(
     *_chat_columns(),
     sa.Column("route", sa.JSON, nullable=False),
     sa.Column("turn_id", sa.BigInteger),
+    sa.Column("step_id", sa.BigInteger, index=True),
+    sa.Column("place", sa.Integer),  # in its step's list of writes
+    sa.Column("approvals", sa.JSON, nullable=False),
     sa.Column("created_at", sa.Double, nullable=False),
-    sa.Column("expires_at", sa.Double, nullable=False),
     sa.Column("execute_by", sa.Double),
     sa.Column("outcome", LongText),
-    sa.Index("ix_actions_user_key_code", "user_key", "code"),
+    sa.Column("result", sa.JSON),
     **OPTIONS,
 )
 

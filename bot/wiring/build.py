@@ -6,7 +6,6 @@ from contextlib import ExitStack, closing
 from adapters.cache import Cache
 from adapters.errors import ConfigError
 from adapters.im.base import Channel
-from bot.actions.writes import Writes
 from bot.app import Bot
 from bot.config import load_config
 from bot.identity import Identity
@@ -23,6 +22,7 @@ from bot.wiring.connections import add_connections
 from bot.wiring.e9 import add_e9
 from bot.wiring.outputs import add_outputs
 from bot.wiring.parts import Parts
+from bot.wiring.writes import add_writes
 
 
 def open_store(settings: Settings) -> Store:
@@ -69,8 +69,16 @@ def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
     gate = Gate(catalog, services, store, cache, settings.read_only)
     # Each of these registers its kind of job with the queue.
     turns = open_turns(parts, gate, identity, messaging.inbox, messaging.replies, messaging.ledger)
-    Writes(store, parts.queue, messaging.outbox, messaging.ledger, identity, gate)
-    bot = Bot(**vars(parts), inbox=messaging.inbox, outbox=messaging.outbox, identity=identity, gate=gate, turns=turns)
+    add_writes(parts, messaging, identity, gate)
+    bot = Bot(
+        **vars(parts),
+        inbox=messaging.inbox,
+        outbox=messaging.outbox,
+        ledger=messaging.ledger,
+        identity=identity,
+        gate=gate,
+        turns=turns,
+    )
     add_gateways(bot)
     return bot
 

@@ -9,8 +9,10 @@ from adapters.im.local import Terminal
 from adapters.im.wecom.app import WeComApp, WeComSettings
 from adapters.im.wecom.bot import SocketSettings, UrlSettings
 from adapters.im.wecom.bot_url import UrlBot
+from bot.actions.asking import Asking
 from bot.actions.ledger import Ledger
 from bot.actions.presses import Presses
+from bot.actions.rules import Rules
 from bot.app import Bot
 from bot.attachments import Attachments
 from bot.gateway import Gateway
@@ -34,6 +36,7 @@ class Messaging:
     inbox: Inbox
     outbox: Outbox
     ledger: Ledger
+    messenger: Messenger
     replies: Replies
     attachments: Attachments
 
@@ -79,13 +82,16 @@ def open_messaging(parts: Parts, identity: Identity) -> Messaging:
     inbox = Inbox(store, queue, channels, identity, chats.bot_names)
     outbox = Outbox(store, queue, channels, parts.config.output.policy())
     Sender(store, queue, outbox, channels, chats.send_limits)
-    ledger = Ledger(store, queue, outbox, settings.confirm_seconds)
-    Presses(store, queue, inbox, outbox, ledger, identity, settings.execute_seconds)
+    asking = Asking(store, queue, outbox, parts.config.approvals, settings.timezone)
+    ledger = Ledger(
+        queue, outbox, asking, Rules(parts.config.approvals.rules), settings.confirm_seconds, settings.execute_seconds
+    )
+    Presses(queue, inbox, outbox, ledger, identity)
     messenger = Messenger(store, inbox, outbox, identity, channels)
     parts.add_connection("messenger", messenger)
     attachments = Attachments(store, queue, channels, parts.cache, settings.memory_seconds)
     replies = Replies(inbox, outbox, ledger, messenger, attachments, channels, parts.cache, chats)
-    return Messaging(inbox, outbox, ledger, replies, attachments)
+    return Messaging(inbox, outbox, ledger, messenger, replies, attachments)
 
 
 def add_gateways(bot: Bot) -> None:

@@ -1,7 +1,6 @@
 import re
 
 import pytest
-from flask import request
 
 from bot.store.tables import actions, audit, outbox
 from tests.standins.model import calls
@@ -38,7 +37,7 @@ def closed(office):
 def test_nothing_changes_before_the_press_and_one_thing_after_it(any_office):
     before = any_office.approvals()
     employee, heard = propose(any_office, "请按<b>预算</b>执行")
-    assert list(heard.card.buttons) == ["确认", "取消"] and "请按<b>预算</b>执行" in heard.card.text
+    assert list(heard.card.buttons) == ["确认", "取消"] and "请按＜b>预算＜/b>执行" in heard.text
     assert any_office.approvals() == before
     any_office.restart()
     assert "已同意" in employee.clicks(heard.card, "确认", times=3).text
@@ -160,21 +159,13 @@ def test_a_waiting_write_is_dropped_after_its_time(office):
     assert states(office) == ["expired"]
 
 
-@pytest.mark.parametrize(("took_effect", "ending"), [(True, "已完成"), (False, "结果待核实")])
-def test_a_lost_reply_is_looked_up_and_never_resent(office, took_effect, ending):
-    submits = []
-
-    def drop_the_reply():
-        submits.append(request.path)
-        if took_effect:
-            office.e9_api.submit()
-        return "<html>Gateway Timeout</html>", 504
-
-    office.e9_api.app.view_functions["submit"] = drop_the_reply
+@pytest.mark.parametrize(("fault", "ending"), [("late_error", "已完成"), ("error", "结果待核实")])
+def test_a_lost_reply_is_looked_up_and_never_resent(office, fault, ending):
+    office.e9_api.faults = [fault]
     employee, heard = propose(office)
     employee.clicks(heard.card, "确认")
     office.later(600)
-    assert (len(submits), heard.card.status) == (1, ending)
+    assert (office.e9_api.calls, heard.card.status) == (["submitRequest"], ending)
 
 
 def test_a_handler_that_crashes_leaves_the_outcome_unknown(office, closed):

@@ -3,6 +3,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from bot.jobs import LEASE_S, LeaseLostError
+from bot.store import tasks  # noqa: F401
 from bot.store.database import newest_revision
 from bot.store.tables import inbox, jobs, metadata
 from bot.turns import Turns

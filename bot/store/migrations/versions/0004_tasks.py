@@ -1,0 +1,132 @@
+"""Cards, tasks and schedules."""
+
+import sqlalchemy as sa
+from alembic import op
+
+from bot.store.tables import OPTIONS, Id, LongText, Name, Serial
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    op.drop_table("actions")
+    op.create_table(
+        "cards",
+        sa.Column("id", Serial, primary_key=True),
+        sa.Column("card_id", Id, nullable=False),
+        sa.Column("code", Name, nullable=False),
+        sa.Column("topic", Name, nullable=False),
+        sa.Column("ref", sa.BigInteger, nullable=False),
+        sa.Column("title", sa.Text, nullable=False),
+        sa.Column("fields", sa.JSON, nullable=False),
+        sa.Column("buttons", sa.JSON, nullable=False),
+        sa.Column("holder", Id, nullable=False),
+        sa.Column("user_key", Id, nullable=False),
+        sa.Column("channel", Name, nullable=False),
+        sa.Column("chat_id", Id, nullable=False),
+        sa.Column("is_group", sa.Boolean, nullable=False),
+        sa.Column("answer", Name),
+        sa.Column("status", Name),
+        sa.Column("expires_at", sa.Double, nullable=False),
+        sa.UniqueConstraint("card_id", name="uq_cards_card_id"),
+        sa.Index("ix_cards_topic_ref", "topic", "ref"),
+        sa.Index("ix_cards_user_key_code", "user_key", "code"),
+        **OPTIONS,
+    )
+    op.create_table(
+        "actions",
+        sa.Column("id", Serial, primary_key=True),
+        sa.Column("key", Name, nullable=False),
+        sa.Column("card_id", Id, nullable=False, index=True),
+        sa.Column("choice", Name, nullable=False),
+        sa.Column("state", Name, nullable=False, index=True),
+        sa.Column("skill", Name, nullable=False),
+        sa.Column("args", sa.JSON, nullable=False),
+        sa.Column("title", sa.Text, nullable=False),
+        sa.Column("fields", sa.JSON, nullable=False),
+        sa.Column("precondition", sa.JSON),
+        sa.Column("business_key", Name),
+        sa.Column("claimed_key", Name),
+        sa.Column("requester", Id, nullable=False),
+        sa.Column("user_key", Id, nullable=False),
+        sa.Column("channel", Name, nullable=False),
+        sa.Column("chat_id", Id, nullable=False),
+        sa.Column("is_group", sa.Boolean, nullable=False),
+        sa.Column("route", sa.JSON, nullable=False),
+        sa.Column("turn_id", sa.BigInteger),
+        sa.Column("step_id", sa.BigInteger, index=True),
+        sa.Column("place", sa.Integer),
+        sa.Column("approvals", sa.JSON, nullable=False),
+        sa.Column("created_at", sa.Double, nullable=False),
+        sa.Column("execute_by", sa.Double),
+        sa.Column("outcome", LongText),
+        sa.Column("result", sa.JSON),
+        sa.UniqueConstraint("claimed_key", name="uq_actions_claimed_key"),
+        **OPTIONS,
+    )
+    op.create_table(
+        "tasks",
+        sa.Column("id", Serial, primary_key=True),
+        sa.Column("name", Name, nullable=False),
+        sa.Column("title", sa.Text, nullable=False),
+        sa.Column("state", Name, nullable=False, index=True),
+        sa.Column("plan", sa.JSON, nullable=False),
+        sa.Column("inputs", sa.JSON, nullable=False),
+        sa.Column("owner", Id, nullable=False, index=True),
+        sa.Column("starter", Id, index=True),
+        sa.Column("dm", sa.JSON),
+        sa.Column("turn_id", sa.BigInteger, index=True),
+        sa.Column("schedule_id", sa.BigInteger),
+        sa.Column("event_id", sa.BigInteger),
+        sa.Column("late_for", sa.Double),
+        sa.Column("outcome", LongText),
+        sa.Column("created_at", sa.Double, nullable=False, index=True),
+        sa.Column("ended_at", sa.Double),
+        **OPTIONS,
+    )
+    op.create_table(
+        "task_steps",
+        sa.Column("id", Serial, primary_key=True),
+        sa.Column("task_id", sa.BigInteger, nullable=False),
+        sa.Column("path", Id, nullable=False),
+        sa.Column("state", Name, nullable=False),
+        sa.Column("definition", sa.JSON, nullable=False),
+        sa.Column("input", sa.JSON, nullable=False),
+        sa.Column("output", sa.JSON),
+        sa.Column("taint", sa.JSON, nullable=False),
+        sa.Column("notes", sa.JSON, nullable=False),
+        sa.Column("awaits", Name, index=True),
+        sa.Column("created_at", sa.Double, nullable=False),
+        sa.Column("ended_at", sa.Double),
+        sa.UniqueConstraint("task_id", "path", name="uq_task_steps_task_id"),
+        **OPTIONS,
+    )
+    op.create_table(
+        "schedules",
+        sa.Column("id", Serial, primary_key=True),
+        sa.Column("kind", Name, nullable=False),
+        sa.Column("trigger_key", Name),
+        sa.Column("active", sa.Boolean, nullable=False),
+        sa.Column("owner", Id, nullable=False, index=True),
+        sa.Column("dm", sa.JSON),
+        sa.Column("title", sa.Text, nullable=False),
+        sa.Column("timing", sa.JSON, nullable=False),
+        sa.Column("content", sa.JSON, nullable=False),
+        sa.Column("next_at", sa.Double, nullable=False),
+        sa.Column("note", sa.Text),
+        sa.Column("created_at", sa.Double, nullable=False),
+        sa.UniqueConstraint("trigger_key", name="uq_schedules_trigger_key"),
+        **OPTIONS,
+    )
+    op.create_table(
+        "events",
+        sa.Column("id", Serial, primary_key=True),
+        sa.Column("event_key", Name, nullable=False),
+        sa.Column("name", Name, nullable=False),
+        sa.Column("payload", sa.JSON, nullable=False),
+        sa.Column("received_at", sa.Double, nullable=False),
+        sa.UniqueConstraint("event_key", name="uq_events_event_key"),
+        sa.Index("ix_events_name_received_at", "name", "received_at"),
+        **OPTIONS,
+    )
