@@ -10,6 +10,8 @@ import structlog
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from adapters.imports import without
+
 log = structlog.get_logger()
 
 PREFIX = "xiaoban:"
@@ -24,7 +26,8 @@ class Cache:
                 url, socket_timeout=1, socket_connect_timeout=1, retry=Retry(NoBackoff(), 1)
             )
         else:
-            import fakeredis  # slow to import, and unused beside a real server
+            with without("numpy"):  # 12 MB, for vector sets
+                import fakeredis  # slow to import, and unused beside a real server
 
             self.redis = fakeredis.FakeRedis(server=fakeredis.FakeServer())
 

@@ -43,7 +43,7 @@ def open_engine(url: str, setting: str, **options: Any) -> sa.Engine:
 
 class Database:
     def __init__(self, url: str, setting: str) -> None:
-        self._engine = open_engine(url, setting, pool_size=10, max_overflow=10)
+        self._engine = open_engine(url, setting, pool_size=20, max_overflow=0, pool_use_lifo=True)
         self._dialect = _SQLGLOT_NAMES.get(self._engine.name, self._engine.name)
         self._readable: dict[tuple[str, ...], list[str]] = {}
         if self._dialect == "sqlite" and not Path(self._engine.url.database or "").is_file():

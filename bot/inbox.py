@@ -59,7 +59,7 @@ class Inbox:
             self._insert_once(mixed_groups, channel=event.chat.channel, chat_id=event.chat.id)
         key = event_key(event.chat.channel, event.id)
         try:
-            with self._store.transaction() as tx:
+            with self._store.transaction(urgent=True) as tx:
                 return self._store_event(tx, key, event)
         except sa.exc.IntegrityError:
             (earlier,) = self._store.rows(_BY_KEY, key=key)
@@ -148,7 +148,7 @@ class Inbox:
 
     def _insert_once(self, table: sa.Table, **values: Any) -> bool:
         try:
-            with self._store.transaction() as tx:
+            with self._store.transaction(urgent=True) as tx:
                 tx.execute(table.insert(), values)
         except sa.exc.IntegrityError:
             return False

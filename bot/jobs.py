@@ -141,7 +141,7 @@ class Queue:
     def _change_running(self, **values: float | None) -> None:
         if running := self._running.copy():
             ours = jobs.update().where(jobs.c.id.in_(running.values()), jobs.c.lease.in_(running))
-            with self._store.transaction() as tx:
+            with self._store.transaction(urgent=True) as tx:
                 tx.execute(ours.values(**values))
 
     def _claim(self, row: Row) -> Job | None:

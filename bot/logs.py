@@ -7,7 +7,10 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from typing import Any
 
-import structlog
+from adapters.imports import without
+
+with without("rich"):  # 8 MB, for coloured tracebacks
+    import structlog
 
 _CREDENTIAL = re.compile(r"(?i)\b(access_token|corpsecret|secret|session|response_code|key|sign|ticket)=[^\s&\"'\\]+")
 _URL_PASSWORD = re.compile(r"(://[^/\s:@]*):[^/\s@]+@")

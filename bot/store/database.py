@@ -4,7 +4,7 @@ import hashlib
 import json
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -67,20 +67,17 @@ class Transaction:
 class Store:
     def __init__(self, url: str) -> None:
         self._is_sqlite = url.startswith("sqlite")
-        options: dict[str, Any] = {"connect_args": {"timeout": 4, "isolation_level": None}}
-        if not self._is_sqlite:
-            # READ COMMITTED takes no gap locks, so workers do not deadlock over the jobs table.
-            options = {"isolation_level": "READ COMMITTED", "connect_args": {"connect_timeout": 3}}
-        serialise = partial(json.dumps, ensure_ascii=False, default=str)
-        self.engine = open_engine(url, _SETTING, pool_size=10, max_overflow=30, json_serializer=serialise, **options)
-        # SQLite has one writer. Threads queue here, instead of sleeping in its busy handler.
-        self._one_writer: AbstractContextManager[Any] = threading.Lock() if self._is_sqlite else nullcontext()
+        options = {"json_serializer": partial(json.dumps, ensure_ascii=False, default=str)}
         if self._is_sqlite:
-            sa.event.listen(self.engine, "connect", lambda connection, _: connection.execute("PRAGMA journal_mode=WAL"))
+            self.engine, self._writing = _open_sqlite(url, 8, **options), _open_sqlite(url, 1, **options)
+        else:
+            self.engine = self._writing = _open_mysql(url, **options)
+        self._urgent_writers, self._other_writers = threading.Lock(), threading.Lock()
 
     @contextmanager
-    def transaction(self) -> Iterator[Transaction]:
-        with self._connection() as connection:
+    def transaction(self, urgent: bool = False) -> Iterator[Transaction]:
+        """An `urgent` one has a deadline, such as an acknowledgement's, and overtakes others that wait for SQLite."""
+        with self._connection(urgent) as connection:
             transaction = Transaction(connection)
             yield transaction
         for callback in transaction.after_commit:
@@ -106,6 +103,7 @@ class Store:
 
     def close(self) -> None:
         self.engine.dispose()
+        self._writing.dispose()
 
     def _revisions(self) -> list[str]:
         if not sa.inspect(self.engine).has_table("alembic_version"):
@@ -125,8 +123,31 @@ class Store:
             raise ConfigError(f"the database ({_SETTING}) was written by a newer release: {error}") from None
 
     @contextmanager
-    def _connection(self) -> Iterator[sa.Connection]:
-        with self._one_writer, self.engine.begin() as connection:
-            if self._is_sqlite:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+    def _connection(self, urgent: bool = False) -> Iterator[sa.Connection]:
+        if not self._is_sqlite:
+            with self._writing.begin() as connection:
+                yield connection
+            return
+        # SQLite has one writer. Threads queue here, instead of sleeping in its busy handler,
+        # and of those that are not urgent, only one at a time stands among those that are.
+        with (
+            nullcontext() if urgent else self._other_writers,
+            self._urgent_writers,
+            self._writing.begin() as connection,
+        ):
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
+
+
+def _open_sqlite(url: str, connections: int, **options: Any) -> sa.Engine:
+    """The same few connections are used again and again, since each keeps its own statements and pages."""
+    pool = {"pool_size": connections, "max_overflow": 0, "pool_use_lifo": True}
+    engine = open_engine(url, _SETTING, connect_args={"timeout": 4, "isolation_level": None}, **pool, **options)
+    sa.event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA journal_mode=WAL"))
+    return engine
+
+
+def _open_mysql(url: str, **options: Any) -> sa.Engine:
+    # READ COMMITTED takes no gap locks, so workers do not deadlock over the jobs table.
+    options |= {"isolation_level": "READ COMMITTED", "connect_args": {"connect_timeout": 3}}
+    return open_engine(url, _SETTING, pool_size=10, max_overflow=30, **options)
