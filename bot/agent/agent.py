@@ -12,7 +12,7 @@ from bot.agent.lessons import Lessons
 from bot.agent.loop import Loop
 from bot.agent.routing import Router, Routing
 from bot.agent.toolbox import FIND, Toolbox, size
-from bot.memory import Slots
+from bot.memory import Slots, table_rows
 from bot.sdk import escape
 from bot.skills.arguments import INVALID
 from bot.skills.catalog import Skill
@@ -59,8 +59,10 @@ class Agent:
         assert routing.direct
         started = time.monotonic()
         call = self._gate.call(*routing.direct, caller)
-        if self._model and call.result and call.result.error_code in _MAYBE_MISREAD:
-            return False
+        if call.result and (self._model or routing.is_a_guess):
+            found_nothing = routing.has_free_text and table_rows(call.result) == []
+            if found_nothing or call.result.error_code in _MAYBE_MISREAD:
+                return False
         answer.add(call, started)
         answer.hidden = call.hidden
         if call.result:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any
@@ -12,7 +12,7 @@ from bot.agent.direct.grammar import Grammar, is_strong
 from bot.agent.direct.lexicon import Role, Wording, fold, lexicon
 from bot.agent.direct.matching import Match
 from bot.agent.direct.names import SiteNames
-from bot.agent.direct.tokens import MOMENT, WHEN, Names, Text
+from bot.agent.direct.tokens import CODE, MOMENT, WHEN, Names, Text
 from bot.config.routing import RoutingConfig, Rule
 from bot.sdk import escape
 from bot.search import Index, fragments, terms
@@ -35,6 +35,8 @@ class Routing:
     wants_data: bool  # whether the question is about something that a skill looks up
     without_model: str  # what to say when there is neither a direct call nor a model
     notes: list[str] = field(default_factory=list)  # for the model, from the routing rules that apply
+    has_free_text: bool = False  # the direct call holds words that may have been taken for a value by mistake
+    is_a_guess: bool = False  # and only finding something shows that the question was meant for its skill
 
 
 class Router:
@@ -73,14 +75,20 @@ class Router:
             ranked.sort(key=lambda skill: skill.name != winner.skill)
 
         topical = self._topical(text)
-        nearest = [skill for skill in ranked[:3] if skill.name in topical or (winner and skill.name == winner.skill)]
+        understood = winner.skill if winner and not winner.is_a_guess else None
+        nearest = [skill for skill in ranked[:3] if skill.name in topical or skill.name == understood]
+        assured = {*self._config.always, *([last.name] if last and follow_ups.continues(question) else [])}
         leans_on_last = last is not None and (follow_ups.continues(question) or _has_values(text))
         return Routing(
-            candidates=ranked[:_CANDIDATES],
+            candidates=_best_including(ranked, assured),
             direct=(winner.skill, winner.args) if winner and not lacking else None,
-            wants_data=bool(winner or leans_on_last or any(skill.name in topical for skill in ranked[:_CANDIDATES])),
+            wants_data=bool(
+                understood or leans_on_last or any(skill.name in topical for skill in ranked[:_CANDIDATES])
+            ),
             without_model=_apology(text, [self._grammar(skill, now) for skill in nearest], lacking),
             notes=[rule.note for rule in rules if rule.note],
+            has_free_text=bool(winner and winner.free_text),
+            is_a_guess=bool(winner and winner.is_a_guess),
         )
 
     def rank(self, question: str, among: list[Skill]) -> list[tuple[Skill, float]]:
@@ -123,6 +131,10 @@ class Router:
     def _winner(self, text: Text, skills: list[Skill], rules: list[Rule], now: datetime) -> Match | None:
         grammars = [self._grammar(skill, now) for skill in skills if skill.manifest.examples]
         found = [(match, grammar) for grammar in grammars if (match := matching.best_match(grammar, text))]
+        codes = [code for token in text.cut() if (code := token.kinds.get(CODE)) and code[0].isalpha()]
+        owned = [code for code in codes if any(grammar.is_own_code(code) for grammar in grammars)]
+        # PO100021 is an order's number, so it is not a word from the title of something else.
+        found = [(match, grammar) for match, grammar in found if not _takes_anothers_code(match, grammar, owned)]
         matches = [match for match, grammar in found if not matching.missing(grammar, match)]
         matches = matches or [match for match, _ in found]
         matches = [match for match in matches if any(match.skill == rule.prefer for rule in rules)] or matches
@@ -136,9 +148,13 @@ class Router:
         continues = follow_ups.continues(text.said)
         if (continues or not fresh) and (changed := follow_ups.changed_args(last, text, args)):
             return Match(last.skill.name, changed)
-        if fresh and continues and not (new := self._grammars[fresh.skill][1]).skill.writes:
-            return Match(fresh.skill, follow_ups.carried_args(last, new, args) | fresh.args)
-        return fresh
+        if not fresh:
+            return follow_ups.with_another_name(last, text, args) if continues else None
+        new = self._grammars[fresh.skill][1]
+        carried = follow_ups.carried_args(last, new, args)
+        if not continues or new.skill.writes:
+            carried = {name: carried[name] for name in matching.missing(new, fresh) if name in carried}
+        return replace(fresh, args=carried | fresh.args)
 
     def _text(self, said: str, now: datetime) -> Text:
         return Text(said, self._words, self._names.current(self._words.meanings), now)
@@ -154,8 +170,13 @@ class Router:
 def _searchable(skill: Skill) -> str:
     manifest = skill.manifest
     title = "" if manifest.description.startswith(manifest.title) else manifest.title
-    choices = [str(label) for schema in manifest.properties.values() for label in schema.get("enum", ())]
+    schemas = manifest.properties.values()
+    choices = [str(label) for schema in schemas for label in (*schema.get("enum", ()), *schema.get("x-words", ()))]
     return " ".join([manifest.name, title, manifest.description, *manifest.tags, *manifest.plain_examples, *choices])
+
+
+def _takes_anothers_code(match: Match, grammar: Grammar, owned: list[str]) -> bool:
+    return any(code in value and not grammar.is_own_code(code) for code in owned for value in match.free_text)
 
 
 def _name_kinds(skill: Skill) -> list[str]:
@@ -164,6 +185,13 @@ def _name_kinds(skill: Skill) -> list[str]:
 
 def _has_values(text: Text) -> bool:
     return any(token.kinds and token.role is Role.UNKNOWN for token in text.cut())
+
+
+def _best_including(ranked: list[Skill], assured: set[str]) -> list[Skill]:
+    """Those that are assured a place take the last ones, unless they rank higher."""
+    chosen = {skill.name for skill in sorted(ranked, key=lambda skill: skill.name not in assured)[: _CANDIDATES - 1]}
+    chosen.add(next((skill.name for skill in ranked if skill.name not in chosen), ""))
+    return [skill for skill in ranked if skill.name in chosen]
 
 
 def _ruled(ranked: list[Skill], rules: list[Rule]) -> list[Skill]:

@@ -26,6 +26,7 @@ class Rule(Strict):
 
 
 class RoutingConfig(Strict):
+    always: list[str] = ["search_knowledge"]  # offered whatever the words, since they may be about anything
     direct: bool = True
     rules: list[Rule] = []
     synonyms: list[str] = []  # as `same` in a wording.yaml

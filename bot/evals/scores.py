@@ -67,7 +67,8 @@ def _wrong_arguments(turn: Turn, call: Mapping[str, Any], skill: Skill, now: dat
     try:
         wanted = arguments.normalise(skill.manifest, turn.args, now)
     except SkillError:
-        wanted = turn.args  # a case about a refusal, such as 13月
+        defaults = {name: schema.get("default") for name, schema in skill.manifest.properties.items()}
+        wanted = defaults | turn.args  # a case about a refusal, such as 13月, or one that takes any text
     for name, schema in skill.manifest.properties.items():
         given = call["args"].get(name)
         is_words = "enum" not in schema and schema.get("format") not in arguments.DATE_FORMATS and name in turn.args

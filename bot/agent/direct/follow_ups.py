@@ -3,9 +3,10 @@
 import re
 from typing import Any
 
-from bot.agent.direct.grammar import Grammar
+from bot.agent.direct.grammar import Form, Grammar, Template
 from bot.agent.direct.lexicon import Role
-from bot.agent.direct.matching import is_accounted_for
+from bot.agent.direct.matching import Match, is_accounted_for
+from bot.agent.direct.slots import Slots
 from bot.agent.direct.tokens import ME, PAGE, REFERENCE, WHEN, Text, Token
 
 _NEXT_PAGE = re.compile(
@@ -43,9 +44,24 @@ def changed_args(grammar: Grammar, text: Text, last: dict[str, Any]) -> dict[str
     return kept | changes if changes else None
 
 
+def with_another_name(grammar: Grammar, text: Text, last: dict[str, Any]) -> Match | None:
+    """After 螺栓的库存, 那轴承呢 may be about another material."""
+    slots = {s.parameter: s for found in grammar.templates for s in found.slots if s.form is Form.NAME}
+    given = [slot for name, slot in slots.items() if name in last and not grammar.kinds[name]]
+    if len(given) != 1:
+        return None
+    tokens, name = grammar.read(text), given[0].parameter
+    inside = (Slots(grammar, Template([[], []], given, frozenset(), True), text).fill(tokens) or {}).get(name)
+    if not inside or any(token.meaningful and token not in inside for token in tokens):
+        return None
+    args = {key: value for key, value in last.items() if key != PAGE} | {name: text.of(inside)}
+    return Match(grammar.skill.name, args, free_text=[args[name]], is_a_guess=True)
+
+
 def carried_args(old: Grammar, new: Grammar, last: dict[str, Any]) -> dict[str, Any]:
-    """After 上个月的待办, 那已办呢 is about last month too."""
-    return {
+    """After 上个月的待办, 那已办呢 is about last month too, and after 螺栓的价格, 那库存呢 is about bolts."""
+    same = {name: last[name] for name in last if old.samples.get(name) and new.samples.get(name)}
+    return same | {
         new.floating[kind]: last[name]
         for kind, name in old.floating.items()
         if kind in (WHEN, "workflow", *_WHOSE) and kind in new.floating and name in last

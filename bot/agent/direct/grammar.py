@@ -4,17 +4,26 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from enum import Enum, auto
+from itertools import groupby, takewhile
 from typing import Any
 
 from bot.agent.direct.lexicon import Phrases, Role, fold
-from bot.agent.direct.tokens import CODE, ME, MOMENT, NUMBER, PAGE, WHEN, Text, Token
+from bot.agent.direct.tokens import CODE, ME, MOMENT, NUMBER, PAGE, REFERENCE, WHEN, Text, Token
 from bot.skills import arguments
 from bot.skills.catalog import Skill
 from bot.skills.manifest import SLOT
 
 _DISCLAIMER = re.compile("[^。；，]*?(?:不|请用|请改用|另见)[^。；]*")  # 不用于删除或转派
-_ALSO_IN_WORDS = "还请在下上要能给都里中将可调列"  # fillers that begin words too: 还书, 在职
+_NEVER_IN_WORDS = frozenset("的了吗呢吧啊是有把个我你他她和谁几哪查看")
+
+
+class Form(Enum):
+    NAME = auto()  # a few words that name something
+    KEYWORD = auto()  # a name that follows the example's words, after a space or a colon: 库存 螺栓
+    REMARK = auto()  # it ends the example, after a comma or a colon, and may be any words at all
+    SENTENCE = auto()  # it ends the example, and the example's own value is no name
+    STATEMENT = auto()  # it is the whole example, and is known by its first word: SELECT
 
 
 @dataclass(frozen=True)
@@ -23,7 +32,11 @@ class Slot:
 
     parameter: str
     sample: list[Token]
-    is_remark: bool  # it ends the example, after a comma or a colon, and may be any words at all
+    form: Form = Form.NAME
+
+    @property
+    def is_a_name(self) -> bool:
+        return self.form in (Form.NAME, Form.KEYWORD)
 
 
 @dataclass(frozen=True)
@@ -34,6 +47,10 @@ class Template:
     slots: list[Slot]
     required: frozenset[str]  # the keys that a question must have
     is_example: bool  # rather than the title or a tag
+
+    @property
+    def is_a_statement(self) -> bool:
+        return any(slot.form is Form.STATEMENT for slot in self.slots)
 
 
 def is_strong(token: Token) -> bool:
@@ -56,6 +73,7 @@ class Grammar:
         labels = [text(label) for label in (manifest.title, *manifest.tags)]
         about = [*labels, text(_DISCLAIMER.sub("", manifest.description))]
         examples = [[text(part) for part in SLOT.split(example)[::3]] for example in manifest.examples]
+        self.known: set[str] = set()
         self._words: Phrases[str] = Phrases({})
         self._words = Phrases(self._own_words([*about, *(part for parts in examples for part in parts)]))
 
@@ -66,18 +84,32 @@ class Grammar:
         if any(self._is_free_text(name) and name not in marked | {"args"} for name in self.properties):
             # With no place marked, an example's own words may be that parameter's value: 查一下螺栓的库存.
             self.templates = [found for found in self.templates if self._adds_nothing(found, described)]
+        self.templates += [found for template in self.templates for found in self._variants(template)]
         if not skill.writes and manifest.examples:
-            self.templates += [self._template([self.read(label)], [], is_example=False) for label in labels]
-        self.templates = [template for template in self.templates if template.required]
+            named = [tokens for tokens in map(self.read, labels) if any(map(is_strong, tokens))]
+            self.templates += [self._template([tokens], [], is_example=False) for tokens in named]
+        self.templates = [found for found in self.templates if found.required or found.is_a_statement]
         from_examples = [found for found in self.templates if found.is_example]
         self.spoken = {token.key for found in from_examples for stretch in found.stretches for token in stretch}
         slots = [slot for found in self.templates for slot in found.slots]
         self.samples = {name: [t for s in slots if s.parameter == name for t in s.sample] for name in marked}
         self.known = self.spoken | described
+        self.topic = {token.key for part in about for token in self.read(part) if is_strong(token)}
+        values = [t for found in from_examples for stretch in found.stretches for t in stretch if t.role is Role.VALUE]
+        self._code_prefixes = {_prefix(token.value) for token in values if self.kinds[token.key] == CODE}
 
     def read(self, text: Text) -> list[Token]:
         """`text` cut as this skill hears it, each value keyed by the parameter that it fills."""
-        return [self._filled(token) for token in self._cut(text)]
+        tokens = [self._filled(token) for token in self._cut(text)]
+        for at in range(1, len(tokens) - 1):
+            joined = tokens[at - 1], tokens[at + 1]
+            if tokens[at].key == "和" and all(t.role is Role.WORD and t.key in self.known for t in joined):
+                tokens[at] = replace(tokens[at], role=Role.FILLER)  # 电话和邮箱 is one request
+        return tokens
+
+    def is_own_code(self, code: str) -> bool:
+        """Whether it begins with the same letters as a code in the examples."""
+        return _prefix(code) in self._code_prefixes
 
     def _cut(self, text: Text) -> list[Token]:
         own = [
@@ -88,6 +120,7 @@ class Grammar:
         own += [
             Token(start, end, name, Role.VALUE, value=value)
             for start, end, (name, value) in self._choices.find(text.folded)
+            if (start, end) not in text.options or text.options[start, end].role is not Role.WEAK
         ]
         return text.cut(own)
 
@@ -101,7 +134,9 @@ class Grammar:
     def _own_words(self, texts: Iterable[Text]) -> dict[str, str]:
         """Each run of characters that nothing else explains is a word, unless it is made of shorter ones."""
         words: list[str] = []
-        for run in sorted({run for text in texts for run in _unknown_runs(self._cut(text))}, key=lambda r: (len(r), r)):
+        for run in sorted(
+            {run for text in texts for run in _unknown_runs(text, self._cut(text))}, key=lambda r: (len(r), r)
+        ):
             inner = "|".join(re.escape(word) for word in reversed(words) if len(word) > 1 and word in run)
             words += filter(None, re.split(inner, run) if inner else [run])
         return {word: word for word in words}
@@ -117,10 +152,21 @@ class Grammar:
                 if name not in placed and (name in self.floating.values() or self._is_choice(name, words)):
                     stretches[-1] += [Token(0, 0, name, Role.VALUE, value=sample[0].value), *self.read(following)]
                 else:
-                    follows_pause = [token.role for token in stretches[-1] if token.key.strip()][-1:] == [Role.PAUSE]
-                    slots.append(Slot(name, sample, follows_pause and following is parts[-1] and not following.said))
+                    ends = following is parts[-1] and not following.said
+                    slots.append(Slot(name, sample, _closing_form(stretches, sample) if ends else Form.NAME))
                     stretches.append(self.read(following))
             yield self._template(stretches, slots, is_example=True)
+
+    def _variants(self, template: Template) -> Iterator[Template]:
+        """An example with one free-text value, without that value and with the value last."""
+        words = [token for stretch in template.stretches for token in stretch]
+        if len(template.slots) != 1 or not any(map(is_strong, words)):
+            return
+        (slot,) = template.slots
+        if slot.parameter in self.skill.manifest.parameters.get("required", []) and _points(slot):
+            yield replace(template, stretches=[words], slots=[])  # 催一下 is about what was just shown
+        if slot.form is Form.NAME and not template.stretches[0] and self._is_free_text(slot.parameter):
+            yield replace(template, stretches=[words, []], slots=[replace(slot, form=Form.KEYWORD)])
 
     def _template(self, stretches: list[list[Token]], slots: list[Slot], is_example: bool) -> Template:
         tokens = [token for stretch in stretches for token in stretch if token.meaningful]
@@ -147,6 +193,23 @@ class Grammar:
         return all(key in described or key not in self._words.meanings for key in own) and not any(
             token.role is Role.UNKNOWN for stretch in template.stretches for token in stretch
         )
+
+
+def _closing_form(before: list[list[Token]], sample: list[Token]) -> Form:
+    if before == [[]]:
+        return Form.STATEMENT if sample[0].key.isascii() and sample[0].key.isalpha() else Form.NAME
+    if [token.role for token in before[-1] if token.key.strip()][-1:] == [Role.PAUSE]:
+        return Form.REMARK
+    is_a_clause = any(token.role in (Role.ASKING, Role.STRICT) and len(token.key) > 1 for token in sample)
+    return Form.SENTENCE if is_a_clause or not any(token.meaningful for token in sample) else Form.NAME
+
+
+def _points(slot: Slot) -> bool:
+    return slot.form is Form.NAME and any(REFERENCE in token.kinds or token.key == ME for token in slot.sample)
+
+
+def _prefix(code: object) -> str:
+    return "".join(takewhile(str.isalpha, fold(str(code))))
 
 
 def _kind(name: str, schema: dict[str, Any]) -> str:
@@ -177,10 +240,16 @@ def _may_be_part_of_a_word(token: Token) -> bool:
     return token.role is Role.UNKNOWN and (not token.kinds or is_short_name)
 
 
-def _unknown_runs(tokens: list[Token]) -> Iterator[str]:
-    before = ""
+def _unknown_runs(text: Text, tokens: list[Token]) -> Iterator[str]:
+    """Few Chinese words have one character, so a lone one is joined to a neighbour that has one too: 还书, 单价."""
     for unknown, group in groupby(tokens, _may_be_part_of_a_word):
-        keys = [token.key for token in group]
-        if unknown:  # few Chinese words have one character, so a lone one belongs to the filler before it
-            yield (before if len("".join(keys)) == 1 and before in _ALSO_IN_WORDS else "") + "".join(keys)
-        before = keys[-1]
+        if not unknown:
+            continue
+        run = list(group)
+        start, end = run[0].start, run[-1].end
+        if end - start == 1:
+            beside = (t for t in tokens if t.end - t.start == 1 and (t.end == start or t.start == end))
+            fitting = [t for t in beside if text.of([t]).isalpha() and text.of([t]) not in _NEVER_IN_WORDS]
+            if other := next((t for t in fitting if t.role in (Role.FILLER, Role.WEAK, Role.WORD)), None):
+                start, end = min(start, other.start), max(end, other.end)
+        yield text.folded[start:end]

@@ -37,6 +37,7 @@ class Role(Enum):
 class Word(NamedTuple):
     key: str  # the same for all its synonyms
     role: Role
+    apart: bool  # never part of a free-text value
 
 
 class Wording(Strict):
@@ -50,6 +51,7 @@ class Wording(Strict):
     weak: list[str] = []
     strict: list[str] = []
     joining: list[str] = []
+    apart: list[str] = []
 
     @field_validator("*")
     @classmethod
@@ -95,6 +97,7 @@ def lexicon(wordings: Iterable[Wording] = ()) -> Phrases[Word]:
 def _lexicon(wordings: tuple[str, ...]) -> Phrases[Word]:
     keys: dict[str, str] = {}
     roles: dict[str, Role] = {}
+    apart: set[str] = set()
     general = Wording.read(Path(__file__).with_name("wording.yaml"))
     for wording in (general, *map(Wording.model_validate_json, wordings)):
         for line in wording.same:
@@ -103,7 +106,8 @@ def _lexicon(wordings: tuple[str, ...]) -> Phrases[Word]:
         for role in (Role.FILLER, Role.VAGUE, Role.ASKING, Role.WISHING, Role.WEAK, Role.STRICT, Role.JOINING):
             for word in _spellings(" ".join(getattr(wording, role.name.lower()))):
                 roles[keys.setdefault(word, word)] = role
-    return Phrases({word: Word(key, roles.get(key, Role.WORD)) for word, key in keys.items()})
+        apart |= {keys.setdefault(word, word) for word in _spellings(" ".join(wording.apart))}
+    return Phrases({word: Word(key, roles.get(key, Role.WORD), key in apart) for word, key in keys.items()})
 
 
 @lru_cache(maxsize=1024)

@@ -8,14 +8,15 @@ from typing import Any
 
 from bot.agent.direct.grammar import Grammar, Template, is_strong
 from bot.agent.direct.lexicon import Role
-from bot.agent.direct.slots import Slots
-from bot.agent.direct.tokens import ME, NUMBER, Text, Token
+from bot.agent.direct.slots import Slots, as_name
+from bot.agent.direct.tokens import CODE, ME, NUMBER, Text, Token
 
 CLEAR_LEAD = 0.25  # by which one skill must beat the next
 
 _ADDED = {Role.WISHING: 0.1, Role.ASKING: 0.1, Role.VALUE: 0.2, Role.WEAK: 0.3, Role.WORD: 0.8}
 _LEFT_OUT = {Role.WISHING: 0.05, Role.ASKING: 0.05, Role.VALUE: 0.15, Role.WEAK: 0.3}
-_FREE_TEXT, _EACH_FREE_TOKEN, _NO_STRONG_WORD, _NOT_AN_EXAMPLE, _OTHER_CHOICE = 1.0, 0.3, 0.5, 0.15, 0.3
+_NO_STRONG_WORD, _NOT_AN_EXAMPLE, _OTHER_CHOICE = 0.5, 0.15, 0.3
+_FREE_TEXT, _EACH_FREE_TOKEN, _STRANGE_CODE = 1.0, 0.3, 1.6
 
 
 @dataclass
@@ -23,6 +24,8 @@ class Match:
     skill: str
     args: dict[str, Any] = field(default_factory=dict)
     cost: float = 0.0
+    free_text: list[str] = field(default_factory=list)  # the values that were told only by their place
+    is_a_guess: bool = False  # 螺栓还有多少: nothing but that value says what the question is about
 
 
 def best_match(grammar: Grammar, text: Text) -> Match | None:
@@ -60,6 +63,7 @@ class _Attempt:
         self._template = template
         self._text = text
         self._expected = {token.key: token for stretch in template.stretches for token in stretch if token.meaningful}
+        self._has_strong_word = any(map(is_strong, self._expected.values()))
         self.match = Match(grammar.skill.name, cost=0 if template.is_example else _NOT_AN_EXAMPLE)
 
     def succeeds(self, tokens: list[Token]) -> bool:
@@ -80,7 +84,8 @@ class _Attempt:
             return False  # 上级的上级
         self.match.cost += sum(_ADDED[token.role] for token in added)
         self.match.cost += sum(_LEFT_OUT[token.role] for key, token in self._expected.items() if key not in keys)
-        self.match.cost += 0 if any(map(is_strong, self._expected.values())) else _NO_STRONG_WORD
+        self.match.cost += 0 if self._has_strong_word else _NO_STRONG_WORD
+        self.match.is_a_guess = bool(self.match.free_text) and keys.isdisjoint(self._grammar.topic)
         return all(self._fill(token) for token in outside if token.role is Role.VALUE)
 
     def _me_as_value(self, token: Token, outside: list[Token]) -> Token:
@@ -94,6 +99,10 @@ class _Attempt:
         return Token(token.start, token.end, person, Role.VALUE, value=ME)
 
     def _fill(self, token: Token) -> bool:
+        if self._grammar.kinds[token.key] == CODE and not self._grammar.is_own_code(token.value):
+            if not self._has_strong_word:
+                return False
+            self.match.cost += _STRANGE_CODE
         sample = self._expected.get(token.key)
         if sample and "enum" in self._grammar.properties[token.key] and sample.value != token.value:
             if not self._template.is_example:
@@ -108,8 +117,13 @@ class _Attempt:
             return None
         for slot in self._template.slots:
             inside = filled[slot.parameter]
-            self.match.args[slot.parameter] = self._text.of(inside).strip()
-            length = 1 if slot.is_remark else sum(token.meaningful for token in inside)
+            self.match.args[slot.parameter] = value = (
+                as_name(self._text, inside) if slot.is_a_name else self._text.of(inside).strip()
+            )
+            if slot.is_a_name and not self._grammar.kinds[slot.parameter]:
+                self.match.free_text.append(value)
+            # A known word is likelier to be meant as a word than a stray character is.
+            length = sum(token.meaningful + (token.role is Role.WORD) for token in inside) if slot.is_a_name else 1
             self.match.cost += _FREE_TEXT + _EACH_FREE_TOKEN * length
         taken = {token.start for inside in filled.values() for token in inside}
         return [token for token in tokens if token.start not in taken]

@@ -34,6 +34,7 @@ class Token:
     end: int
     key: str
     role: Role
+    apart: bool = False  # never part of a free-text value
     kinds: Mapping[str, Any] = field(default_factory=dict)  # each kind of value that it could be, with the value
     value: Any = None  # once it fills the parameter that `key` names
 

@@ -22,6 +22,8 @@ examples:
   - <keyword=财务>分类下的流程
   - 有没有<keyword=用车>的流程
   - <keyword=费用报销>有几个版本
+  - 我能发起哪些流程
+  - 所有的工作流有哪些
 
 type: sql_pipeline
 connection: e9

@@ -13,9 +13,16 @@ parameters:
 examples:
   - 采购<quantity=20>台<material=伺服电机>
   - 下单<quantity=500>个<material=深沟球轴承>
-  - 订<quantity=30>件<material=控制板>
   - 给<material=伺服电机>下一张采购订单，数量<quantity=20>
   - 创建采购订单：<material=示波器>，数量<quantity=2>
+  - 下单<quantity=30>台<material=示波器>，送到<warehouse=深圳仓>
+  - 采购<quantity=200>个<material=电缆接头>
+  - 采购<quantity=200>件<material=电缆接头>
+  - 下单<quantity=30>件<material=控制板>
+  - 下单<quantity=30>个<material=示波器>，送到<warehouse=深圳仓>
+  - 创建采购订单，<material=示波器><quantity=2>台
+  - 采购<material=伺服电机><quantity=20>台
+  - 下单<material=控制板><quantity=20>个
 http:
   connection: erp
   method: POST

@@ -14,6 +14,8 @@ examples:
   - 报修：<title=会议室投影仪不亮>
   - 创建工单：<title=VPN连不上>
   - 提交工单，<title=电脑开不了机>
+  - 提个<priority=紧急>工单：<title=邮箱登录不了>
+  - 创建工单，内容：<title=VPN连不上>
 http:
   connection: erp
   method: POST

@@ -16,6 +16,9 @@ examples:
   - 订单<order_no=PO100023>的物流
   - <order_no=PO100023>这个订单什么状态
   - 查订单<order_no=PO100001>
+  - <order_no=PO100022>到哪了
+  - <order_no=PO100022>的状态
+  - 查一下<order_no=PO100022>
 http:
   connection: erp
   path: /orders/{order_no}

@@ -14,7 +14,8 @@ examples:
   - <material=轴承>的单价是多少
   - <material=示波器>多少钱
   - <material=控制板>的进价
-  - <material=螺栓>的供应商是谁
+  - <material=螺栓>是哪家供应商
+  - <material=电缆>买一件多少钱
 http:
   connection: erp
   path: /prices

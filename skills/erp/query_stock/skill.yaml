@@ -20,6 +20,16 @@ examples:
   - 上海仓的库存
   - 哪些物料低于安全库存
   - 查库存
+  - <material=电缆>还有多少
+  - <warehouse=苏州仓>有多少<material=电缆>
+  - <material=电缆>在<warehouse=深圳仓>有多少
+  - <material=电缆>各仓的库存
+  - <material=电缆>的安全库存
+  - <material=电缆>的库存够不够用
+  - <material=电缆>呆滞了多少天
+  - 物料<material=M001>的库存
+  - 哪些<low=缺货>的
+  - <material=电缆>还有吗
 http:
   connection: erp
   path: /stock
