@@ -4,12 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import charset_normalizer
+from adapters.text import decoded
 
 Section = tuple[str, str]  # where it is (a heading or a page), and its text
 
 _LARGEST_FILE = 50 * 1024 * 1024
-_ENCODINGS = ["utf_8", "gb18030", "utf_16"]
 _HEADING = re.compile(r"^#{1,6}[ \t]+(.+)$", re.MULTILINE)
 _TABLE_RULE = re.compile(r"^(?=.*\|)[ |:-]+\n", re.MULTILINE)
 
@@ -22,10 +21,10 @@ def sections(path: Path) -> list[Section]:
 
 
 def _text(path: Path) -> Iterator[Section]:
-    text = charset_normalizer.from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=1).best()
+    text = decoded(path.read_bytes())
     if text is None:
         raise ValueError("it is not text in UTF-8, GBK or UTF-16")
-    yield "", str(text).replace("\r\n", "\n")
+    yield "", text.replace("\r\n", "\n")
 
 
 def _markdown(path: Path) -> Iterator[Section]:

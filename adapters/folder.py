@@ -85,6 +85,13 @@ class Folder:
             with suppress(OSError):
                 draft.unlink()
 
+    def publish(self, event: Mapping[str, object], key: str) -> None:
+        """An `emit:` skill's event, as a file of one row. A repeat replaces it."""
+        self.write(f"{key}.csv", [event])
+
+    def probe(self) -> str:
+        return f"holds {len(self.names())} table files"
+
     def _inside(self, name: str, suffixes: tuple[str, ...]) -> Path:
         if not _is_plain(name, suffixes):
             raise RefusedError(f"文件名不能带路径或特殊符号，不能太长，并且要以 {'、'.join(suffixes)} 结尾。")

@@ -14,13 +14,12 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
-import charset_normalizer
+from adapters.text import decoded
 
 LARGEST_MB, LARGEST_UNZIPPED_MB = 5, 30
 MOST_ROWS, MOST_COLUMNS = 50_000, 200
 
 _MOST_CELLS = 3_000_000  # empty ones too: a few bytes of a workbook can stand for a great many
-_ENCODINGS = ["utf_8", "gb18030", "utf_16"]
 _SEPARATORS = "\t;,|，"
 _SAMPLED_ROWS = 50
 _NOT_A_TABLE = re.compile(r"\s*(?:<[!?A-Za-z]|%PDF)|[^\x00]{0,999}\x00")
@@ -68,9 +67,8 @@ def read_grid(content: bytes, sheet: str = "") -> Grid:
 
 
 def _csv(content: bytes) -> list[Line]:
-    decoded = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
-    text = str(decoded).removeprefix("\ufeff")
-    if decoded is None or _NOT_A_TABLE.match(text):
+    text = decoded(content)
+    if text is None or _NOT_A_TABLE.match(text):
         raise TableError(
             "it is neither a workbook nor CSV in UTF-8, GBK or UTF-16; save it as xlsx or CSV",
             "这不是 Excel 工作簿，也不是 UTF-8、GBK 或 UTF-16 编码的 CSV，请用 Excel 另存为 xlsx 或 CSV",

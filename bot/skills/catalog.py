@@ -56,8 +56,6 @@ class Catalog:
         self.skills[skill.name] = versions[0]
 
     def configure(self, choices: Mapping[str, SkillConfig], connections: Collection[str]) -> None:
-        for name, skill in self.skills.items():
-            self.versions.setdefault(name, [skill])
         for name, choice in choices.items():
             if name in self.skills:  # it may be a broken one, and that must not stop the rest
                 self._choose(name, choice)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from adapters.cache import Cache
-from adapters.errors import OutcomeUnknownError, UnavailableError
+from adapters.errors import OutcomeUnknownError, RefusedError, UnavailableError
 from bot.skills.catalog import Skill
 from bot.store.database import digest
 
@@ -44,6 +44,9 @@ class Limits:
             raise
         except PASSING:
             self._cache.change(key, _one_more_failure, BREAKER_SECONDS * 2)
+            raise
+        except RefusedError:  # a refusal is an answer
+            self._cache.delete(key)
             raise
         if failures:
             self._cache.delete(key)

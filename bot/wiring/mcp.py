@@ -15,6 +15,7 @@ from bot.config.mcp import McpConfig, McpServerConfig
 from bot.skills.catalog import Catalog
 from bot.skills.mcp import Json, as_skill, origin
 from bot.wiring.parts import Parts
+from bot.wiring.secrets import secret, section
 
 if TYPE_CHECKING:
     from adapters.mcp import McpServer
@@ -50,32 +51,23 @@ def mcp_skills(parts: Parts, config: McpConfig, catalog: Catalog) -> None:
             report(origin(name, missing), f"the server has no such tool, only {', '.join(offered)}")
         for tool in tools:
             try:
-                skill = as_skill(name, entry, tool, servers[name].call, parts.settings.timezone)
-                if twin := catalog.skills.get(skill.name):
-                    raise ValueError(f"the name {skill.name} is taken by {twin.folder}")
+                catalog.add(as_skill(name, entry, tool, servers[name].call, parts.settings.timezone))
             except (ValueError, TypeError, AttributeError) as error:  # the schema is the server's, and may be anything
                 report(origin(name, tool["name"]), str(error))
-                continue
-            catalog.skills[skill.name] = skill
 
 
 def _open(parts: Parts, name: str, entry: McpServerConfig) -> "McpServer":
     from adapters.mcp import Address, Command, McpServer  # the SDK is an extra, and slow to import
 
-    def secret(variable: str) -> str:
-        if not (value := os.environ.get(variable, "").strip()):
-            raise ConfigError(f"mcp.{name}: the environment variable {variable} is not set")
-        logs.hide([value])
-        return value
-
     where: Command | Address
-    if entry.command:
-        beside_config = (parts.settings.config or Path()).parent / entry.folder
-        where = Command(entry.command, entry.env | {each: secret(each) for each in entry.secrets}, beside_config)
-    else:
-        headers = {header: secret(variable) for header, variable in entry.headers_env.items()}
-        bearer = {"Authorization": f"Bearer {secret(entry.token_env)}"} if entry.token_env else {}
-        where = Address(entry.url, headers | bearer)
+    with section(f"mcp.{name}"):
+        if entry.command:
+            beside_config = (parts.settings.config or Path()).parent / entry.folder
+            where = Command(entry.command, entry.env | {each: secret(each) for each in entry.secrets}, beside_config)
+        else:
+            headers = {header: secret(variable) for header, variable in entry.headers_env.items()}
+            bearer = {"Authorization": f"Bearer {secret(entry.token_env)}"} if entry.token_env else {}
+            where = Address(entry.url, headers | bearer)
     server = McpServer(name, where, entry.start_seconds)
     parts.resources.callback(server.close)
     return server

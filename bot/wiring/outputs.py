@@ -1,9 +1,6 @@
 """Where output goes besides the chat that asked: push targets, and the connections `sheets`, `charts` and `mail`."""
 
-import os
-
 from adapters.charts import Charts, ChartSettings
-from adapters.errors import ConfigError
 from adapters.mail import CompanyMail, Mailer, SmtpSettings
 from adapters.push.base import PushTarget
 from adapters.push.dingtalk import DingTalkWebhook
@@ -11,11 +8,11 @@ from adapters.push.legacy import LegacyWeb
 from adapters.push.mail import MailingList
 from adapters.push.wecom import WeComWebhook
 from adapters.spreadsheets import Spreadsheets
-from bot import logs
 from bot.config.output import DingTalkTarget, LegacyTarget, MailTarget, Target, WeComTarget
 from bot.settings import load
 from bot.wiring.links import allow_own_pages
 from bot.wiring.parts import Parts
+from bot.wiring.secrets import secret, section
 from egress.policy import host_of
 
 
@@ -29,10 +26,8 @@ def add_outputs(parts: Parts) -> None:
         own_domain = smtp.sender.partition("@")[2].lower()
         parts.add_connection("mail", CompanyMail(mailer, output.mail_domains or [own_domain]))
     for name, target in output.targets.items():
-        try:
+        with section(f"output.targets.{name}"):
             parts.add_channel(_channel(name, target, mailer))
-        except ValueError as error:
-            raise ConfigError(f"output.targets.{name}: {error}") from None
 
 
 def _channel(name: str, target: Target, mailer: Mailer | None) -> PushTarget:
@@ -40,14 +35,14 @@ def _channel(name: str, target: Target, mailer: Mailer | None) -> PushTarget:
         case WeComTarget():
             return WeComWebhook(name, _address(target.url_env))
         case DingTalkTarget():
-            secret = _secret(target.secret_env) if target.secret_env else ""
-            return DingTalkWebhook(name, _address(target.url_env), secret, target.keyword)
+            signing_key = secret(target.secret_env) if target.secret_env else ""
+            return DingTalkWebhook(name, _address(target.url_env), signing_key, target.keyword)
         case MailTarget():
             if mailer is None:
                 raise ValueError(f"set {SmtpSettings.variable('host')} and {SmtpSettings.variable('sender')}")
             return MailingList(name, mailer, target.to, target.subject)
         case LegacyTarget():
-            fields = target.fields | {field: _secret(variable) for field, variable in target.fields_env.items()}
+            fields = target.fields | {field: secret(variable) for field, variable in target.fields_env.items()}
             names_and_values = "".join([target.field, *fields, *fields.values()])
             if names_and_values.encode(target.encoding, "ignore").decode(target.encoding) != names_and_values:
                 raise ValueError(f"a field has a character that {target.encoding} lacks")
@@ -56,14 +51,7 @@ def _channel(name: str, target: Target, mailer: Mailer | None) -> PushTarget:
 
 
 def _address(variable: str | None, given: str = "") -> str:
-    url = _secret(variable) if variable else given
+    url = secret(variable) if variable else given
     if not host_of(url):
         raise ValueError(f"{variable or 'url'} must be a whole address that starts with http:// or https://")
     return url
-
-
-def _secret(variable: str) -> str:
-    if not (value := os.environ.get(variable, "").strip()):
-        raise ValueError(f"the environment variable {variable} is not set")
-    logs.hide([value])
-    return value
