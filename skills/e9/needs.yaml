@@ -48,6 +48,8 @@ db_query:
   workflow_base: custompage
   workflow_bill: detailkeyfield detailtablename
   workflow_billdetailtable: billid tablename
+db_schema:
+  workflow_base: custompage
 describe_workflow:
   hrmdepartment: departmentname id
   hrmresource: id lastname
@@ -212,6 +214,8 @@ list_todos:
 list_workflows:
   workflow_base: activeversionid custompage dsporder formid id isbill istemplate isvalid version workflowname workflowtype
   workflow_type: dsporder id typename
+nl_query:
+  workflow_base: custompage
 oa_form_analyze:
   hrmdepartment: departmentname id
   hrmresource: id lastname
