@@ -96,6 +96,7 @@ def mariadb_server(folder):
     common = [
         "--no-defaults",
         f"--datadir={folder / 'data'}",
+        f"--tmpdir={folder}",  # a server that starts deletes the temporary tables it finds there, another's too
         f"--user={getpass.getuser()}",
         "--innodb-log-file-size=8M",
     ]
