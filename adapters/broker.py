@@ -58,7 +58,11 @@ class Broker:
 
     def listen(self, look: Callable[[int, str], None], ready: Callable[[], None]) -> bool:
         """Calls `look` for each message until `stop_listening`. False if Celery gave up first."""
-        self._app.task(name=_TASK, shared=False)(lambda job_id, kind: look(job_id, kind))
+
+        def task(job_id: int, kind: str) -> None:
+            look(job_id, kind)
+
+        self._app.task(task, name=_TASK, shared=False)
         worker = self._app.WorkController(
             pool_cls="solo",
             concurrency=1,

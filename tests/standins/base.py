@@ -22,6 +22,7 @@ class Seen:
     status: str = ""
     in_group: bool = False  # noted for cards only
     file: bytes | None = None  # `text` is then its name
+    at: float = field(default_factory=time.monotonic, compare=False, repr=False)
 
 
 class Rate:
