@@ -21,7 +21,7 @@ _THREADS_PER_KIND = 128  # they mostly wait for a model or a platform, and start
 
 
 class StopSettings(Variables):
-    stop_seconds: float = Field(20, ge=0, le=25)  # gunicorn and most supervisors kill after 30
+    stop_seconds: float = Field(20, ge=0, le=25)  # most supervisors kill after 30
 
 
 class ThreadExecutor:

@@ -1,6 +1,6 @@
-"""Serving under gunicorn, as one worker process with threads."""
+"""Serving HTTP, as one process with threads."""
 
-import logging
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import structlog
 from gunicorn.app.base import BaseApplication
-from gunicorn.arbiter import Arbiter
+from gunicorn.glogging import Logger
+from gunicorn.sock import create_sockets
+from gunicorn.workers.gthread import ThreadWorker
 
-from adapters.errors import ConfigError
 from bot import logs
 
 if TYPE_CHECKING:
@@ -22,8 +23,15 @@ if TYPE_CHECKING:
 log = structlog.get_logger()
 
 
+class _LoneWorker(ThreadWorker):
+    SIGNALS = []  # none is reset, so that nohup holds
+
+    def is_parent_alive(self) -> bool:
+        return True
+
+
 class Server(BaseApplication):
-    """The app is opened in the worker: threads and connections do not survive a fork, and the master stays small."""
+    """Gunicorn's threaded worker, in this process. Its master would add 30 MB to do what a supervisor does."""
 
     def __init__(self, open_app: Callable[[], AbstractContextManager["Flask"]], host: str, port: int) -> None:
         self._open_app = open_app
@@ -32,34 +40,26 @@ class Server(BaseApplication):
         super().__init__()
 
     def run(self) -> None:
-        master = os.getpid()
-        try:
-            super().run()
-        except SystemExit as ended:
-            if os.getpid() != master and isinstance(ended.code, int):
-                leave(ended.code)
-            raise
+        own_log = Logger(self.cfg)
+        own_log.error_log.handlers, own_log.error_log.propagate = [], True  # to be JSON like the rest
+        worker = _LoneWorker(0, os.getppid(), create_sockets(self.cfg, own_log), self, 0, self.cfg, own_log)
+        with self._resources:
+            try:
+                worker.init_process()
+            except SystemExit as ended:
+                if ended.code:  # Ctrl-C exits with 0
+                    raise
+        leave(0)
 
     def load_config(self) -> None:
-        options = {
-            "bind": self._address,
-            "workers": 1,
-            "worker_class": "gthread",
-            "threads": 32,
-            "loglevel": "warning",
-            "control_socket_disable": True,
-            "on_starting": _log_as_we_do,
-            "worker_exit": lambda _server, _worker: self._resources.close(),
-        }
-        for name, value in options.items():
+        for name, value in {"bind": self._address, "threads": 32, "loglevel": "warning"}.items():
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        try:
-            return self._resources.enter_context(self._open_app())
-        except ConfigError as error:
-            print(f"Error: {error}", file=sys.stderr)
-            sys.exit(Arbiter.WORKER_BOOT_ERROR)
+        app = self._resources.enter_context(self._open_app())
+        gc.collect()
+        gc.freeze()  # what exists now stays for good, so no later collection need look at it
+        return app
 
 
 def serve_bot(open_bot: Callable[[], AbstractContextManager["Bot"]], host: str, port: int) -> None:
@@ -74,11 +74,6 @@ def serve_bot(open_bot: Callable[[], AbstractContextManager["Bot"]], host: str, 
 
     logs.configure()
     Server(open_app, host, port).run()
-
-
-def _log_as_we_do(_server: Arbiter) -> None:
-    own = logging.getLogger("gunicorn.error")
-    own.handlers, own.propagate = [], True
 
 
 def leave(code: int) -> NoReturn:

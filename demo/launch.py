@@ -1,6 +1,6 @@
 """Starting the real bot against the demo company.
 
-Imports wait until they are needed, since gunicorn's master process also loads this module.
+Imports wait until they are needed, so that a server listens before it loads them.
 """
 
 import os
