@@ -39,7 +39,6 @@ class Broker:
             },
             broker_connection_retry_on_startup=True,
             broker_connection_max_retries=None,
-            broker_channel_error_retry=True,
             task_default_queue=PREFIX + QUEUE,
             task_ignore_result=True,
             task_publish_retry=False,
@@ -63,6 +62,7 @@ class Broker:
             look(job_id, kind)
 
         self._app.task(task, name=_TASK, shared=False)
+        self._app.set_default()  # where the pool looks for the task
         worker = self._app.WorkController(
             pool_cls="solo",
             concurrency=1,

@@ -7,6 +7,7 @@ It exits with 1 if a promise was broken. Every process that it signals is one th
 
 import argparse
 import json
+import math
 import os
 import random
 import re
@@ -19,6 +20,7 @@ from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import httpx2
@@ -32,7 +34,7 @@ from tests.support.site import PROCFILE, Site
 
 MODEL_S, SEND_S = 0.5, 0.1
 FREEZE_S, OUTAGE_S = LEASE_S + 3, 2
-PATIENCE_S = 180
+PATIENCE_S = 60
 FIRST_NUMBER, FIRST_BILL = 10_000, 50_000
 BROKEN_PROMISES = (
     "unanswered",
@@ -87,7 +89,7 @@ class Cluster(ExitStack):
         self.workers = [self._run("worker", number) for number in (1, 2)]
         processes = [*webs, *self.workers, *(self._run("clock", number) for number in (1, 2))]
         for process in processes:
-            servers.eventually(lambda: _is_ready(process))  # noqa: B023  (called at once)
+            servers.eventually(partial(_is_ready, process))
         supervisor = threading.Thread(target=self._supervise, args=(processes,))
         supervisor.start()
         self.callback(supervisor.join)
@@ -281,7 +283,7 @@ def _report(cluster, staff, plan, started):
             waits += [] if number in first else [at - asked[number]]
             first.add(number)
             newest = max(newest, number)
-    waits.sort()
+    waits = sorted(waits) or [math.inf]
     paid = Counter(bill for bill, _ in cluster.site.payments())
     told = {bill: card.status for bill, card in staff.confirmed.items()}
     return {
