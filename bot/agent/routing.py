@@ -1,5 +1,6 @@
 """Which skills a question is about, and whether one of them answers it with no model."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -51,6 +52,7 @@ class Router:
         self._words = lexicon(wordings)
         self._names = names or SiteNames()
         self._grammars: dict[str, tuple[Names, Grammar]] = {}
+        self._making_grammar = threading.Lock()  # or a burst of questions would each make the same ones
         skills = list(skills)
         texts = {skill.name: _searchable(skill) for skill in skills}
         self._bigrams = Index({name: terms(text) for name, text in texts.items()})
@@ -162,8 +164,15 @@ class Router:
     def _grammar(self, skill: Skill, now: datetime) -> Grammar:
         """Made when a skill first contends, and again once the site's names have changed."""
         names = self._names.current(self._words.meanings)
-        if skill.name not in self._grammars or self._grammars[skill.name][0] is not names:
-            self._grammars[skill.name] = names, Grammar(skill, lambda said: Text(said, self._words, names, now))
+
+        def is_made() -> bool:
+            return skill.name in self._grammars and self._grammars[skill.name][0] is names
+
+        if not is_made():
+            with self._making_grammar:
+                if not is_made():
+                    grammar = Grammar(skill, lambda said: Text(said, self._words, names, now))
+                    self._grammars[skill.name] = names, grammar
         return self._grammars[skill.name][1]
 
 

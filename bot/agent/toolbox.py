@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from bot.agent.routing import Router
@@ -57,25 +58,30 @@ class Toolbox:
 
 def _fitted(skills: list[Skill], room: int) -> dict[str, Tool]:
     """Each skill in brief while there is room, then fuller forms, the likeliest first."""
-    forms = {skill.name: _forms(skill) for skill in skills}
-    chosen: dict[str, Tool] = {}
+    chosen: dict[Skill, int] = {}
 
-    def try_form(name: str, form: int) -> None:
+    def try_form(skill: Skill, form: int) -> None:
         nonlocal room
-        cost = size(forms[name][form]) - (size(chosen[name]) if name in chosen else -len(", "))
+        cost = _sizes(skill)[form] - (_sizes(skill)[chosen[skill]] if skill in chosen else -len(", "))
         if cost <= room or not chosen:  # the likeliest is offered whatever its size
-            chosen[name] = forms[name][form]
+            chosen[skill] = form
             room -= cost
 
-    for name in forms:
-        try_form(name, 0)
-    names = list(chosen)
-    for form, among in ((1, names[:3]), (2, names[:1]), (1, names[3:]), (2, names[1:])):
-        for name in among:
-            try_form(name, form)
-    return chosen
+    for skill in skills:
+        try_form(skill, 0)
+    fit = list(chosen)
+    for form, among in ((1, fit[:3]), (2, fit[:1]), (1, fit[3:]), (2, fit[1:])):
+        for skill in among:
+            try_form(skill, form)
+    return {skill.name: _forms(skill)[form] for skill, form in chosen.items()}
 
 
+@lru_cache(maxsize=256)
+def _sizes(skill: Skill) -> list[int]:
+    return [size(form) for form in _forms(skill)]
+
+
+@lru_cache(maxsize=256)
 def _forms(skill: Skill) -> tuple[Tool, Tool, Tool]:
     """In brief, as declared, and with its notes."""
     description, schema = skill.manifest.description, arguments.for_model(skill.manifest)

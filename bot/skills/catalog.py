@@ -13,7 +13,7 @@ from bot.skills.manifest import Manifest
 from bot.store.database import digest
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Skill:
     manifest: Manifest
     folder: Path
