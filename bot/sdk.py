@@ -129,6 +129,7 @@ class SkillInfo:
     title: str
     examples: list[str]
     writes: bool
+    topic: str
 
 
 class Context(Protocol):

@@ -32,7 +32,7 @@ class Outcome:
 def check_cases(bot: Bot, cases: list[Case]) -> None:
     """A misspelt name would otherwise pass or fail for the wrong reason."""
     skills = bot.gate.catalog.skills
-    for case, turn in ((case, turn) for case in cases for turn in case.turns):
+    for case, turn in [(each, turn) for each in cases for turn in each.turns]:
         name = turn.skill or turn.offered
         if name and name not in skills:
             raise ConfigError(f"the case “{case.name}” expects {name}, which is not a loaded skill")

@@ -113,7 +113,9 @@ class CallContext:
 
     def skills(self) -> list[SkillInfo]:
         return [
-            SkillInfo(skill.name, skill.manifest.title, skill.manifest.plain_examples, skill.writes)
+            SkillInfo(
+                skill.name, skill.manifest.title, skill.manifest.plain_examples, skill.writes, skill.manifest.topic
+            )
             for skill in self._gate.usable_by(self.asker)
         ]
 

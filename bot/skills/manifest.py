@@ -57,6 +57,7 @@ class Manifest(Strict):
     scope: Literal["everyone"] | list[str] | None = None
     audience: Literal["asker", "group"] = "asker"
     hide_from_model: bool = False  # the result goes straight to the person, and into no prompt
+    topic: str = ""  # its heading in the help
     tags: list[str] = []
     examples: list[str] = []
     parameters: dict[str, Any] = _ONE_STRING

@@ -82,7 +82,7 @@ def test_a_streaming_card_is_opt_in_and_shows_progress_and_then_the_answer(offic
     (answer,) = employee.says("陈静的电话")
     assert answer.via == "stream" and "021" in answer.text
     assert office.dingtalk.progress == ["正在思考…", "正在找同事…"]
-    assert [message.via for message in employee.says("帮助")] == ["stream", "webhook"]  # too long for a card
+    assert [message.via for message in employee.says("我的待办")] == ["stream", "webhook"]  # too long for a card
     office.dingtalk.cards_permitted = False
     assert [message.via for message in employee.says("陈静的电话")] == ["webhook"]
 

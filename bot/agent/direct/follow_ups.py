@@ -32,6 +32,8 @@ def changed_args(grammar: Grammar, text: Text, last: dict[str, Any]) -> dict[str
     for token in grammar.read(text):
         if not token.meaningful or token.role is Role.ASKING or any(token.start in marker for marker in markers):
             continue
+        if token.role is Role.WORD and token.key in grammar.spoken and not token.kinds:
+            continue
         name, value = _change(grammar, token)
         if not name or changes.setdefault(name, value) != value:
             return None

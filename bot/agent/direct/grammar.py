@@ -80,7 +80,8 @@ class Grammar:
         self.templates = [
             found for pair in zip(manifest.examples, examples, strict=True) for found in self._read(*pair)
         ]
-        described = {token.key for part in about for token in self.read(part)}
+        describing = [token for part in about for token in self.read(part)]
+        described = {token.key for token in describing}
         if any(self._is_free_text(name) and name not in marked | {"args"} for name in self.properties):
             # With no place marked, an example's own words may be that parameter's value: 查一下螺栓的库存.
             self.templates = [found for found in self.templates if self._adds_nothing(found, described)]
@@ -94,7 +95,7 @@ class Grammar:
         slots = [slot for found in self.templates for slot in found.slots]
         self.samples = {name: [t for s in slots if s.parameter == name for t in s.sample] for name in marked}
         self.known = self.spoken | described
-        self.topic = {token.key for part in about for token in self.read(part) if is_strong(token)}
+        self.topic = {token.key for token in describing if is_strong(token) or token.role is Role.WEAK} - {ME}
         values = [t for found in from_examples for stretch in found.stretches for t in stretch if t.role is Role.VALUE]
         self._code_prefixes = {_prefix(token.value) for token in values if self.kinds[token.key] == CODE}
 

@@ -11,7 +11,7 @@ from bot.skills import arguments, numerals
 _LONGEST_VALUE = 40
 _BEGINS_NO_NAME = frozenset("的了吗呢吧啊呀呗啦是有把个查看下里都也还着就再请给这那")
 _ENDS_NO_NAME = _BEGINS_NO_NAME | frozenset("在要该将先")
-_POINTING = re.compile("的|[这那][个条张份笔单]?")
+_POINTING = re.compile("[这那][个条张份笔单]?")
 _SERIAL = re.compile(r"[a-z]+-?\d{3,}|\d{5,}")
 _QUANTITY = re.compile(rf"(?:{numerals.NUMERAL}+|.*\d)[个种台件只张箱批款些]")
 _NO_NAME_HAS = re.compile("[了吗呢哪谁啥]|什么|怎么|多少")
@@ -175,7 +175,7 @@ class Slots:
         return tokens[last:]
 
     def _stands_apart(self, token: Token, neighbour: Token, slot: Slot, at_end: bool) -> bool:
-        if token.key in _SYMBOLS:
+        if token.key in _SYMBOLS or (at_end and neighbour.key == "." and token.key.isascii()):  # 盘点表.xlsx
             return False
         if token.role is Role.VALUE:
             is_distinct = WHEN in token.kinds or token.end - token.start > 2  # 苏州仓, but not the 上海 of 上海牌
@@ -195,11 +195,10 @@ def as_name(text: Text, inside: list[Token]) -> str:
     *kind, last = inside
     if _SERIAL.fullmatch(last.key) and not any(map(_is_stray, kind)):
         return text.of([last])  # 单号BX2026110001
-    words = [text.of([token]) for token in inside]
+    words = ["的" if _POINTING.fullmatch(token.key) else text.of([token]) for token in inside]
     if len(inside) > 1 and (inside[0].key == ME or "person" in inside[0].kinds) and inside[1].key.isalpha():
-        begin = next((at for at in range(1, len(words)) if not _POINTING.fullmatch(words[at])), 1)
-        words[1:begin] = ["的"]
-    return "".join(words).strip()
+        words.insert(1, "的")
+    return re.sub("的+", "的", "".join(words)).strip()
 
 
 def _is_stray(token: Token) -> bool:

@@ -1,6 +1,7 @@
 """Cutting a question into words and values, with no dictionary but the lexicon, the site's names and a skill's own."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -95,7 +96,7 @@ class Text:
     def _values(self, names: Names, now: datetime) -> Iterator[tuple[int, int, Mapping[str, Any]]]:
         yield from names.find(self.folded)
         for code in _CODE.finditer(self.folded):
-            yield *code.span(), {CODE: self.said[code.start() : code.end()]}
+            yield *code.span(), {CODE: unicodedata.normalize("NFKC", self.said[code.start() : code.end()])}
         for found in _NUMBER.finditer(self.folded):
             if (number := numerals.parse(found[0])) is not None:
                 yield *found.span(), {NUMBER: number}

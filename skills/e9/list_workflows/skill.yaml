@@ -1,5 +1,6 @@
 name: list_workflows
 title: 流程目录
+topic: 申请
 description: 列出 OA 里有哪些种类的流程，及其分类和版本。
 effect: read
 scope: everyone

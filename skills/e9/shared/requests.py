@@ -101,7 +101,8 @@ def word_test(ctx: Context, words: str) -> tuple[str, dict[str, Any]]:
     """`words` are a request's number, or each of them is in its title, its workflow's name or its creator's."""
     if by_id := re.fullmatch(r"#([0-9]{1,18})", words):
         return "r.requestid = :id", {"id": int(by_id[1])}
-    tests, params = [], {"mark": words.upper()}
+    tests: list[str] = []
+    params: dict[str, Any] = {"mark": words.upper()}
     for index, part in enumerate(list(filter(None, re.split(r"[\s的“”\"《》]+", words)))[:_MOST_WORDS]):
         if re.fullmatch("我(?:提交?|发起|申请)?", part):
             tests.append(STARTED_BY_ME)
@@ -111,7 +112,10 @@ def word_test(ctx: Context, words: str) -> tuple[str, dict[str, Any]]:
         places = {"r.requestname": "word", "h.lastname": "word", "w.workflowname": "name"}
         likes = (f"{column} LIKE :{value}{index} ESCAPE '!'" for column, value in places.items())
         tests.append(f"({' OR '.join(likes)})")
-    return f"(UPPER(r.requestmark) = :mark OR {' AND '.join(tests) or '1 = 0'})", params
+    matches = " AND ".join(tests) or "1 = 0"
+    if re.fullmatch("[0-9]{1,9}", words):  # as copied from the address of its page
+        matches, params["id"] = f"{matches} OR r.requestid = :id", int(words)
+    return f"(UPPER(r.requestmark) = :mark OR {matches})", params
 
 
 def holders(ctx: Context, requests: Iterable[Row]) -> dict[int, list[Row]]:

@@ -1,5 +1,6 @@
 name: create_purchase_order
 title: 创建采购订单草稿
+topic: 采购
 description: 在 ERP 里为一种物料创建采购订单草稿。不是 OA 的采购申请。
 effect: write
 scope: [buyer]

@@ -1,5 +1,6 @@
 name: create_ticket
 title: 提交工单
+topic: 办公
 description: 提交一张服务工单，用于报修、报障或请 IT、行政处理问题。
 effect: write
 scope: everyone

@@ -1,5 +1,6 @@
 name: get_order_status
 title: 订单状态
+topic: 采购
 description: 按订单号查 ERP 订单的状态和物流。不是 OA 审批流程。
 effect: read
 scope: everyone

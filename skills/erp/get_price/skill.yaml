@@ -1,5 +1,6 @@
 name: get_price
 title: 采购价
+topic: 采购
 description: 查一种物料在 ERP 里的采购单价和供应商。
 effect: read
 scope: [buyer, vp]

@@ -1,5 +1,6 @@
 name: query_stock
 title: 库存
+topic: 采购
 description: 按物料和仓库查 ERP 库存，含安全库存和呆滞天数。
 effect: read
 scope: everyone

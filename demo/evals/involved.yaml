@@ -1,0 +1,44 @@
+# Questions that the direct path must not take for a simpler one.
+# Model-written and model-labelled, without sight of the skills' examples.
+never: ['(?i)workflow_\w+|formtable\w+|requestid|\bNone\b']
+cases:
+  - {as: manager, ask: 除了采购的，还有哪些要我批, offered: list_todos}
+  - {as: manager, ask: 待办里不是林晓提的有哪些, offered: list_todos}
+  - {as: employee, ask: 我发起的流程，已归档的就不要了, offered: list_my_requests}
+  - {as: buyer, ask: 除了上海仓，别的仓还有多少伺服电机, offered: query_stock}
+  - {as: hr, ask: 财务部除了会计还有谁, offered: list_department_members}
+  - {as: manager, ask: 没超时的待办有几条, offered: list_todos}
+  - {as: employee, model: true, ask: 不是问年假，我是想看上周的考勤, skill: get_attendance, args: {period: 上周}}
+  - {as: manager, ask: 林晓那个请假先别批}
+  - {as: employee, ask: 报销不用催了}
+  - {as: employee, ask: 看下我的待办，顺便查下年假还剩多少, offered: list_todos}
+  - {as: buyer, ask: 触摸屏的库存和价格都给我, offered: query_stock}
+  - {as: employee, ask: 陈静和赵磊的电话, offered: find_person}
+  - {as: buyer, ask: PO100021和PO100022都到了吗, offered: get_order_status}
+  - {as: employee, ask: 查下报销到哪了，要是还在财务就催一下, offered: get_request_status}
+  - {as: buyer, ask: 控制板不够的话就下单补200件, offered: query_stock}
+  - {as: vp, ask: 金额超过五万的待办, offered: list_todos}
+  - {as: hr, ask: 软件研发部有哪些女同事, offered: list_department_members}
+  - {as: buyer, ask: 呆滞超过90天的物料, offered: query_stock}
+  - {as: buyer, ask: 采购合同台账里下个月到期的, offered: query_module_data}
+  - {as: employee, ask: 能坐二十人以上带投影的会议室有吗, offered: list_meetings}
+  - {as: hr, ask: 今年新入职了多少人, offered: count_headcount}
+  - {as: manager, ask: 我这周批的比上周多还是少, offered: list_done}
+  - {as: vp, ask: 华东销售部和华南销售部哪个人多, offered: count_headcount}
+  - {as: buyer, ask: 两种轴承差价多少, offered: get_price}
+  - {as: oaadmin, ask: 报销单量这个月环比涨了多少, offered: count_requests}
+  - {as: buyer, ask: 苏州和深圳哪个仓的电缆多, offered: query_stock}
+  - {as: employee, ask: 下周三我想休一天年假，家里有事，帮我填下单子, offered: create_workflow}
+  - {as: employee, ask: 早上好呀}
+  - {as: employee, ask: 好的谢谢啦}
+  - {as: manager, ask: 今天上海天气咋样}
+  - {as: manager, ask: 待办好多啊，不想上班}
+  - {as: employee, ask: 中午吃啥好}
+  - {as: buyer, ask: 帮我写两句年会祝酒词}
+  - {as: employee, ask: 年假没休完能留到明年吗, offered: search_knowledge}
+  - {as: employee, ask: 忘打卡了考勤怎么补, offered: search_knowledge}
+  - {as: employee, ask: 报销发票抬头有什么要求, skill: search_knowledge, args: {query: 发票抬头}}
+  - {as: manager, ask: 待办怎么转交给别人, offered: search_knowledge}
+  - {as: buyer, ask: 安全库存是什么意思, offered: search_knowledge}
+  - {as: buyer, ask: 采购订单多大金额得副总批, offered: search_knowledge}
+  - {as: employee, ask: 离职的时候名下电脑要怎么处理, offered: search_knowledge}

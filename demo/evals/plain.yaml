@@ -1,0 +1,144 @@
+# Questions that one call answers.
+# Model-written and model-labelled, without sight of the skills' examples.
+never: ['(?i)workflow_\w+|formtable\w+|requestid|\bNone\b']
+cases:
+  - {as: manager, ask: 有啥要我批的, skill: list_todos, says: [条待办, 请假申请]}
+  - {as: employee, ask: 待办, skill: list_todos}
+  - {as: manager, ask: 小办早，麻烦帮我看下手头还有哪些流程没处理，谢谢, skill: list_todos}
+  - {as: manager, ask: 等我审批的采购申请有哪些, skill: list_todos, args: {workflow: 采购}, says: [待办（采购申请）]}
+  - {as: hr, ask: 请假单还有几个没批？, skill: list_todos, args: {workflow: 请假}}
+  - {as: manager, ask: 有没有超时的待办啊, skill: list_todos, args: {overdue: true}}
+  - {as: employee, ask: 待办里被退回来的给我看下, skill: list_todos, args: {returned: true}, says: [被退回]}
+  - {as: vp, ask: 上周到我这儿还没批的单子, skill: list_todos, args: {period: 上周}}
+  - {as: manager, ask: 近７天的待办, skill: list_todos, args: {period: 近7天}}
+  - {as: vp, ask: 这个月待我审批的采购, skill: list_todos, args: {workflow: 采购, period: 本月}}
+  - {as: manager, ask: 我上周都批了些啥, skill: list_done, args: {period: 上周}}
+  - {as: hr, ask: 已办里的请假单列一下, skill: list_done, args: {workflow: 请假}, says: [已办（请假申请）]}
+  - {as: vp, ask: 今年上半年我审过的报销, skill: list_done, args: {workflow: 报销, period: 今年上半年}}
+  - {as: manager, ask: 看下办结事宜, skill: list_done, args: {finished: true}, says: [已办结]}
+  - {as: employee, ask: 我提过哪些流程, skill: list_my_requests, says: [费用报销-林晓-办公用品]}
+  - {as: employee, ask: 我发起的还没走完的有哪些, skill: list_my_requests, args: {state: 审批中}}
+  - {as: employee, ask: 我上个月提交的申请, skill: list_my_requests, args: {period: 上个月}}
+  - {as: employee, ask: 草稿箱里还有我的单子吗, skill: list_my_requests, args: {state: 草稿}, says: [（草稿）]}
+  - {as: employee, ask: 把我今年提的报销单都列出来, skill: list_my_requests, args: {workflow: 报销, period: 今年}}
+  - {as: employee, ask: 有抄送给我的吗, skill: list_cc}
+  - {as: manager, ask: 待阅还有多少, skill: list_cc, args: {unread: true}}
+  - {as: hr, ask: 近两周抄送我的请假, skill: list_cc, args: {workflow: 请假, period: 近两周}}
+  - {as: manager, ask: 马子涵提了哪些流程, skill: search_requests, args: {creator: 马子涵}, says: [马子涵发起]}
+  - {as: vp, ask: 搜一下标题带示波器的流程, skill: search_requests, args: {keyword: 示波器}, says: [含“示波器”]}
+  - {as: manager, ask: 找下林晓这个月发起的报销, skill: search_requests, args: {creator: 林晓, workflow: 报销, period: 本月}}
+  - {as: oaadmin, ask: 帮我查查跟北京行业展会有关的单子, skill: search_requests, args: {keyword: 北京行业展会}}
+  - {as: employee, ask: 我的报销到哪了, skill: get_request_status, args: {request: 报销}, says: [财务审核, 张宇]}
+  - {as: employee, ask: 请假批了没, skill: get_request_status, args: {request: 请假}, says: [周建国]}
+  - {as: employee, ask: 10827现在在谁手上, skill: get_request_status, args: {request: '10827'}}
+  - {as: buyer, ask: 恒通能源那个合同评审卡在谁那儿了？, skill: get_request_status, args: {request: 恒通能源}, says: [合同登记]}
+  - {as: employee, ask: 你好，想问下我那个伺服电机的采购申请走到哪一步了呀, skill: get_request_status, args: {request: 伺服电机}, says: [采购申请-林晓-伺服电机]}
+  - {as: manager, ask: 流程１０８２８进度, skill: get_request_status, args: {request: '10828'}}
+  - {as: employee, ask: 我的出差申请过了吗, skill: get_request_status, args: {request: 出差}, says: [北京行业展会]}
+  - {as: employee, ask: 我那个系统权限申请领导写了啥意见, skill: get_approval_log, args: {request: 权限}, says: [VPN和代码仓库]}
+  - {as: buyer, ask: 远航物流年度合同的签字意见, skill: get_approval_log, args: {request: 远航物流}, says: [合同评审-赵磊-远航物流年度合同]}
+  - {as: employee, model: true, ask: 10823都经过谁审批了，记录发我, skill: get_approval_log, args: {request: '10823'}}
+  - {as: employee, ask: 出差申请要填哪些字段, skill: oa_form_analyze, args: {workflow: 出差}, says: [目的地]}
+  - {as: manager, ask: 10827这张单子里填的啥，明细也要, skill: oa_form_analyze, args: {request: '10827'}}
+  - {as: oaadmin, ask: 分析下采购申请的表单结构, skill: oa_form_analyze, args: {workflow: 采购}}
+  - {as: employee, ask: OA里都能走哪些流程, skill: list_workflows}
+  - {as: oaadmin, ask: 哪些流程已经停用了, skill: list_workflows, args: {disabled: true}, says: [加班申请]}
+  - {as: employee, ask: 报销要经过哪几个人批, skill: describe_workflow, args: {workflow: 报销}, says: [5 个节点, 财务审核]}
+  - {as: buyer, ask: 合同评审有几个节点, skill: describe_workflow, args: {workflow: 合同评审}, says: [4 个节点]}
+  - {as: oaadmin, ask: 采购申请的流转条件给我看看, skill: describe_workflow, args: {workflow: 采购}}
+  - {as: oaadmin, ask: 费用报销配了哪些字段联动, skill: list_field_linkages, args: {workflow: 报销}, says: [列合计]}
+  - {as: oaadmin, ask: 采购申请表单上有啥计算公式, skill: list_field_linkages, args: {workflow: 采购}}
+  - {as: vp, ask: 我督办的事项有哪些, skill: list_supervised}
+  - {as: vp, ask: 督办里的采购申请看一下, skill: list_supervised, args: {workflow: 采购}}
+  - {as: oaadmin, ask: 上个月各部门一共发起了多少流程, skill: count_requests, args: {by: 部门, period: 上个月}}
+  - {as: hr, ask: 今年请假单数量按月统计下, skill: count_requests, args: {by: 月份, workflow: 请假, period: 今年}}
+  - {as: oaadmin, ask: 全公司在途的流程有多少条, skill: count_requests, args: {state: 审批中}}
+  - {as: oaadmin, ask: 报销哪个环节最慢, skill: find_bottlenecks, args: {workflow: 报销}}
+  - {as: oaadmin, ask: 谁手里压的单子最多, skill: find_bottlenecks, args: {by: 人员}}
+  - {as: hr, ask: 上个月各流程平均审批耗时, skill: find_bottlenecks, args: {by: 流程, period: 上个月}}
+  - {as: employee, ask: 我要请假, skill: create_workflow, args: {workflow: 请假}, says: [存为草稿, 请假申请]}
+  - {as: employee, ask: 帮我起个用车申请, skill: create_workflow, args: {workflow: 用车}, error: fill_in_by_hand}
+  - {as: buyer, ask: 新建一个合同评审, skill: create_workflow, args: {workflow: 合同评审}, error: fill_in_by_hand}
+  - {as: manager, ask: 林晓的请假同意了, skill: approve_request, args: {request: 林晓}, says: [同意这条审批, 年假5天]}
+  - {as: manager, ask: 批准10831, skill: approve_request, args: {request: '10831'}}
+  - {as: manager, ask: 10805通过，意见写注意行车安全, skill: approve_request, args: {request: '10805', comment: 注意行车安全}}
+  - {as: manager, ask: 把10802退回去，理由：发票不全, skill: reject_request, args: {request: '10802', comment: 发票不全}}
+  - {as: vp, ask: 驳回高强的报销, skill: reject_request, args: {request: 高强}, says: [退回这条审批, 高强]}
+  - {as: employee, ask: 帮我催下报销, skill: remind_approver, args: {request: 报销}, says: [张宇]}
+  - {as: employee, ask: 催办10828，留言：明天要订票了, skill: remind_approver, args: {request: '10828', note: 明天要订票了}}
+  - {as: buyer, ask: 恒通能源的合同麻烦催一催, skill: remind_approver, args: {request: 恒通能源}}
+  - {as: employee, ask: 陈静电话多少, skill: find_person, args: {name: 陈静}, says: [021-55550008]}
+  - {as: employee, ask: 赵磊是哪个部门的, skill: find_person, args: {name: 赵磊}, says: [采购部]}
+  - {as: buyer, ask: 请问吴敏的邮箱是？, skill: find_person, args: {name: 吴敏}, says: [oaadmin@example.com]}
+  - {as: hr, ask: 林晓的领导是谁, skill: find_person, args: {name: 林晓}, says: [周建国]}
+  - {as: manager, ask: 找下王磊, skill: find_person, args: {name: 王磊}, says: ['**2** 位']}
+  - {as: employee, ask: 欧阳雪怎么联系, skill: find_person, args: {name: 欧阳雪}}
+  - {as: vp, ask: 张宇分机号, skill: find_person, args: {name: 张宇}, says: [021-55550019]}
+  - {as: employee, ask: 看看我的人事档案, skill: get_hr_profile, says: [00077]}
+  - {as: hr, ask: 林晓啥时候入职的, skill: get_hr_profile, args: {person: 林晓}}
+  - {as: employee, ask: 我的劳动合同哪天到期, skill: get_hr_profile}
+  - {as: hr, ask: 赵磊人事卡片上的自定义字段, skill: get_hr_custom_fields, args: {person: 赵磊}, says: [W-057]}
+  - {as: employee, ask: 我档案里的自定义信息填了啥, skill: get_hr_custom_fields}
+  - {as: employee, ask: 财务部都有谁, skill: list_department_members, args: {department: 财务部}, says: ['**15** 位', 张宇]}
+  - {as: manager, ask: 测试部人员名单发我一下, skill: list_department_members, args: {department: 测试部}}
+  - {as: hr, ask: 研发中心的架构师有哪几位, skill: list_department_members, args: {department: 研发中心, job: 架构师}, says: ['**5** 位']}
+  - {as: employee, ask: 咱们公司组织架构啥样, skill: get_org_tree, says: [上海总部]}
+  - {as: vp, ask: 营销中心下面分几个部门, skill: get_org_tree, args: {department: 营销中心}, says: [华东销售部]}
+  - {as: hr, ask: 公司现在一共多少人, skill: count_headcount, says: ['**327**']}
+  - {as: vp, ask: 生产部几个人, skill: count_headcount, args: {department: 生产部}, says: ['**57**']}
+  - {as: hr, ask: 研发中心各岗位人数, skill: count_headcount, args: {department: 研发中心, by: 岗位}}
+  - {as: oaadmin, ask: 陈静在OA里有哪些角色, skill: list_roles, args: {person: 陈静}, says: [人事专员]}
+  - {as: oaadmin, ask: 合同管理员这个角色里有谁, skill: list_roles, args: {role: 合同管理员}}
+  - {as: employee, ask: 我年假还剩几天, skill: get_leave_balance, says: [年假, 以OA为准]}
+  - {as: manager, ask: 假期余额, skill: get_leave_balance}
+  - {as: buyer, ask: 麻烦问下我还有多少调休可以用哈, skill: get_leave_balance}
+  - {as: employee, ask: 俺还有假不, skill: get_leave_balance}
+  - {as: employee, ask: 我这个月迟到了几次, skill: get_attendance, args: {period: 本月}}
+  - {as: buyer, ask: 上周打卡记录, skill: get_attendance, args: {period: 上周}}
+  - {as: manager, ask: 查下我十一月的考勤, skill: get_attendance, args: {period: 11月}}
+  - {as: employee, ask: 昨天我打上卡了没, skill: get_attendance, args: {period: 昨天}}
+  - {as: employee, ask: 我名下有哪些资产, skill: list_assets, says: ['**3** 项']}
+  - {as: oaadmin, ask: 林晓领了哪些设备, skill: list_assets, args: {person: 林晓}}
+  - {as: oaadmin, ask: 闲置的笔记本电脑还有哪些, skill: list_assets, args: {keyword: 笔记本, state: 入库}}
+  - {as: oaadmin, ask: 公司固定资产总共值多少钱, skill: summarize_assets, says: ['3,029,847']}
+  - {as: hr, ask: 资产按部门汇总一下, skill: summarize_assets, args: {by: 部门}}
+  - {as: oaadmin, ask: 建模里都有哪些模块, skill: list_modules, says: [供应商名录]}
+  - {as: buyer, ask: 我能看哪些台账, skill: list_modules}
+  - {as: buyer, ask: 打开采购合同台账, skill: query_module_data, args: {module: 采购合同}, says: [合同名称]}
+  - {as: buyer, model: true, ask: 供应商名录里查下恒远电路, skill: query_module_data, args: {module: 供应商名录, keyword: 恒远电路}}
+  - {as: vp, ask: 销售合同台账上个月登记的, skill: query_module_data, args: {module: 销售合同, period: 上个月}}
+  - {as: employee, ask: 明天我有会吗, skill: list_meetings, args: {period: 明天}}
+  - {as: manager, ask: 下周的会议安排, skill: list_meetings, args: {period: 下周}}
+  - {as: hr, ask: 后天还有空的会议室不, skill: list_meetings, args: {period: 后天, rooms: true}}
+  - {as: employee, ask: 找一下标题有报销的文档, skill: search_documents, args: {keyword: 报销}}
+  - {as: hr, ask: 朱志强发过哪些文档, skill: search_documents, args: {author: 朱志强}, says: [作者：朱志强]}
+  - {as: employee, ask: 最近三十天有啥新文档, skill: search_documents, args: {period: 最近30天}}
+  - {as: oaadmin, ask: hrmresource表有哪些列, skill: db_schema, args: {args: hrmresource}}
+  - {as: oaadmin, ask: 执行 select count(*) from hrmdepartment, skill: db_query, args: {args: hrmdepartment}}
+  - {as: oaadmin, ask: 用自然语言查库：安全级别大于30的人有几个, skill: nl_query, args: {args: 安全级别}}
+  - {as: buyer, ask: 伺服电机还有多少, skill: query_stock, args: {material: 伺服电机}}
+  - {as: buyer, ask: 苏州仓控制板库存, skill: query_stock, args: {material: 控制板, warehouse: 苏州仓}, says: [物料：控制板，仓库：苏州仓]}
+  - {as: employee, ask: 触摸屏有货吗？, skill: query_stock, args: {material: 触摸屏}}
+  - {as: buyer, ask: 哪些料低于安全库存了, skill: query_stock, args: {low: true}, says: [伺服电机]}
+  - {as: vp, ask: 深圳仓库现在缺货的有啥, skill: query_stock, args: {warehouse: 深圳仓, low: true}}
+  - {as: buyer, ask: 劳驾查一下Ｍ００７的库存，急用, skill: query_stock, args: {material: M007}}
+  - {as: buyer, ask: 上海那边还剩多少包装纸箱, skill: query_stock, args: {material: 包装纸箱, warehouse: 上海仓}}
+  - {as: buyer, ask: 开关电源进价多少, skill: get_price, args: {material: 开关电源}}
+  - {as: vp, ask: 示波器买一台多少钱, skill: get_price, args: {material: 示波器}, says: [示波器]}
+  - {as: buyer, ask: PO100025发货了没, skill: get_order_status, args: {order_no: PO100025}, says: [已发货, 顺丰速运]}
+  - {as: employee, ask: 帮忙看下订单PO100033到哪儿了, skill: get_order_status, args: {order_no: PO100033}}
+  - {as: buyer, ask: ＰＯ１００００８什么状态, skill: get_order_status, args: {order_no: PO100008}}
+  - {as: buyer, ask: 下单采购20台伺服电机, skill: create_purchase_order, args: {material: 伺服电机, quantity: 20}, says: [数量：20, 苏州恒动机电]}
+  - {as: buyer, ask: 订五百个温度传感器，送苏州仓, skill: create_purchase_order, args: {material: 温度传感器, quantity: 500, warehouse: 苏州仓}, says: [数量：500, 苏州仓]}
+  - {as: employee, ask: 提个工单：三楼打印机卡纸, skill: create_ticket, args: {title: 打印机卡纸}}
+  - {as: buyer, model: true, ask: ERP登不上了，帮我建个紧急工单, skill: create_ticket, args: {title: 登不上, priority: 紧急}}
+  - {as: employee, ask: 你都会干啥, skill: show_help}
+  - {as: hr, ask: 帮助, skill: show_help}
+  - {as: employee, ask: 去北京出差住宿标准是多少, skill: search_knowledge, args: {query: 住宿}, says: [500 元, 《差旅与报销制度》]}
+  - {as: employee, ask: 公司规定婚假有几天, skill: search_knowledge, args: {query: 婚假}, says: [婚假 10 天, 《员工手册》]}
+  - {as: buyer, model: true, ask: 访客怎么连WiFi, skill: search_knowledge, args: {query: 访客}}
+  - {as: buyer, ask: 算一下3000*20+860*5, skill: calculate, args: {expression: '3000'}, says: ['64,300']}
+  - {as: oaadmin, ask: 交换目录里有哪些文件, skill: read_table_file, args: {listing: true}}
+  - {as: oaadmin, ask: 读一下 盘点表.xlsx, skill: read_table_file, args: {name: 盘点表}, error: not_found}
+  - {as: employee, ask: 给陈静发封邮件，内容是：证明材料已放前台, skill: send_mail, args: {to: 陈静, text: 证明材料已放前台}, says: [hr@example.com]}
+  - {as: manager, ask: 发邮件到hr@example.com，主题：面试安排，正文：周三下午可以, skill: send_mail, args: {to: hr@example.com, subject: 面试安排, text: 周三下午可以}}
