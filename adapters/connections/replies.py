@@ -53,14 +53,15 @@ def pick(value: Any, path: str) -> Any:
 
 
 def read_reply(system: str, response: httpx2.Response, codes: ErrorCodes) -> Any:
-    is_page = "html" in response.headers.get("content-type", "") or response.text.lstrip().startswith("<")
+    text, media_type = response.text.strip(), response.headers.get("content-type", "")
+    is_page = bool(text) and ("html" in media_type or text.startswith("<"))
     try:
-        body = json.loads(response.text)
+        body = json.loads(text.removeprefix("\ufeff"))
         is_page = False
     except (ValueError, RecursionError):
-        if not is_page and response.is_success and "json" in response.headers.get("content-type", "") and response.text:
+        if not is_page and response.is_success and "json" in media_type and text:
             raise OutcomeUnknownError(f"{system} answered broken JSON") from None
-        body = None if is_page else response.text or None
+        body = None if is_page else text or None
     status, wait = response.status_code, _retry_after(response)
     if status == httpx2.codes.TOO_MANY_REQUESTS:
         raise UnavailableError(f"{system} answered HTTP 429", wait)
@@ -72,6 +73,8 @@ def read_reply(system: str, response: httpx2.Response, codes: ErrorCodes) -> Any
     if not response.is_success:
         code = "refused" if is_page else _CODE_OF_STATUS.get(status, "refused")
         raise _declined(system, code, _said(body, codes) or f"HTTP {status}")
+    if codes.field and body is not None and not isinstance(body, dict):
+        raise OutcomeUnknownError(f"{system} answered without {codes.field}")
     if isinstance(body, dict) and (error := _carried_error(system, body, codes, wait)):
         raise error
     return body

@@ -4,6 +4,7 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import sleep
 
 from adapters.cache import Cache
 from adapters.errors import OutcomeUnknownError, RefusedError, UnavailableError
@@ -67,7 +68,7 @@ class Limits:
         self._cache.change(f"rate:{skill.name}", reserve, rate.seconds + min(patience, 3600))
         if wait > patience:
             raise BusyError(f"{skill.name} is at its rate limit", wait)
-        time.sleep(max(0, wait))
+        sleep(max(0, wait))
 
     @contextmanager
     def lock(self, entity: str | None, seconds: float) -> Iterator[None]:

@@ -13,7 +13,7 @@ from bot.documents import Model, read_yaml, validated
 from bot.skills.catalog import Catalog, Skill
 from bot.skills.hooks import check_hook
 from bot.skills.http.definition import EmitSkill, HttpSkill
-from bot.skills.http.run import HttpHooks, emitter
+from bot.skills.http.run import HttpHooks, emit_hooks
 from bot.skills.isolation.pool import Isolation
 from bot.skills.manifest import Manifest
 from bot.skills.pipeline.definition import Pipeline
@@ -50,7 +50,7 @@ def _load(folder: Path, connections: Mapping[str, Any], isolation: Isolation) ->
     if emit:
         emit.check_against(manifest)
         manifest.uses(emit.emit.connection)
-        return Skill(manifest, folder, notes, emitter(emit.emit))
+        return Skill(manifest, folder, notes, **emit_hooks(emit.emit))
 
     hooks = isolation.hooks(folder, manifest) if has_handler else {}
     for name, hook in hooks.items():

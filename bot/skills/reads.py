@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from datetime import datetime
+from time import sleep
 from typing import Any
 
 import structlog
@@ -19,6 +20,8 @@ from bot.skills.limits import PASSING, BusyError, Limits
 from bot.store.database import digest
 
 log = structlog.get_logger()
+
+_LONGEST_WAIT_S = 60
 
 
 class Reads:
@@ -51,7 +54,7 @@ class Reads:
 
     def _live(self, skill: Skill, args: dict[str, Any], context: CallContext) -> Result:
         def attempt() -> Result:
-            self._limits.take_turn(skill, context.seconds_left())
+            self._limits.take_turn(skill, _patience(context))
             return results.standard(context.invoke(skill, skill.handle, args), skill.manifest)
 
         with self._limits.breaker(skill):
@@ -89,10 +92,14 @@ def _retried(attempt: Callable[[], Result], skill: Skill, context: CallContext) 
             return attempt()
         except PASSING as error:
             wait = max(retry.interval * retry.backoff**number, getattr(error, "retry_after", 0))
-            if isinstance(error, BusyError) or wait >= context.seconds_left():
+            if isinstance(error, BusyError) or wait >= _patience(context):
                 raise
-            time.sleep(wait)
+            sleep(wait)
     return attempt()
+
+
+def _patience(context: CallContext) -> float:
+    return min(context.seconds_left(), _LONGEST_WAIT_S)  # a call from a task or the command line has no deadline
 
 
 def _cache_key(skill: Skill, args: dict[str, Any], context: CallContext) -> str:
@@ -112,4 +119,4 @@ def _revived(kept: dict[str, Any], context: CallContext) -> Result:
 
 def _noted(result: Result, source: str) -> Result:
     notice = f"注意：{source}，" + (f"数据截至 {escape(result.as_of)}。" if result.as_of else "可能不是最新的。")
-    return replace(result, message=f"{result.message}\n\n{notice}", notice=notice)
+    return replace(result, message=f"{result.message}\n\n{notice}", notice=f"{result.notice}\n\n{notice}".strip())

@@ -71,7 +71,7 @@ def page_of(
     way = "发送“下一页”继续看" if "page" in manifest.properties else "加上条件可以缩小范围"
     more = f"还有 {total - page * PAGE} 条，{way}。" if total > page * PAGE else ""
     message = "\n\n".join(filter(None, [f"{heading}{applied}：", listing, more, note]))
-    return Result(message, {"total": total, "rows": rows}, as_of=_as_of(show, found))
+    return Result(message, {"total": total, "rows": rows}, as_of=_as_of(show, found), notice=note)
 
 
 def _as_of(show: Show, found: Sequence[Any]) -> str | None:

@@ -19,13 +19,18 @@ _MOST_ROWS = 5000
 Values = dict[str, Any]
 
 
-def emitter(declared: Event) -> Hook:
+def emit_hooks(declared: Event) -> dict[str, Any]:
+    def event(ctx: Context, args: Values) -> Any:
+        return args if declared.event is None else templates.filled(declared.event, templates.values_of(ctx, args))
+
     def handle(ctx: Context, **args: Any) -> str:
-        event = args if declared.event is None else templates.filled(declared.event, templates.values_of(ctx, args))
-        ctx.connection(declared.connection).publish(event, ctx.idempotency_key)
+        ctx.connection(declared.connection).publish(event(ctx, args), ctx.idempotency_key)
         return "已发出。"
 
-    return handle
+    def dry_run(ctx: Context, **args: Any) -> str:
+        return json.dumps(event(ctx, args), ensure_ascii=False)
+
+    return {"handle": handle, "dry_run": dry_run}
 
 
 class HttpHooks:
