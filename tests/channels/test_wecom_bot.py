@@ -136,7 +136,7 @@ def test_encrypted_ids_are_converted_and_a_passing_failure_only_delays_it(office
 
 
 def test_with_no_way_to_dm_the_asker_is_told_to_write(office, either):
-    office.set(**NO_APP)
+    office.set(**NO_APP, DINGTALK_CORP_ID="", DINGTALK_CLIENT_ID="", DINGTALK_CLIENT_SECRET="")
     either.open()
     for text in ("我的待办", "批准林晓的请假"):
         (plea,) = either.says("manager", text, "team")

@@ -10,7 +10,7 @@ import yaml
 
 from adapters.im.base import Chat, Event
 from adapters.im.local import Terminal
-from bot.store.tables import actions, outbox
+from bot.store.tables import actions, cards, outbox
 from bot.wiring.catalog import PACKS
 
 ORDERS = 200
@@ -38,7 +38,7 @@ def test_no_order_is_made_twice_and_none_is_lost_in_silence(office, keys):
     for quantity in range(1, ORDERS + 1):  # the quantity tells the orders apart
         says(0, f"下单{quantity}个深沟球轴承")
     erp.faults, erp.rate, erp.stall_seconds = ["timeout", "error", "drop"], 0.3, 0.3
-    for card in office.rows(actions):
+    for card in office.rows(cards):
         says(card.id, f"确认 {card.code}")
     while any(action.state in ("queued", "running") for action in office.rows(actions)):
         office.later(61)

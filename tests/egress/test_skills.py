@@ -133,7 +133,7 @@ def test_mail_goes_only_to_the_listed_domains_also_at_the_press(office, mailbox)
     assert after(office, SALES, "send_mail", to="a@example.com", draft={}).error_code == "invalid_arguments"
 
     employee = office.person("employee")
-    card = employee.says("发邮件给a@example.com，内容：你好").card
+    card = employee.says("发邮件给a@example.com，内容：周五开会").card
     office.configure(output={"mail_domains": ["*.example.com"]})
     assert "没有执行" in employee.clicks(card, "确认").text and not mailbox.mail
 
@@ -141,7 +141,7 @@ def test_mail_goes_only_to_the_listed_domains_also_at_the_press(office, mailbox)
 def test_a_mail_is_tried_again_only_if_the_server_did_not_take_it(office, mailbox):
     def send(to):
         employee = office.person("employee")
-        return employee.clicks(employee.says(f"发邮件给{to}，内容：你好").card, "确认").text
+        return employee.clicks(employee.says(f"发邮件给{to}，内容：周五开会").card, "确认").text
 
     mailbox.unknown = {"gone@example.com"}
     assert "已发给 a@example.com。邮件服务器拒收了 gone@example.com" in send("a@example.com、gone@example.com")
