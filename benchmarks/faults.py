@@ -36,6 +36,8 @@ MODEL_S, SEND_S = 0.5, 0.1
 FREEZE_S, OUTAGE_S = LEASE_S + 3, 2
 PATIENCE_S = 60
 FIRST_NUMBER, FIRST_BILL = 10_000, 50_000
+# A model's figure would be held back as invented, so it is given letters to repeat.
+_TO_LETTERS, _TO_DIGITS = str.maketrans("0123456789", "abcdefghij"), str.maketrans("abcdefghij", "0123456789")
 BROKEN_PROMISES = (
     "unanswered",
     "out_of_order",
@@ -184,7 +186,7 @@ class Staff:
         moments = sorted(chance.uniform(0, plan.seconds) for _ in range(plan.messages_each))
         for number, moment in enumerate(moments, FIRST_NUMBER + index * plan.messages_each):
             _sleep_until(started + moment)
-            text = chance.choice([f"计算 {number}+0", f"随便聊聊，这是第 {number} 句"])
+            text = chance.choice([f"计算 {number}+0", f"随便聊聊，暗号是 {str(number).translate(_TO_LETTERS)}"])
             self._deliver(self._wecom.message(login, text), chance)
             self.asked[login][number] = time.monotonic()
 
@@ -270,10 +272,10 @@ def _report(cluster, staff, plan, started):
     """Judged by what WeCom heard and by the file of payments. The bot's own tables add only the last counts."""
     heard, said = defaultdict(list), Counter()
     for message in cluster.site.wecom.seen:
-        if re.search(r"\b[15]\d{4}\b", message.text):
+        if number := re.search(r"\b\d{5}\b", message.text.translate(_TO_DIGITS)):
             said[message.to, message.text] += 1
-        if number := re.search(r"\b1\d{4}\b", message.text):
-            heard[message.to].append((int(number[0]), message.at))
+            if int(number[0]) < FIRST_BILL:
+                heard[message.to].append((int(number[0]), message.at))
     waits, out_of_order, late_repeats = [], 0, 0
     for login, asked in staff.asked.items():
         first, newest = set(), 0

@@ -9,27 +9,30 @@ from typing import Literal
 import redis
 import sqlalchemy as sa
 
+from adapters.cache import PREFIX
 from adapters.errors import RemoteError
+from bot.actions.ledger import State
 from bot.agent.routing import Router
 from bot.app import Bot
 from bot.identity import LOGIN, TurnedAwayError
+from bot.monitoring import longest_wait
 from bot.outbox import UNDELIVERED
 from bot.sdk import Person
 from bot.skills.catalog import Skill
 from bot.skills.context import Caller
 from bot.skills.manifest import ADMIN
-from bot.store.tables import inbox, outbox
+from bot.store.tables import actions, inbox, outbox
 from bot.wiring.routing import open_router
-from prompts import prompt
 
 _FAULTS = ("internal_error", "unavailable", "timeout", "pipeline_error")
 _RECENT_MESSAGES = 5000
 _NAMED = 20
+_LARGEST_SKEW_S, _LONGEST_WAIT_S = 2, 30
 
 
 @dataclass(frozen=True)
 class Finding:
-    status: Literal["ok", "warn", "FAIL"]
+    status: Literal["ok", "skip", "warn", "FAIL"]
     part: str
     detail: str
 
@@ -43,43 +46,53 @@ def examine(bot: Bot, login: str | None, extra: list[Check]) -> Iterator[Finding
         person = bot.identity.by_key(bot.identity.user_key(LOGIN, login)) if login else None
     except (TurnedAwayError, RemoteError) as error:
         person = None
-        yield Finding("FAIL", "people", f"cannot act as {login}: {error}")
-    for check in [storage, deliveries, model, people, *extra, skills]:
+        yield Finding("FAIL", "people", f"cannot act as {login}: {error} Name someone else with --as.")
+    for check in [cache, *extra, deliveries, people, skills]:
         try:
             yield from check(bot, person)
-        except RemoteError as error:
-            yield Finding("FAIL", check.__name__, str(error))
+        except RemoteError as error:  # the part's own line has the fix
+            yield Finding("FAIL", check.__name__, f"not checked to the end: {error}")
 
 
 def some(names: list[str]) -> str:
     return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED} more" if len(names) > _NAMED else "")
 
 
-def storage(bot: Bot, person: Person | None) -> Iterator[Finding]:
-    yield Finding("ok", "database", f"{bot.store.engine.name}, up to date")
+def attempt(part: str, probe: Callable[[], str], fix: str) -> Finding:
     try:
-        bot.cache.redis.ping()
+        return Finding("ok", part, probe())
+    except RemoteError as error:
+        return Finding("FAIL", part, f"{str(error).rstrip('.。')}. {fix}")
+
+
+def database(bot: Bot, person: Person | None) -> Iterator[Finding]:
+    yield Finding("ok", "database", f"{bot.store.engine.name}, up to date")
+    if bot.store.engine.name == "mysql":
+        skew = abs(float(bot.store.rows(sa.text("SELECT UNIX_TIMESTAMP(NOW(3))"))[0][0]) - time.time())
+        if skew > _LARGEST_SKEW_S:
+            fix = "Leases compare the machines' clocks, so run NTP on each."
+            yield Finding("warn", "clock", f"{skew:.0f} s away from the database server's. {fix}")
+    if (waited := longest_wait(bot)) > _LONGEST_WAIT_S:
+        fix = "Start `xiaoban serve`, or a worker and a clock."
+        yield Finding("warn", "queue", f"a job has been due for {waited:.0f} s. {fix}")
+    if unknown := bot.store.rows(sa.select(actions.c.id, actions.c.skill).where(actions.c.state == State.UNKNOWN)):
+        names = some([f"{row.skill} #{row.id}" for row in unknown])
+        yield Finding("warn", "writes", f"outcome unknown: {names}. Look in that system, then settle them at /admin/.")
+
+
+def cache(bot: Bot, person: Person | None) -> Iterator[Finding]:
+    try:
+        bot.cache.redis.set(f"{PREFIX}doctor", 1, ex=1)  # a replica, or a server that is full, still answers a ping
     except redis.RedisError as error:
         yield Finding("FAIL", "redis", f"{error} Check XIAOBAN_REDIS_URL.")
     else:
-        yield Finding("ok", "redis", "answers" if bot.settings.redis_url else "inside the process")
+        yield Finding("ok", "redis", "takes writes" if bot.settings.redis_url else "inside the process")
 
 
 def deliveries(bot: Bot, person: Person | None) -> Iterator[Finding]:
     lost = outbox.c.state == UNDELIVERED, outbox.c.created_at > time.time() - 24 * 3600
     for row in bot.store.rows(sa.select(outbox.c.channel, outbox.c.error).where(*lost).distinct().limit(_NAMED)):
         yield Finding("warn", row.channel, f"undelivered in the last day: {row.error}")
-
-
-def model(bot: Bot, person: Person | None) -> Iterator[Finding]:
-    if "model" not in bot.connections:
-        yield Finding("warn", "model", "none is set, so only plain questions are answered")
-        return
-    tool = {"type": "function", "function": {"name": "ping", "parameters": {"type": "object", "properties": {}}}}
-    if bot.connections["model"].complete([{"role": "user", "content": prompt("doctor")}], [tool], 60).calls:
-        yield Finding("ok", "model", "calls tools")
-    else:
-        yield Finding("FAIL", "model", "it answered without the tool. Choose a model and a server with tool calls on.")
 
 
 def people(bot: Bot, person: Person | None) -> Iterator[Finding]:

@@ -113,6 +113,9 @@ class E9Api:
 
         return self._call(person, "getToDoWorkflowRequestCount", {"conditions": {}}, count)
 
+    def probe(self) -> str:
+        return self._tokens.probe()
+
     def close(self) -> None:
         self._http.close()
 

@@ -1,10 +1,19 @@
+import os
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from adapters.errors import ConfigError
 from bot import logs
-from bot.commands import data_option, demo_option, open_bot
+from bot.commands import data_option, demo_option, open_bot, read_dotenv
+
+if TYPE_CHECKING:
+    from bot.doctor import Finding
 
 
 @click.command()
@@ -13,13 +22,29 @@ from bot.commands import data_option, demo_option, open_bot
 @click.option("--as", "login", help="Try each read skill as this person. By default, the first administrator named.")
 def doctor(demo: bool, data: Path | None, login: str | None) -> None:
     """Check every configured part, and print the fix for each failure."""
-    from bot.doctor import examine
-    from bot.wiring.checks import CHECKS
-
     failed = False
-    with open_bot(demo, data) as bot:
-        named = bot.config.roles["admin"].people if "admin" in bot.config.roles else []
-        for finding in examine(bot, login or next(iter(named), None), CHECKS):
-            failed |= finding.status == "FAIL"
-            click.echo(f"{finding.status:<6}{finding.part:<26}{logs.masked(finding.detail)}")
+    for finding in _findings(demo, data, login):
+        failed |= finding.status == "FAIL"
+        click.echo(f"{finding.status:<6}{finding.part:<25} {logs.masked(finding.detail)}")
     sys.exit(failed)
+
+
+def _findings(demo: bool, data: Path | None, login: str | None) -> Iterator["Finding"]:
+    from bot.doctor import Finding, database, examine
+    from bot.wiring.checks import CHECKS, database_fault
+
+    with ExitStack() as resources:
+        try:
+            if not demo:
+                read_dotenv()
+            if fault := None if demo else database_fault():
+                yield fault
+                # The other parts can still be checked, on a database that is thrown away.
+                scratch = resources.enter_context(tempfile.TemporaryDirectory())
+                os.environ["XIAOBAN_DATABASE_URL"] = f"sqlite:///{scratch}/scratch.sqlite3"
+            bot = resources.enter_context(open_bot(demo, data))
+        except ConfigError as error:
+            yield from (Finding("FAIL", "settings", line) for line in str(error).splitlines())
+            return
+        named = bot.config.roles["admin"].people if "admin" in bot.config.roles else []
+        yield from examine(bot, login or next(iter(named), None), CHECKS if fault else [database, *CHECKS])

@@ -43,7 +43,7 @@ class Site(ExitStack):
         self.wecom, self.model, self.model_seconds = WeCom(), ModelServer(), 0
         for stand_in in self.wecom, self.model:
             stand_in.base = self.enter_context(serving(stand_in.app))
-        self.model.will(self.repeat_the_number)
+        self.model.will(self.repeat_the_password)
 
         skills = folder / "skills"
         (skills / "pay").mkdir(parents=True)
@@ -63,10 +63,10 @@ class Site(ExitStack):
             "HOST": "127.0.0.1",
         }
 
-    def repeat_the_number(self, request):
+    def repeat_the_password(self, request):
         time.sleep(self.model_seconds)
-        number = re.findall(r"第 (\d+) 句", request["messages"][-1]["content"])[-1:] or [""]
-        return says(f"听到了第 {number[0]} 句") | {"usage": {"prompt_tokens": 100, "completion_tokens": 7}}
+        passwords = re.findall("暗号是 ([a-z]+)", request["messages"][-1]["content"])  # a summary may have none
+        return says(f"听到了 {''.join(passwords[-1:])}") | {"usage": {"prompt_tokens": 100, "completion_tokens": 7}}
 
     def payments(self):
         """Each bill that was paid, with the process that paid it."""
