@@ -13,7 +13,8 @@ from bot.sdk import Result
 from bot.skills.gate import Call
 from prompts import prompt
 
-_REFERENCE = re.compile(r"`?\[\[\s*(\d{1,3})\s*\]\]`?。?")
+_REFERENCE = re.compile(r"`?\[\[\s*(\d{1,3})\s*(?:[:：]([\d\s,，、]{1,200}))?\]\]`?。?")  # [[1]] or [[1:2,5]]
+_TABLE = re.compile(r"^(\|.*\n\|[ |:-]+)((?:\n\|.*)+)", re.MULTILINE)
 _LINK = re.compile(r"https?://[!#-'*-;=?-Z_a-z~]+")
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 # request_log, requestId, requestid and formtable9, but not valid or Android.
@@ -109,7 +110,9 @@ class Check:
     def _referred(self, reference: re.Match[str]) -> str | None:
         number = int(reference[1])
         result = self._calls[number - 1].result if 1 <= number <= len(self._calls) else None
-        return result.message if result else None
+        if result is None or not reference[2]:
+            return result and result.message
+        return _only_rows(result.message, {int(row) for row in re.findall(r"\d+", reference[2])})
 
     def _unshown_names(self, text: str, about_data: bool) -> list[str]:
         """What a result itself shows is allowed, so a skill about the database may name its tables."""
@@ -121,6 +124,19 @@ class Check:
         names = [word for word in words if _PHYSICAL.fullmatch(word) or word.lower() in self._internal]
         links = [link for link in _LINK.findall(text) if link.rstrip(".,;") not in self._shown]
         return list(dict.fromkeys([*names, *links]))
+
+
+def _only_rows(message: str, wanted: set[int]) -> str | None:
+    """The first table's rows with these numbers, or in these places if it numbers none. None if one is not there."""
+    if not (table := _TABLE.search(message)):
+        return None
+    lines, is_numbered = table[2].strip().split("\n"), table[1].startswith("| # |")
+    numbers = [line.split("|")[1].strip() if is_numbered else str(place) for place, line in enumerate(lines, start=1)]
+    rows = [line for number, line in zip(numbers, lines, strict=True) if number in map(str, wanted)]
+    if not rows or len(rows) != len(wanted):
+        return None
+    heading = message[: table.start()].strip().removesuffix("：")
+    return "\n".join([f"{heading}{'，' if heading else ''}其中 {len(rows)} 条：", "", table[1], *rows])
 
 
 def asks_back(text: str) -> bool:

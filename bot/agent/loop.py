@@ -29,6 +29,9 @@ _CALLS_PER_STEP = 8
 _MODELS_MISTAKES = (INVALID, "unknown_skill")
 _GAVE_UP = "这个问题我没能完整答上来。"
 _NO_DATA = "这个问题我没能查到可靠的数据，不能凭印象回答。"
+# With no result, the model's own words are held back, so it has a mark for each reply that needs none.
+_CANNOT, _NOT_ABLE = "[[cannot]]", "这个我还查不了，也办不了。"
+_NOTHING_TO_DO, _DID_NOTHING = "[[ok]]", "好的，我没有做任何操作。"
 _OUT_OF_TIME = "这个问题花的时间太长，我先停下了。"
 _MODEL_DOWN = "模型暂时不可用，请稍后再试。常用的问题仍然可以直接问，发送“帮助”查看。"
 _FILTERED = "这段内容被模型服务的安全审查拦下了，请换个说法。"
@@ -88,6 +91,10 @@ class Loop:
     def _judge(self, completion: Completion, messages: list[Message]) -> Ending | None:
         if not completion.text:
             return self._stop(_GAVE_UP)
+        if _CANNOT in completion.text:
+            return replace(self._stop(_NOT_ABLE), unanswered=not self._found())
+        if _NOTHING_TO_DO in completion.text:
+            return self._stop(_DID_NOTHING)
         problem = self._check.problem(completion.text)
         if problem is None:
             is_a_question = asks_back(completion.text) and not self._answer.succeeded

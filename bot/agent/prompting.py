@@ -1,6 +1,7 @@
 """What the model is shown. Stable parts come first, so that providers' prefix caches hit."""
 
 import json
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -17,6 +18,7 @@ LONGEST_RESULT = 6000
 
 _WEEKDAYS = "一二三四五六日"
 _LONGEST_LABEL = 24
+_LINKED = re.compile(r"(?<!\\)\[((?:\\.|[^\\\]\n])+)\]\(https?://[^\s)]+\)")
 
 
 def opening(
@@ -86,15 +88,19 @@ def tool_message(call_id: str, content: dict[str, Any]) -> Message:
 
 
 def shown(result: Result, reference: int) -> dict[str, Any]:
-    """A result for the model. Data that its message already shows is not sent twice."""
+    """A result for the model. Data that its message already shows is not sent twice, and a link is only its words."""
     if not result.success:
         return {"error_code": result.error_code, "message": result.message}
-    content: dict[str, Any] = {"ref": f"[[{reference}]]", "message": result.message}
+    content: dict[str, Any] = {"ref": f"[[{reference}]]", "message": _LINKED.sub(r"\1", result.message)}
     if result.files:
         content["attached"] = [file.name for file in result.files]
     message = result.message.replace("\\", "")
-    if len(message) < LONGEST_RESULT and any(str(value) not in message for _, value in leaves(result.data)):
-        content["data"] = result.data
+
+    def adds(data: Any) -> bool:
+        return any(str(value) not in message for _, value in leaves(data))
+
+    if len(content["message"]) < LONGEST_RESULT and adds(data := result.data):
+        content["data"] = {key: part for key, part in data.items() if adds(part)} if isinstance(data, dict) else data
     return content
 
 

@@ -26,7 +26,7 @@ class Rule(Strict):
 
 
 class RoutingConfig(Strict):
-    always: list[str] = ["search_knowledge"]  # offered whatever the words, since they may be about anything
+    always: list[str] = ["search_knowledge", "nl_query"]  # offered whatever the words: they may be about anything
     direct: bool = True
     rules: list[Rule] = []
     synonyms: list[str] = []  # as `same` in a wording.yaml
