@@ -54,6 +54,11 @@ class Cache:
         milliseconds = max(1, round(seconds * 1000))
         self._atomically(key, lambda value, pipe, name: pipe.set(name, json.dumps(new_value(value)), px=milliseconds))
 
+    def count(self, key: str, amount: int, seconds: int) -> None:
+        """Adds to a number, which expires that long after it began."""
+        if self._run("incrby", key, amount) == amount:
+            self._run("expire", key, seconds)
+
     def add_to_totals(self, key: str, amounts: Mapping[str, float]) -> bool:
         """Whether they were added, which happens to all or none. Totals never expire."""
         with _tolerating_an_outage(), self.redis.pipeline() as pipe:

@@ -15,6 +15,7 @@ from adapters.im.mentions import without_mentions
 from bot.cards import typed_press
 from bot.identity import Identity
 from bot.jobs import LEASE_S, Queue
+from bot.quotas import IGNORED, TOO_FAST, Quotas
 from bot.store.database import Row, Store, Transaction, digest
 from bot.store.tables import ID_LENGTH, inbox, mixed_groups, signatures
 
@@ -24,6 +25,7 @@ TURN, PRESS = "turn", "press"
 
 _LONGEST_QUOTE = 4000
 _BY_KEY = inbox.select().where(inbox.c.event_key == sa.bindparam("key"))
+_MIXED = mixed_groups.select().filter_by(channel=sa.bindparam("channel"), chat_id=sa.bindparam("chat"))
 
 
 def event_key(channel: str, event_id: str) -> str:
@@ -40,9 +42,16 @@ def chat_columns(chat: Chat) -> dict[str, Any]:
 
 class Inbox:
     def __init__(
-        self, store: Store, queue: Queue, channels: Mapping[str, Channel], identity: Identity, names: Sequence[str]
+        self,
+        store: Store,
+        queue: Queue,
+        channels: Mapping[str, Channel],
+        identity: Identity,
+        quotas: Quotas,
+        names: Sequence[str],
     ) -> None:
         """`names` are what the bot is called after an @."""
+        self.quotas = quotas
         self._store = store
         self._queue = queue
         self._channels = channels
@@ -105,8 +114,7 @@ class Inbox:
         tx.update(inbox, turn_id, answered_at=time.time(), summary=summary, route={})
 
     def holds_outsiders(self, chat: Chat) -> bool:
-        known = mixed_groups.select().where(mixed_groups.c.channel == chat.channel, mixed_groups.c.chat_id == chat.id)
-        return chat.is_group and self._store.first(known) is not None
+        return chat.is_group and self._store.first(_MIXED, channel=chat.channel, chat=chat.id) is not None
 
     def _plain_user_id(self, row: Row) -> str:
         """Asked of the platform only now, so that its silence delays no acknowledgement and loses no message."""
@@ -128,21 +136,29 @@ class Inbox:
         if event.kind == "text":
             text = without_mentions(event.text, self._names, chat.is_group, event.names_bot)
             event = replace(event, text=text, kind="press" if typed_press(text) else "text")
-        content = {"kind": event.kind, "text": event.text, "card_id": event.card_id, "route": event.route}
-        sender = {"user_id": event.user_id, "user_key": self._identity.user_key(chat.channel, event.user_id)}
+        user_key = self._identity.user_key(chat.channel, event.user_id)
+        is_counted = event.kind not in ("press", "visit")
+        kind = (is_counted and self.quotas.refusal_kind(tx, user_key, chat)) or event.kind
         turn_id = tx.insert(
             inbox,
             event_key=key,
-            received_at=now,
-            answered_at=now if event.kind == "visit" else None,
+            kind=kind,
+            text=event.text,
             quote=event.quote[:_LONGEST_QUOTE],
+            card_id=event.card_id,
+            route={} if kind == IGNORED else event.route,
+            user_id=event.user_id,
+            user_key=user_key,
+            account=user_key if is_counted else None,
+            received_at=now,
+            answered_at=now if kind in ("visit", IGNORED) else None,
             **chat_columns(chat),
-            **sender,
-            **content,
         )
-        if event.kind == "press":
+        if kind == "press":
             self._queue.add(tx, PRESS, turn_id)
-        elif event.kind != "visit":
+        elif kind == TOO_FAST:  # at once, and not behind the messages that it is about
+            self._queue.add(tx, TURN, turn_id)
+        elif kind not in ("visit", IGNORED):
             self._queue.add(tx, TURN, turn_id, lane=(chat.channel, chat.id.casefold(), event.user_id.casefold()))
         return turn_id
 

@@ -25,6 +25,9 @@ class Settings(Variables):
     public_url: BaseUrl = ""
     read_only: bool = False
 
+    messages_per_minute: PositiveInt = 60
+    tokens_per_day: PositiveInt = 1_000_000
+
     max_steps: PositiveInt = 6
     turn_seconds: PositiveFloat = 60
     memory_seconds: PositiveFloat = 1800

@@ -12,6 +12,7 @@ from bot.actions.ledger import State
 from bot.inbox import Inbox, chat_of
 from bot.jobs import Queue
 from bot.outbox import CARD, POLL_PATIENCE_S, SEND, SENT, TEXT, card_from, lane_of
+from bot.quotas import IGNORED
 from bot.store.database import Row, Store, Transaction
 from bot.store.tables import actions, jobs, outbox
 from egress.split import size
@@ -39,6 +40,8 @@ class Streams:
         turn = self._inbox.find(channel, poll.event_id)
         if turn is None:
             return Response("没有找到这条消息，请再发一次。")
+        if turn.kind == IGNORED:
+            return Response(self._inbox.quotas.too_fast)
         expired = time.time() > turn.received_at + poll.seconds
         if turn.answered_at is not None:
             writing = self._is_writing(turn)  # read first: the write's end and its outcome commit together

@@ -20,6 +20,7 @@ from bot.identity import Identity, TurnedAwayError
 from bot.inbox import TURN, Inbox
 from bot.jobs import Job, Queue
 from bot.memory import IN_THE_DM, Memory, Slots, conversation
+from bot.quotas import TOO_FAST
 from bot.replies import SORRY, Replies, Reply, Turn
 from bot.sdk import Person
 from bot.skills.context import Caller
@@ -62,6 +63,7 @@ class Turns:
         self.records = records
         self.agent = agent
         self._inbox = inbox
+        self._quotas = inbox.quotas
         self._replies = replies
         self._identity = identity
         self._memory = records.memory
@@ -87,6 +89,8 @@ class Turns:
         )
 
     def _reply(self, turn: Turn) -> tuple[Reply, Keep]:
+        if turn.event.kind == TOO_FAST:
+            return _plainly(turn, self._quotas.too_fast)
         try:
             person = self._identity.by_key(turn.user_key)
             if text := self._housekeeping(turn, person):
@@ -142,7 +146,7 @@ class Turns:
             opened=self._replies.opened_skills(turn),
             progress=self._replies.progress(turn),
         )
-        answer = self.agent.answer(question, caller, slots)
+        answer = self.agent.answer(question, caller, slots, self._quotas.model_refusal(person, asked_in))
         trace = trace_of(
             answer,
             question=question.text,
@@ -153,6 +157,7 @@ class Turns:
             memory=vars(slots),
             ms=round((time.monotonic() - started) * 1000),
         )
+        self._quotas.spend(person, asked_in, sum(trace["tokens"].values()))
         reply = Reply(answer, self._replies.destination(turn, answer), person)
         if answer.memorable:
             slots = self._remember(turn, question.text, reply, person, slots)

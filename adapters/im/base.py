@@ -33,7 +33,7 @@ class Event:
     id: str
     chat: Chat
     user_id: str  # empty when the platform does not say which employee it is
-    kind: Literal["text", "press", "file", "visit", "unsupported"] = "text"
+    kind: Literal["text", "press", "file", "visit", "unsupported", "too_fast"] = "text"
     text: str = ""  # for a press, the button's key; for what is unsupported, why, if the person should know
     card_id: str = ""
     from_outsider: bool = False

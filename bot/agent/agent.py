@@ -41,19 +41,28 @@ class Agent:
         self._limits = limits
         self._timezone = timezone
 
-    def answer(self, question: Question, caller: Caller, slots: Slots) -> Answer:
-        """Stores nothing but the audit of its calls: what it would keep is in the answer."""
+    def answer(self, question: Question, caller: Caller, slots: Slots, model_refusal: str = "") -> Answer:
+        """Stores nothing but the audit of its calls: what it would keep is in the answer.
+
+        A `model_refusal` is said in place of any answer that would need the model.
+        """
         usable = self._gate.usable_by(caller.person)
         routing = self._router.route(question.text, usable, datetime.now(self._timezone), slots.task_context)
         answer = Answer(candidates=[skill.name for skill in routing.candidates])
         with recording(answer.exchanges), lessons.collecting(answer.lessons):
-            if routing.direct and self._directly(routing, caller, answer):
+            is_direct = routing.direct and not (model_refusal and self._uses_model(routing.direct[0]))
+            if is_direct and self._directly(routing, caller, answer):
                 return answer
             if self._model is None:
                 answer.text = routing.without_model
+            elif model_refusal:
+                answer.text, answer.memorable = model_refusal, False
             else:
                 self._by_model(self._model, question, routing, usable, caller, slots, answer)
         return answer
+
+    def _uses_model(self, skill: str) -> bool:
+        return "model" in self._gate.catalog.skills[skill].manifest.connections
 
     def _directly(self, routing: Routing, caller: Caller, answer: Answer) -> bool:
         assert routing.direct

@@ -14,7 +14,6 @@ from bot.store.learning import traces
 Trace = dict[str, Any]
 
 _DAY_S = 86_400
-_PURGE_EVERY_S = 600
 _READ_AT_ONCE = 200
 
 
@@ -44,16 +43,9 @@ class Traces:
     def __init__(self, store: Store, days: float) -> None:
         self._store = store
         self._seconds = days * _DAY_S
-        self._next_purge = 0.0
 
     def record(self, tx: Transaction, turn_id: int, login: str, conversation: str, trace: Trace) -> None:
-        now = time.time()
-        tx.execute(
-            traces.insert(), {"id": turn_id, "at": now, "login": login, "conversation": conversation, "content": trace}
-        )
-        if now >= self._next_purge:
-            self._next_purge = now + _PURGE_EVERY_S
-            tx.execute(traces.delete().where(traces.c.at < now - self._seconds))
+        tx.insert(traces, id=turn_id, at=time.time(), login=login, conversation=conversation, content=trace)
 
     def get(self, turn_id: int) -> Row | None:
         return self._store.first(self._kept().where(traces.c.id == turn_id))

@@ -53,11 +53,12 @@ inbox = sa.Table(
     sa.Column("text", LongText, nullable=False),
     sa.Column("card_id", Id, nullable=False),
     sa.Column("route", sa.JSON, nullable=False),
-    sa.Column("received_at", sa.Double, nullable=False),
+    sa.Column("received_at", sa.Double, nullable=False, index=True),
     sa.Column("answered_at", sa.Double),
     sa.Column("summary", sa.JSON),
     sa.Column("user_key", Id, index=True),  # the sender's platform and id there
     sa.Column("quote", LongText),
+    sa.Column("account", Id, index=True),  # `user_key` as it arrived, on what counts against the sender's limit
     **OPTIONS,
 )
 
@@ -100,7 +101,7 @@ outbox = sa.Table(
     sa.Column("route", sa.JSON, nullable=False),
     sa.Column("state", Name, nullable=False, index=True),
     sa.Column("error", sa.Text),
-    sa.Column("created_at", sa.Double, nullable=False),
+    sa.Column("created_at", sa.Double, nullable=False, index=True),
     sa.Column("sent_at", sa.Double),
     sa.Column("lane", Name),  # one value for a chat, however its id is spelt
     sa.Column("failures", sa.Integer),

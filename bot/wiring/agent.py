@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pydantic import Field, PositiveFloat
+from pydantic import Field
 
 from adapters.errors import ConfigError
 from adapters.model import FallbackModelSettings, Model, ModelSettings, SmallModelSettings
@@ -17,6 +17,7 @@ from bot.identity import Identity
 from bot.inbox import Inbox
 from bot.memory import Memory
 from bot.replies import Replies
+from bot.retention import RetentionSettings
 from bot.settings import load
 from bot.skills.gate import Gate
 from bot.turns import Records, Turns
@@ -26,7 +27,6 @@ from bot.wiring.routing import open_router
 
 class AgentSettings(Variables):
     prompt_chars: int = Field(5000, ge=3000)
-    trace_days: PositiveFloat = 30
     knowledge_dir: Path | None = None
 
 
@@ -49,7 +49,10 @@ def open_turns(parts: Parts, gate: Gate, identity: Identity, inbox: Inbox, repli
             raise ConfigError(f"{group.variable('model')} is set, so {ModelSettings.variable('model')} must be set too")
     router = open_router(parts, gate.catalog)
     agent = Agent(gate, router, model, lessons, Limits(settings.max_steps, own.prompt_chars), settings.timezone)
-    memory, traces = Memory(parts.cache, settings.memory_seconds), Traces(parts.store, own.trace_days)
+    memory, traces = (
+        Memory(parts.cache, settings.memory_seconds),
+        Traces(parts.store, load(RetentionSettings).trace_days),
+    )
     summaries = Summaries(parts.queue, memory, traces, _second_model(parts, SmallModelSettings) or model)
     records = Records(memory, summaries, traces, lessons)
     return Turns(parts.queue, inbox, replies, identity, records, agent, ledger, settings.turn_seconds)

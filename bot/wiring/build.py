@@ -10,6 +10,7 @@ from bot.app import Bot
 from bot.config import load_config
 from bot.identity import Identity
 from bot.jobs import Queue
+from bot.retention import Retention, RetentionSettings
 from bot.roster import load_roster
 from bot.settings import Settings, load
 from bot.skills.context import Services
@@ -70,6 +71,8 @@ def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
     # Each of these registers its kind of job with the queue.
     turns = open_turns(parts, gate, identity, messaging.inbox, messaging.replies, messaging.ledger)
     add_writes(parts, messaging, identity, gate)
+    retention = Retention(store, parts.queue, load(RetentionSettings), settings.callback_window_seconds)
+    parts.preparations.append(retention.ensure_job)
     bot = Bot(
         **vars(parts),
         inbox=messaging.inbox,

@@ -20,6 +20,7 @@ from bot.identity import LOGIN, Identity
 from bot.inbox import Inbox
 from bot.messenger import Messenger
 from bot.outbox import Outbox
+from bot.quotas import Quotas
 from bot.reception import Reception
 from bot.replies import Replies
 from bot.sending import Sender
@@ -79,7 +80,11 @@ def open_messaging(parts: Parts, identity: Identity) -> Messaging:
         parts.settings,
         parts.config.chats,
     )
-    inbox = Inbox(store, queue, channels, identity, chats.bot_names)
+    operators_own = {Terminal.name}  # `ask` and `eval`
+    quotas = Quotas(
+        parts.cache, settings.messages_per_minute, settings.tokens_per_day, settings.timezone, operators_own
+    )
+    inbox = Inbox(store, queue, channels, identity, quotas, chats.bot_names)
     outbox = Outbox(store, queue, channels, parts.config.output.policy())
     Sender(store, queue, outbox, channels, chats.send_limits)
     asking = Asking(store, queue, outbox, parts.config.approvals, settings.timezone)

@@ -100,10 +100,6 @@ def test_a_trace_holds_a_skills_own_model_call_and_its_proposal_waits_for_accept
     learnt.accept(office.rows(lessons)[0].id)
     assert learnt.sql_examples("赵磊的工龄") == [("<值1>的工龄", "SELECT 1 FROM staff WHERE name = '<值1>'")]
 
-    office.later(31 * 86_400)
-    office.person("employee").says("帮助")
-    assert [row.content["question"] for row in office.rows(traces)] == ["帮助"]
-
 
 def test_a_replay_shows_the_difference_and_writes_nothing(office):
     office.add_skill("rate", "def handle(args): return '汇率 7.1'", examples=["汇率"])
