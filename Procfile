@@ -1,5 +1,5 @@
-release: xiaoban migrate
-web: xiaoban web --host "${HOST:-0.0.0.0}"
-worker: xiaoban worker
-clock: xiaoban clock
-gateway: xiaoban gateway
+release: exec xiaoban migrate
+web: exec xiaoban web --host "${HOST:-0.0.0.0}"
+worker: exec xiaoban worker
+clock: exec xiaoban clock
+gateway: exec xiaoban gateway
