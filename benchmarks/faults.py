@@ -141,7 +141,7 @@ class Cluster(ExitStack):
             return client.flushall()
 
     def _run(self, role, number, **variables):
-        command = ["sh", "-c", "exec " + parse_procfile(PROCFILE.read_text()).processes[role]]
+        command = ["sh", "-c", parse_procfile(PROCFILE.read_text()).processes[role]]
         log = self._folder / f"{role}.{number}.log"
         process = servers.Process(command, None, log, cwd=self._folder, env=self.site.environment | variables)
         self.callback(process.kill)

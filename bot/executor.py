@@ -73,6 +73,7 @@ class ThreadExecutor:
         """Jobs that have started get time to finish, and are then handed back. The others stay in the queue."""
         with self._changed:
             self._stopping = True
+            log.info("stopping", running=len(self._running))
             self._changed.wait_for(lambda: not self._running, self._stop_seconds)
             unfinished = len(self._running)
         if unfinished:

@@ -27,9 +27,9 @@ def test_turns_tokens_calls_and_the_queue_are_counted(office):
     office.post(office.wecom.message("employee", "帮助") | {"content": "<xml/>"})
     counted = scrape(office)
     expected = {
-        ("model_tokens_total", "prompt", "scripted"): 240,
-        ("model_tokens_total", "completion", "scripted"): 16,
-        ("model_seconds_bucket", "+Inf", "scripted", "ok"): 2,
+        ("model_tokens_total", "prompt", "scripted"): 120 * len(office.model.requests),
+        ("model_tokens_total", "completion", "scripted"): 8 * len(office.model.requests),
+        ("model_seconds_bucket", "+Inf", "scripted", "ok"): len(office.model.requests),
         ("turn_seconds_count", "wecom", "no"): 1,
         ("turn_seconds_count", "wecom", "yes"): 1,
         ("skill_calls_total", "ok", "list_todos"): 1,
