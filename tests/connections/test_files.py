@@ -54,6 +54,12 @@ def test_a_csv_reads_the_same_however_it_was_saved(text, encoding):
     assert found.rows == ROWS and found.doubts == []
 
 
+def test_what_exporters_make_of_dates_and_figures_is_understood():
+    text = "编码,物料,日期,金额\n0042,螺栓,45662,1.2005E+03\n1001,镕炉,20251120,30.00-\n"
+    assert read_table(text.encode()).rows == ROWS
+    assert read_table("单位,价\n㎡,￥12\n㎡,￥3\n".encode("gbk")).rows == [{"单位": "㎡", "价": n} for n in (12, 3)]
+
+
 def test_a_workbook_reads_as_its_csv_would():
     rows = [
         ["对账单"],

@@ -20,13 +20,14 @@ ORDERS = 200
 def test_no_order_is_made_twice_and_none_is_lost_in_silence(office, keys):
     erp = office.erp
     office.config["connections"]["erp"]["timeout"] = 0.1
+    office.config.pop("approvals")  # the rule reads the amount from the dry run
     office.without_e9()
     office.configure(identity={"people": [{"login": "buyer", "name": "采购员", "roles": ["buyer"]}]})
     if not keys:
         erp.honours_keys = False
         skill = yaml.safe_load((PACKS / "erp/create_purchase_order/skill.yaml").read_text("utf-8"))
         existing = {"path": "/orders", "query": {"reference": "{idempotency_key}"}, "select": "data.items"}
-        skill["http"] |= {"idempotency": "none", "existing": existing}
+        skill["http"] |= {"idempotency": "none", "existing": existing, "dry_run": None}
         office.add_yaml(**skill | {"version": "2"})
         office.configure(skills={skill["name"]: {"version": "2"}})
     bot, chat = office.bot, Chat(Terminal.name, "buyer")

@@ -144,7 +144,7 @@ def test_a_mail_is_tried_again_only_if_the_server_did_not_take_it(office, mailbo
         return employee.clicks(employee.says(f"发邮件给{to}，内容：周五开会").card, "确认").text
 
     mailbox.unknown = {"gone@example.com"}
-    assert "已发给 a@example.com。邮件服务器拒收了 gone@example.com" in send("a@example.com、gone@example.com")
+    assert "已发给 a@example.com。邮件服务器拒收了 gone@example.com" in send("a@example.com gone@example.com")
     assert "550 no such user" in send("gone@example.com")
     mailbox.faults = ["451 try later", "250 OK", None]
     send("b@example.com")

@@ -109,14 +109,12 @@ class HttpHooks:
             query = rest if request.query is None else query
         elif request.body is None:
             body = rest
-        headers = {name: templates.text(text, values, _in_a_header) for name, text in request.headers.items()}
-        path = self._path(request.path, values)
         return {
             "method": request.method,
-            "path": path,
+            "path": self._path(request.path, values),
             "query": query | (extra_query or {}),
             "body": body,
-            "headers": headers,
+            "headers": _filled(request.headers, values),
         }
 
     def _path(self, template: str, values: Values) -> str:
@@ -127,11 +125,11 @@ class HttpHooks:
         return templates.text(template, translated, lambda value: quote(_as_text(value), safe=""))
 
     def _look_up(self, lookup: Lookup, values: Values) -> Any:
+        # The skill's headers may say who asks. One that carries the version belongs to the write alone.
+        headers = {name: text for name, text in self._request.headers.items() if "version" not in templates.names(text)}
+        path, query = self._path(lookup.path, values), templates.filled(lookup.query, values)
         try:
-            return pick(
-                self._connection.get(self._path(lookup.path, values), templates.filled(lookup.query, values)),
-                lookup.select,
-            )
+            return pick(self._connection.send("GET", path, query, headers=_filled(headers, values)), lookup.select)
         except DeclinedError as error:
             if error.code != "not_found":
                 raise
@@ -175,5 +173,8 @@ def _as_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def _in_a_header(value: Any) -> str:
-    return quote(_as_text(value), safe=" !\"#$&'()*+,/:;<=>?@[]")
+def _filled(headers: dict[str, str], values: Values) -> dict[str, str]:
+    def encoded(value: Any) -> str:
+        return quote(_as_text(value), safe=" !\"#$&'()*+,/:;<=>?@[]")
+
+    return {name: templates.text(text, values, encoded) for name, text in headers.items()}
