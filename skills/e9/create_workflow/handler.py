@@ -68,7 +68,7 @@ def _payload(draft: Draft) -> Row:
 def _twins(ctx: Context, draft: Draft) -> list[Row]:
     """The asker's newest requests with this workflow and title."""
     tests = [requests.STARTED_BY_ME, "r.workflowid = :workflow", "r.requestname = :title"]
-    return requests.page(ctx, tests, "r.requestid DESC", 1, workflow=draft.workflow["id"], title=draft.title).rows
+    return requests.page(ctx, tests, requests.BY_CREATION, 1, workflow=draft.workflow["id"], title=draft.title).rows
 
 
 def _read_back(ctx: Context, draft: Draft, request: Row) -> Result:

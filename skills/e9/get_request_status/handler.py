@@ -31,6 +31,6 @@ def handle(ctx: Context, request: str) -> Result:
         values["已等待"] = elapsed(ctx, holders[0]["receivedate"], holders[0]["receivetime"]) if holders else ""
     data = {"标题": found["requestname"]} | {label: value for label, value in values.items() if value}
     message = facts(requests.linked(ctx, found), values)
-    if others := found.get("others"):
+    if others := found["others"]:
         message += f"\n\n符合“{escape(request)}”的另有 {others} 条，都不在审批中。"
     return Result(message, data, subject=requests.ref(found))

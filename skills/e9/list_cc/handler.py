@@ -1,6 +1,6 @@
 from bot.sdk import Context, Result
 from skills.e9.shared import requests
-from skills.e9.shared.request_lists import BY_ARRIVAL, RequestList, creator
+from skills.e9.shared.request_lists import RequestList, creator
 from skills.e9.shared.times import when
 
 _UNREAD = "o.isremark IN ('8', '9')"
@@ -14,7 +14,7 @@ def handle(
     copies.during(period, "o.receivedate", "收到")
     if unread:
         copies.only("待阅", _UNREAD)
-    found = copies.page(BY_ARRIVAL, page)
+    found = copies.page(requests.BY_ARRIVAL, page)
     details = (
         {
             "发起人": creator(row),

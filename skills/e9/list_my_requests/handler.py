@@ -1,6 +1,6 @@
 from bot.sdk import Context, Result
 from skills.e9.shared import requests
-from skills.e9.shared.request_lists import BY_CREATION, RequestList, progress
+from skills.e9.shared.request_lists import RequestList, progress
 
 
 def handle(
@@ -11,5 +11,5 @@ def handle(
     mine.of_workflow(workflow)
     mine.during(period, "r.createdate", "发起")
     mine.in_state(state)
-    found = mine.page(BY_CREATION, page)
+    found = mine.page(requests.BY_CREATION, page)
     return mine.result(found, progress(ctx, found), "你发起了 {total} 条流程", "没有你发起的流程")

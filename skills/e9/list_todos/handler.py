@@ -1,6 +1,6 @@
 from bot.sdk import Context, Result
 from skills.e9.shared import requests
-from skills.e9.shared.request_lists import BY_ARRIVAL, RequestList, creator
+from skills.e9.shared.request_lists import RequestList, creator
 from skills.e9.shared.sql import Row
 from skills.e9.shared.times import when
 
@@ -23,7 +23,7 @@ def handle(
         todos.only("已超时", "NULLIF(o.isprocessed, '') IS NOT NULL")
     if returned:
         todos.only("被退回", "o.isbereject = '1'")
-    found = todos.page(BY_ARRIVAL, page)
+    found = todos.page(requests.BY_ARRIVAL, page)
     details = (
         {
             "发起人": creator(row),

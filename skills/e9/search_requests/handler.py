@@ -1,6 +1,6 @@
 from bot.sdk import Context, Result
 from skills.e9.shared import names, requests
-from skills.e9.shared.request_lists import BY_CREATION, RequestList, progress
+from skills.e9.shared.request_lists import RequestList, progress
 
 
 def handle(
@@ -20,7 +20,7 @@ def handle(
         search.only(f"{person['lastname']}发起", "r.creater = :creator AND r.creatertype = 0", creator=person["id"])
     search.of_workflow(workflow)
     search.during(period, "r.createdate", "发起")
-    found = search.page(BY_CREATION, page)
+    found = search.page(requests.BY_CREATION, page)
     details = (
         {"编号": row["requestmark"] or "", "发起人": row["creator"] or "", **more}
         for row, more in zip(found.rows, progress(ctx, found), strict=True)

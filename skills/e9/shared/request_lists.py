@@ -9,9 +9,6 @@ from skills.e9.shared.listing import Page, listing
 from skills.e9.shared.sql import Row
 from skills.e9.shared.times import span, when
 
-BY_ARRIVAL = "o.receivedate DESC, o.receivetime DESC, o.id DESC"
-BY_CREATION = "r.createdate DESC, r.createtime DESC, r.requestid DESC"
-
 
 class RequestList:
     def __init__(self, ctx: Context, *tests: str) -> None:

@@ -3,33 +3,43 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from bot.sdk import Context, Markdown, Ref, SkillError, escape, link
 from skills.e9.shared import links, workflows
-from skills.e9.shared.listing import Page, fetch, question
+from skills.e9.shared.listing import PAGE_SIZE, Page, fetch, question
 from skills.e9.shared.sql import Row, containing, query
 from skills.e9.shared.times import when
 
 KIND = "request"
 
-_COLUMNS = """
-r.requestid, r.requestname, r.requestmark, r.requestlevel, r.createdate, r.createtime, r.status, r.currentstatus,
-r.currentnodeid, r.currentnodetype, r.lastoperatedate, r.lastoperatetime, r.workflowid, w.workflowname, w.formid,
-w.isbill, COALESCE(h.lastname, a.lastname) AS creator, n.nodename, o.id AS arrival, o.nodeid, o.isremark,
-o.takisremark, o.isbereject, o.isprocessed, o.agenttype, o.receivedate, o.receivetime, o.operatedate, o.operatetime
-"""
 # The right to see a request is having taken part in it. Each person has one latest row for a request.
+# An approver may have tens of thousands, so they are filtered and sorted here, and only those to show read in full.
 _VISIBLE = """
+FROM workflow_currentoperator o
+JOIN workflow_requestbase r ON r.requestid = o.requestid
+JOIN workflow_base w ON w.id = r.workflowid
+WHERE o.userid = :me AND o.usertype = 0 AND o.islasttimes = 1 AND COALESCE(r.deleted, 0) = 0
+  AND r.workflowid NOT IN :closed
+"""
+_IN_FULL = """
+SELECT r.requestid, r.requestname, r.requestmark, r.requestlevel, r.createdate, r.createtime, r.status, r.currentstatus,
+       r.currentnodeid, r.currentnodetype, r.lastoperatedate, r.lastoperatetime, r.workflowid, w.workflowname, w.formid,
+       w.isbill, COALESCE(h.lastname, a.lastname) AS creator, n.nodename, o.id AS arrival, o.nodeid, o.isremark,
+       o.takisremark, o.isbereject, o.isprocessed, o.agenttype, o.receivedate, o.receivetime, o.operatedate,
+       o.operatetime
 FROM workflow_currentoperator o
 JOIN workflow_requestbase r ON r.requestid = o.requestid
 JOIN workflow_base w ON w.id = r.workflowid
 LEFT JOIN workflow_nodebase n ON n.id = r.currentnodeid
 LEFT JOIN hrmresource h ON h.id = r.creater AND r.creatertype = 0
 LEFT JOIN hrmresourcemanager a ON a.id = r.creater AND r.creatertype = 0
-WHERE o.userid = :me AND o.usertype = 0 AND o.islasttimes = 1 AND COALESCE(r.deleted, 0) = 0
-  AND r.workflowid NOT IN :closed
+WHERE o.id IN :arrivals
 """
+
+BY_ARRIVAL = "o.receivedate DESC, o.receivetime DESC, o.id DESC"
+BY_CREATION = "r.createdate DESC, r.createtime DESC, r.requestid DESC"
 
 # The tests by which E9 builds its lists.
 _RUNNING = "COALESCE(r.currentstatus, -1) = -1"
@@ -63,33 +73,46 @@ WHERE o.requestid IN :requests AND o.usertype = 0
   AND (o.isremark IN ('0', '5', '7') OR o.isremark = '1' AND o.takisremark = 2)
 ORDER BY o.receivedate, o.receivetime, o.id
 """
-_NEWEST_FIRST = "r.requestid DESC, o.id DESC"
+_HAS_WORD = """(
+r.requestname LIKE :word{index} ESCAPE '!' OR w.workflowname LIKE :name{index} ESCAPE '!'
+OR r.creatertype = 0 AND r.creater IN (SELECT h.id FROM hrmresource h WHERE h.lastname LIKE :word{index} ESCAPE '!')
+)"""
 _MOST_WORDS = 6
 
 
 def page(ctx: Context, tests: Iterable[str], order: str, number: int, **params: Any) -> Page:
-    """One page of the requests that the asker may see and that pass `tests`. Nothing else reads requests for them."""
+    """One page of the requests that the asker may see and that pass `tests`."""
     source = " AND ".join([_VISIBLE, *tests])
-    return fetch(ctx, _COLUMNS, source, order, number, closed=workflows.closed_ids(ctx), **params)
+    found = fetch(ctx, "o.id", source, order, number, closed=workflows.closed_ids(ctx), **params)
+    return replace(found, rows=_in_full(ctx, found.rows))
 
 
-def find(ctx: Context, words: str, among: str = "1 = 1", none: str = "在你参与过的流程里", prefer: str = "") -> Row:
+def find(
+    ctx: Context, words: str, among: str = "1 = 1", none: str = "在你参与过的流程里", prefer: str = "1 = 0"
+) -> Row:
     """The one request that `words` mean: 第2条, its number, or parts of its title.
 
     Several get a question, unless just one passes the test `prefer`. That one comes with the number of `others`.
     """
     recalled = ctx.recall(KIND, words)
     test, params = word_test(ctx, f"#{recalled.id}" if recalled else words)
-    found = page(ctx, [among, test], _NEWEST_FIRST, 1, **params)
-    if len({row["requestid"] for row in found.rows}) == 1:
-        return found.rows[0]
-    if not found.total:
+    columns = f"o.id, o.requestid, CASE WHEN {prefer} THEN 1 ELSE 0 END AS preferred"
+    sql = f"SELECT {columns} {_VISIBLE} AND {among} AND {test} ORDER BY {BY_CREATION}, o.id"
+    arrivals = query(ctx, sql, closed=workflows.closed_ids(ctx), **params)
+    found = list({row["requestid"]: row for row in arrivals}.values())
+    if not found:
         name = "这条流程" if words.startswith("#") else f"“{escape(recalled.label if recalled else words)}”"
         raise SkillError(f"{none}没有找到{name}。", "not_found")
-    if prefer and (preferred := page(ctx, [among, test, prefer], _NEWEST_FIRST, 1, **params)).total == 1:
-        return preferred.rows[0] | {"others": found.total - 1}
-    text = f"符合“{escape(words)}”的有 {found.total} 条。请把它换成“第几条”再说一次。"
-    raise question(text, [(ref(row), _told_apart(ctx, row)) for row in found.rows], found.total)
+    if len(meant := [row for row in found if row["preferred"]] or found) == 1:
+        return _in_full(ctx, meant)[0] | {"others": len(found) - 1}
+    text = f"符合“{escape(words)}”的有 {len(found)} 条。请把它换成“第几条”再说一次。"
+    choices = [(ref(row), _told_apart(ctx, row)) for row in _in_full(ctx, found[:PAGE_SIZE])]
+    raise question(text, choices, len(found))
+
+
+def _in_full(ctx: Context, arrivals: list[Row]) -> list[Row]:
+    ids = [row["id"] for row in arrivals]
+    return sorted(query(ctx, _IN_FULL, arrivals=ids or [0]), key=lambda row: ids.index(row["arrival"]))
 
 
 def _told_apart(ctx: Context, request: Row) -> Row:
@@ -109,9 +132,7 @@ def word_test(ctx: Context, words: str) -> tuple[str, dict[str, Any]]:
             continue
         params[f"word{index}"] = containing(workflows.stem(part))
         params[f"name{index}"] = containing(workflows.as_named_in_e9(ctx, part))
-        places = {"r.requestname": "word", "h.lastname": "word", "w.workflowname": "name"}
-        likes = (f"{column} LIKE :{value}{index} ESCAPE '!'" for column, value in places.items())
-        tests.append(f"({' OR '.join(likes)})")
+        tests.append(_HAS_WORD.format(index=index))
     matches = " AND ".join(tests) or "1 = 0"
     if re.fullmatch("[0-9]{1,9}", words):  # as copied from the address of its page
         matches, params["id"] = f"{matches} OR r.requestid = :id", int(words)
