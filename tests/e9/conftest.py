@@ -119,10 +119,10 @@ def copy_of_company(company_on_mariadb, new_mariadb):
 
 
 @pytest.fixture(scope="session")
-def statements():
+def statements(request):
     seen = Statements()
     yield seen
-    if os.environ.get("RECORD_NEEDS"):
+    if os.environ.get("RECORD_NEEDS") and not request.session.testsfailed:
         seen.record()
 
 

@@ -297,6 +297,12 @@ def test_configuration_closes_workflows_and_fields_and_sets_links(e9_writable):
     assert counted("formtable_main_13") == counted("formtable_main_13_dt1 d") == 0
     assert counted("formtable_main_12_dt1") == len(e9.table("formtable_main_12_dt1"))
 
+    related = [flows.started_by("employee", name) for name in ("费用报销", "请假申请")]
+    e9.sql("UPDATE workflow_billfield SET fieldhtmltype = '3', type = 16 WHERE fieldname = 'mdd'")  # now a request
+    for request, shown in zip(related, ("（请在 OA 里查看）", related[1]["requestname"]), strict=True):
+        e9.sql("UPDATE formtable_main_12 SET mdd = :id", id=request["requestid"])
+        assert e9.call("employee", "oa_form_analyze", request="我的出差").data["内容"]["目的地"] == shown
+
     assert "请假事由" not in str(e9.call("manager", "approve_request", request="林晓的请假").fields)
     assert "同行人" not in e9.call("employee", "oa_form_analyze", request="我的出差").message
     assert "同行人" in e9.call("employee", "oa_form_analyze", workflow="外出登记").message  # on the same form

@@ -3,7 +3,8 @@ from typing import Any
 
 from bot.sdk import Context, Result
 from skills.e9.shared import requests
-from skills.e9.shared.forms import ONLY_IN_OA, plain_text
+from skills.e9.shared.browsers import ONLY_IN_OA
+from skills.e9.shared.forms import plain_text
 from skills.e9.shared.listing import cut, listing
 from skills.e9.shared.sql import Row
 from skills.e9.shared.times import moment

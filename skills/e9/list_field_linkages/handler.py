@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from bot.sdk import Context, Result, SkillError, escape
-from skills.e9.shared import field_rights, forms, workflows
+from skills.e9.shared import browsers, field_rights, forms, workflows
 from skills.e9.shared.listing import cut, listing
 from skills.e9.shared.sql import Row
 
@@ -64,7 +64,7 @@ def _formulas(steps: dict[str, Any], labels: Labels) -> Iterator[tuple[str, str,
     for row in steps["formulas"]:
         kind = str(row["caltype"])
         # SQL would name tables and columns, so it is left to E9's own page.
-        formula = _labelled(row["attrcontent"], labels) if kind in ("2", "3") else forms.ONLY_IN_OA
+        formula = _labelled(row["attrcontent"], labels) if kind in ("2", "3") else browsers.ONLY_IN_OA
         yield _FORMULAS.get(kind, "字段属性"), f"{_label(row['fieldid'], labels)} = {formula}", row["nodename"] or ""
     for row in steps["sums"]:
         for column, (kind, ending) in _SUMS.items():

@@ -5,7 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from bot.sdk import Context
+from skills.e9.shared import workflows
 from skills.e9.shared.sql import is_identifier, query
+
+ONLY_IN_OA = "（请在 OA 里查看）"
 
 _LONGEST_LIST = 1000  # Oracle takes no more after IN
 _CUSTOM_PREFIX = "browser."
@@ -34,6 +37,7 @@ DEPARTMENTS = Source("部门", "hrmdepartment", "departmentname")
 BRANCHES = Source("分部", "hrmsubcompany", "subcompanyname")
 JOB_TITLES = Source("岗位", "hrmjobtitles", "jobtitlename")
 ROLES = Source("角色", "hrmroles", "rolesmark")
+_REQUESTS = Source("流程", "workflow_requestbase", "requestname", "requestid")
 _ADMINISTRATORS = Source("人员", "hrmresourcemanager", "lastname")
 
 _CODES = {
@@ -43,7 +47,7 @@ _CODES = {
     JOB_TITLES: (24, 278),
     ROLES: (267, 65),
     Source("文档", "docdetail", "docsubject"): (9,),
-    Source("流程", "workflow_requestbase", "requestname", "requestid"): (16,),
+    _REQUESTS: (16,),
     Source("会议室", "meetingroom", "name"): (87, 184),
     Source("办公地点", "hrmlocations", "locationname"): (262,),
     Source("资产资料", "cptcapital", "name"): (179,),
@@ -67,12 +71,14 @@ def custom_sources(ctx: Context, stored_as: Collection[str]) -> dict[str, Source
 def names(ctx: Context, source: Source, ids: Collection[object]) -> dict[str, str]:
     """The name of each id that exists, by the id as text."""
     wanted = sorted({int(str(item)) for item in ids if re.fullmatch(r"-?[0-9]{1,18}", str(item))})
+    more = ", t.workflowid" if source == _REQUESTS else ""
     sql = " UNION ALL ".join(
-        f"SELECT t.{each.key} AS id, t.{each.column} AS name FROM {each.table} t WHERE t.{each.key} IN :ids"
+        f"SELECT t.{each.key} AS id, t.{each.column} AS name{more} FROM {each.table} t WHERE t.{each.key} IN :ids"
         for each in ((_ADMINISTRATORS, PEOPLE) if source == PEOPLE else (source,))
     )
+    closed = workflows.closed_ids(ctx) if source == _REQUESTS else []
     return {
-        str(row["id"]): str(row["name"] or "")
+        str(row["id"]): ONLY_IN_OA if row.get("workflowid") in closed else str(row["name"] or "")
         for start in range(0, len(wanted), _LONGEST_LIST)
         for row in query(ctx, sql, ids=wanted[start : start + _LONGEST_LIST])
     }

@@ -18,8 +18,6 @@ LINE, MEMO, BROWSER, TICK, CHOICE, ATTACHMENT = "123456"
 # workflow_billfield.type of a browser
 DATE, TIME = 2, 19
 
-ONLY_IN_OA = "（请在 OA 里查看）"
-
 _LITERAL_BROWSERS = {DATE: "日期", TIME: "时间", 290: "日期时间", 402: "年", 403: "年月"}
 _NUMBERS = {2: "整数", 3: "数字", 4: "金额", 5: "金额"}
 _CONTROLS = {LINE: "文本", MEMO: "多行文本", TICK: "勾选", CHOICE: "选择", ATTACHMENT: "附件"}
@@ -175,5 +173,5 @@ def _displayed(field: Field, stored: Any, names: dict[str, str] | None) -> Any:
     if field.control == ATTACHMENT:
         return f"{len(items(stored))} 个附件"
     if field.control == BROWSER and field.kind not in _LITERAL_BROWSERS and re.fullmatch(r"[\d,_-]+", str(stored)):
-        return ONLY_IN_OA  # ids into a table that we do not know
+        return browsers.ONLY_IN_OA  # ids into a table that we do not know
     return plain_text(stored) if field.control == MEMO else str(stored)
