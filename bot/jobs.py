@@ -19,6 +19,7 @@ log = structlog.get_logger()
 LEASE_S = 10
 MAX_CRASHES = 3
 
+_RESTART_S = 30
 _RUNS = Counter("jobs", "Runs of a job, by how they ended.", "kind", "outcome")
 
 _other = jobs.alias("other")
@@ -72,7 +73,8 @@ class Job:
 
     @contextmanager
     def _fenced(self, change: sa.Update | sa.Delete, **values: float | None) -> Iterator[Transaction]:
-        with self.store.transaction() as tx:
+        # Giving up at once would repeat a send that arrived, or leave a write that worked as unknown.
+        with self.store.transaction(patience=_RESTART_S) as tx:
             if tx.execute(change, {"job": self.id, "ours": self.lease, **values}).rowcount != 1:
                 raise LeaseLostError
             yield tx

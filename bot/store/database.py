@@ -3,6 +3,7 @@
 import hashlib
 import json
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cache, partial
@@ -19,6 +20,7 @@ Row = sa.Row[Any]
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 _SETTING = "XIAOBAN_DATABASE_URL"
+_SILENCE_S = 30  # after which MySQL ends a session; the pool opens another when it needs one
 
 
 def newest_revision() -> str:
@@ -75,9 +77,12 @@ class Store:
         self._urgent_writers, self._other_writers = threading.Lock(), threading.Lock()
 
     @contextmanager
-    def transaction(self, urgent: bool = False) -> Iterator[Transaction]:
-        """An `urgent` one has a deadline, such as an acknowledgement's, and overtakes others that wait for SQLite."""
-        with self._connection(urgent) as connection:
+    def transaction(self, urgent: bool = False, patience: float = 0) -> Iterator[Transaction]:
+        """An `urgent` one has a deadline, such as an acknowledgement's, and overtakes others that wait for SQLite.
+
+        It waits up to `patience` seconds for a MySQL that is restarting.
+        """
+        with self._connection(urgent, patience) as connection:
             transaction = Transaction(connection)
             yield transaction
         for callback in transaction.after_commit:
@@ -116,16 +121,28 @@ class Store:
         settings = config.Config()
         settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         try:
-            with self._connection() as connection:
+            with self._one_upgrade_at_a_time(), self._connection() as connection:
                 settings.attributes["connection"] = connection
                 command.upgrade(settings, "head")
         except util.CommandError as error:
             raise ConfigError(f"the database ({_SETTING}) was written by a newer release: {error}") from None
 
     @contextmanager
-    def _connection(self, urgent: bool = False) -> Iterator[sa.Connection]:
+    def _one_upgrade_at_a_time(self) -> Iterator[None]:
+        """MySQL commits each change of a table at once, so processes that start together would trip each other."""
+        if self._is_sqlite:
+            yield
+            return
+        with self.engine.connect() as lock:
+            lock.detach()  # so that closing it ends the session, and with that the lock
+            lock.exec_driver_sql("SET SESSION wait_timeout = 86400")
+            lock.exec_driver_sql("SELECT GET_LOCK(CONCAT('xiaoban ', MD5(DATABASE())), 86400)")
+            yield
+
+    @contextmanager
+    def _connection(self, urgent: bool = False, patience: float = 0) -> Iterator[sa.Connection]:
         if not self._is_sqlite:
-            with self._writing.begin() as connection:
+            with _connect(self._writing, patience) as connection, connection.begin():
                 yield connection
             return
         # SQLite has one writer. Threads queue here, instead of sleeping in its busy handler,
@@ -149,5 +166,18 @@ def _open_sqlite(url: str, connections: int, **options: Any) -> sa.Engine:
 
 def _open_mysql(url: str, **options: Any) -> sa.Engine:
     # READ COMMITTED takes no gap locks, so workers do not deadlock over the jobs table.
-    options |= {"isolation_level": "READ COMMITTED", "connect_args": {"connect_timeout": 3}}
+    options["isolation_level"] = "READ COMMITTED"
+    # A process that freezes or loses its network in a transaction would otherwise keep its row locks for eight hours.
+    options["connect_args"] = {"connect_timeout": 3, "init_command": f"SET SESSION wait_timeout = {_SILENCE_S}"}
     return open_engine(url, _SETTING, pool_size=10, max_overflow=30, **options)
+
+
+def _connect(engine: sa.Engine, patience: float) -> sa.Connection:
+    deadline = time.monotonic() + patience
+    while True:
+        try:
+            return engine.connect()
+        except sa.exc.OperationalError:
+            if time.monotonic() >= deadline:
+                raise
+            time.sleep(0.25)

@@ -1,0 +1,49 @@
+"""What several processes need of the one database."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pymysql
+import pytest
+import sqlalchemy as sa
+
+from bot.jobs import Queue
+from bot.store import database
+from bot.store.database import Store, newest_revision
+from bot.store.tables import jobs
+
+
+@pytest.fixture
+def store(new_mariadb, monkeypatch):
+    monkeypatch.setattr(database, "_SILENCE_S", 1)
+    with closing(Store(new_mariadb())) as store:
+        yield store
+
+
+def test_upgrades_take_turns_and_a_job_survives_a_frozen_holder_and_a_restart(store):
+    with ThreadPoolExecutor(3) as threads:
+        list(threads.map(lambda _: store.migrate(), range(3)))
+    assert store.rows(sa.text("SELECT version_num FROM alembic_version")) == [(newest_revision(),)]
+
+    queue, refusals, runs = Queue(store), [], []
+
+    @sa.event.listens_for(store.engine, "do_connect")
+    def restarting(*_):
+        if refusals:
+            raise refusals.pop()
+
+    def finish_during_a_restart(job):
+        runs.append(job.crashes)
+        store.engine.dispose()
+        refusals.append(pymysql.OperationalError(2003, "Can't connect"))
+        with job.finish():
+            pass
+
+    queue.handlers["probe"] = finish_during_a_restart
+    with store.transaction() as tx:
+        queue.add(tx, "probe", 1)
+    with store.engine.connect() as frozen:
+        job_id = frozen.execute(sa.select(jobs.c.id).with_for_update()).scalar_one()
+        queue.run(job_id)
+        frozen.invalidate()
+    assert (runs, refusals, store.rows(jobs.select())) == ([0], [], [])
