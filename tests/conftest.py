@@ -12,7 +12,9 @@ from hypothesis import settings
 
 from bot import logs
 from bot.store.database import Store
+from demo.chat.mailbox import smtp_server
 from demo.e9.company import generate
+from tests.standins.push import Mailbox
 from tests.support import servers
 from tests.support.office import Office
 
@@ -101,6 +103,16 @@ def any_office(request, office):
             DATABASE_URL=request.getfixturevalue("new_mariadb")(), REDIS_URL=request.getfixturevalue("redis_url")
         )
     return office
+
+
+@pytest.fixture
+def mailbox(office, monkeypatch):
+    """A real SMTP server that the office's bot sends to."""
+    box = Mailbox()
+    with smtp_server(box) as settings:
+        for name, value in settings.items():
+            monkeypatch.setenv(name, value)
+        yield box
 
 
 @pytest.fixture
