@@ -30,14 +30,12 @@ from honcho.environ import parse_procfile
 
 from bot.jobs import LEASE_S
 from tests.support import servers
-from tests.support.site import PROCFILE, Site
+from tests.support.site import FOR_THE_MODEL, PROCFILE, Site
 
-MODEL_S, SEND_S = 0.5, 0.1
+MODEL_S, SEND_S = 0.25, 0.1
 FREEZE_S, OUTAGE_S = LEASE_S + 3, 2
 PATIENCE_S = 60
 FIRST_NUMBER, FIRST_BILL = 10_000, 50_000
-# A model's figure would be held back as invented, so it is given letters to repeat.
-_TO_LETTERS, _TO_DIGITS = str.maketrans("0123456789", "abcdefghij"), str.maketrans("abcdefghij", "0123456789")
 BROKEN_PROMISES = (
     "unanswered",
     "out_of_order",
@@ -186,7 +184,7 @@ class Staff:
         moments = sorted(chance.uniform(0, plan.seconds) for _ in range(plan.messages_each))
         for number, moment in enumerate(moments, FIRST_NUMBER + index * plan.messages_each):
             _sleep_until(started + moment)
-            text = chance.choice([f"计算 {number}+0", f"随便聊聊，暗号是 {str(number).translate(_TO_LETTERS)}"])
+            text = chance.choice([f"计算 {number}+0", FOR_THE_MODEL.format(number)])
             self._deliver(self._wecom.message(login, text), chance)
             self.asked[login][number] = time.monotonic()
 
@@ -272,7 +270,7 @@ def _report(cluster, staff, plan, started):
     """Judged by what WeCom heard and by the file of payments. The bot's own tables add only the last counts."""
     heard, said = defaultdict(list), Counter()
     for message in cluster.site.wecom.seen:
-        if number := re.search(r"\b\d{5}\b", message.text.translate(_TO_DIGITS)):
+        if number := re.search(r"\b\d{5}\b", message.text):
             said[message.to, message.text] += 1
             if int(number[0]) < FIRST_BILL:
                 heard[message.to].append((int(number[0]), message.at))

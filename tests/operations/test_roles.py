@@ -16,7 +16,7 @@ from adapters.errors import ConfigError
 from benchmarks import faults
 from bot import roles
 from tests.support.servers import Process, eventually, free_port
-from tests.support.site import PROCFILE, Site
+from tests.support.site import FOR_THE_MODEL, PROCFILE, Site
 
 
 def test_the_roles_answer_write_count_and_hand_back(tmp_path, new_mariadb, redis_url):
@@ -36,21 +36,21 @@ def test_the_roles_answer_write_count_and_hand_back(tmp_path, new_mariadb, redis
         def hear(text):
             return eventually(lambda: next((seen for seen in site.wecom.seen if text in seen.text), None))
 
-        post(site.wecom.message("lin", "随便聊聊，暗号是 abc"))
-        hear("听到了 abc")
+        post(site.wecom.message("lin", FOR_THE_MODEL.format(42)))
+        hear("42+0 = ")
         post(site.wecom.message("lin", "支付账单 7"))
         post(site.wecom.press("lin", hear("账单：7"), "确认"))
         hear("账单 7 已支付")
         assert [bill for bill, _ in site.payments()] == [7]
         # The worker counted it, and the web process reports it.
         eventually(lambda: 'xiaoban_writes_total{skill="pay",state="done"} 1.0' in http.get("/metrics").text)
-        assert 'xiaoban_model_tokens_total{kind="prompt",model="scripted"} 100.0' in http.get("/metrics").text
+        assert 'xiaoban_model_tokens_total{kind="prompt",model="scripted"} 200.0' in http.get("/metrics").text
 
         never = threading.Event()
         site.callback(never.set)
         site.model.will(lambda request: never.wait() and {})
         post(site.wecom.message("lin", "随便聊聊"))
-        eventually(lambda: len(site.model.requests) == 2 and log.read_text().count('"event": "ready"') == 3)
+        eventually(lambda: len(site.model.requests) == 3 and log.read_text().count('"event": "ready"') == 3)
         os.kill(running.popen.pid, signal.SIGTERM)
         running.popen.wait()
 

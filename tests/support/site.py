@@ -10,11 +10,12 @@ from pathlib import Path
 import yaml
 
 from demo.loopback import serving
-from tests.standins.model import ModelServer, says
+from tests.standins.model import ModelServer, calls, says
 from tests.standins.wecom import WeCom
 
 ROOT = Path(__file__).parents[2]
 PROCFILE = ROOT / "Procfile"
+FOR_THE_MODEL = "先别急，慢慢算一下这个式子是几：{}+0"  # it takes two requests
 
 # No idempotency key, business key or lookup: nothing but the queue keeps it from paying twice.
 PAY = {
@@ -43,7 +44,7 @@ class Site(ExitStack):
         self.wecom, self.model, self.model_seconds = WeCom(), ModelServer(), 0
         for stand_in in self.wecom, self.model:
             stand_in.base = self.enter_context(serving(stand_in.app))
-        self.model.will(self.repeat_the_password)
+        self.model.will(self.calculate_and_answer)
 
         skills = folder / "skills"
         (skills / "pay").mkdir(parents=True)
@@ -63,10 +64,16 @@ class Site(ExitStack):
             "HOST": "127.0.0.1",
         }
 
-    def repeat_the_password(self, request):
+    def calculate_and_answer(self, request):
         time.sleep(self.model_seconds)
-        passwords = re.findall("暗号是 ([a-z]+)", request["messages"][-1]["content"])  # a summary may have none
-        return says(f"听到了 {''.join(passwords[-1:])}") | {"usage": {"prompt_tokens": 100, "completion_tokens": 7}}
+        last = request["messages"][-1]
+        if last["role"] == "tool":
+            reply = says("[[1]]")
+        elif request.get("tools"):
+            reply = calls("calculate", expression=re.findall(r"是几：(\d+\+0)", last["content"])[-1])
+        else:
+            reply = says("算过几个数。")  # a summary
+        return reply | {"usage": {"prompt_tokens": 100, "completion_tokens": 7}}
 
     def payments(self):
         """Each bill that was paid, with the process that paid it."""
