@@ -87,3 +87,8 @@ def test_a_bad_input_names_the_step_and_the_field(pipeline, steps, name, problem
 def test_a_faulty_pipeline_is_refused_when_it_loads(office, pipeline, steps, problem):
     pipeline(*steps)
     assert problem in office.bot.gate.catalog.broken[office.folder / "skills" / "chain"]
+
+
+def test_a_database_of_your_own_can_filter_by_the_askers_login(pipeline):
+    call = pipeline({"id": "me", "sql": "SELECT loginid FROM hrmresource WHERE loginid = :asker_login"})
+    assert call().data == [{"loginid": "employee"}]

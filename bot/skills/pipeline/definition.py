@@ -17,7 +17,7 @@ IDENTIFIER_SLOT = re.compile(r"\{\{\s*ident:(\w+)\s*\}\}")
 PREPARED = "prepared"
 
 _REFERENCE = re.compile(r"(\w+)\.(\*\.)?(\w+)")
-_ALWAYS_BOUND = {"me", "today"}
+_ALWAYS_BOUND = {"me", "asker_login", "today"}
 
 
 class Reference(Strict):

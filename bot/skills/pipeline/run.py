@@ -48,7 +48,7 @@ def _bound(manifest: Manifest, args: dict[str, Any], ctx: Context) -> dict[str, 
         values[f"{name}_like"] = containing(value) if isinstance(value, str) else None
         if schema.get("format") == "period":
             values[f"{name}_start"], values[f"{name}_end"] = value.split("/") if value else (None, None)
-    return values
+    return values | {"asker_login": ctx.asker.login}
 
 
 class _Run:
