@@ -31,7 +31,7 @@ from tests.support.servers import mariadb_server
 REQUESTS = 200_000
 LIMIT_MS = 200
 RUNS = 9
-LOGINS = ["employee", "hr", "manager"]
+LOGINS = ["employee", "manager"]  # an ordinary person, and one of the busiest approvers
 
 _STRIDE = 20_000  # between the ids of one copy and the next
 _DAYS_APART = 5

@@ -140,8 +140,8 @@ def _values(table: sa.Table, pairs: list[Row]) -> Row:
     """Text that does not fit its column fails inside E9, as any database error would."""
     values: Row = {}
     for pair in pairs:
-        name, text = pair.get("fieldName"), pair.get("fieldValue")
-        if name is None and text is None:  # what a build that reads only JSON makes of a form post
+        name, text = pair.get("fieldName", ""), pair.get("fieldValue")
+        if not name and text is None:  # what a build that reads only JSON makes of a form post
             continue
         if name in ("id", "requestid", "mainid") or name not in table.columns:
             raise FailureError("PARAM_ERROR", {f"error_param_{name}": text})
