@@ -67,6 +67,20 @@ def test_a_table_is_included_by_reference(office, ask):
     assert reply.startswith("两个仓都有货") and "上海仓**\n库存：120" in reply and "记忆" not in reply
 
 
+def test_some_rows_are_included_by_reference_and_counted_by_code(office, ask):
+    reply = ask(calls("list_todos"), says("[[1:2,99]]"), says("[[1:2, 3]]"), question="待办里除了评审还有啥")
+    assert "条待办，其中 2 条" in reply and reply.count("requestid=") == 2 and len(office.model.requests) == 3
+    assert "requestid" not in office.model.last_prompt()
+    reply = ask(LOOKS, says("[[1:2]]"))
+    assert "45" in reply and "120" not in reply
+
+
+def test_a_reply_that_needs_no_result_is_worded_by_code(office, ask):
+    assert ask(says("大概有1000件 [[cannot]]")).startswith("这个我还查不了，也办不了。你可以这样问")
+    assert ask(says("[[ok]]"), question="螺栓库存先别查了") == "好的，我没有做任何操作。"
+    assert len(office.model.requests) == 1
+
+
 def test_a_follow_up_cannot_reuse_the_last_answers_figures(ask):
     ask(LOOKS, says("上海仓有120件。"))
     assert "120" not in ask(says("垫圈也有120件。"), question="那垫圈怎么样，也说说")

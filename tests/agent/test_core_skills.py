@@ -110,3 +110,11 @@ def test_the_demos_documents_answer_each_example(office):
     assert [reply for reply in replies if "《" not in reply] == []
     assert "没有找到" in employee.says("知识库里搜一下量子力学").text
     assert "4,050" in employee.says("算一下 1200*3+450").text
+
+
+def test_help_is_brief_and_a_topic_lists_only_what_the_asker_may_use(office):
+    office.add_skill("zoo", "def handle(args): pass", title="动物园门票")
+    overview = office.person("oaadmin").says("帮助").text
+    assert len(overview) < 500 and "我的待办" in overview and "动物园门票" in overview and "帮助 " in overview
+    assert "字段联动" in office.person("oaadmin").says("帮助 管理").text
+    assert "管理" not in office.person("employee").says("帮助 管理").text

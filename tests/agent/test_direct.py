@@ -15,6 +15,7 @@ from bot.config.routing import RoutingConfig
 from bot.skills.catalog import Skill
 from bot.skills.manifest import Manifest
 from bot.store.tables import audit
+from tests.standins.model import says
 
 NOW = datetime(2026, 11, 18, 10, tzinfo=UTC)
 TEXT, PERIOD, PAGE = {"type": "string"}, {"type": "string", "format": "period"}, {"type": "integer"}
@@ -44,6 +45,7 @@ SKILLS = [
         "stock",
         "物料库存",
         ["<material=螺栓>的库存", "<material=轴承>还剩多少", "呆滞超过<days=90>天的物料"],
+        site={"type": "string", "enum": ["苏州仓", "上海仓"]},
         material=TEXT,
         days={"type": "integer"},
     ),
@@ -58,6 +60,10 @@ SKILLS = [
         budget={"type": "number"},
     ),
     skill("note", "记一条备忘", ["记备忘<title=周会>，<text=改到三点>"], "write", title=TEXT, text=TEXT),
+    skill("rate", "运费", ["<route=沪宁线>的单价"], route=TEXT),
+    skill("claim", "理赔进度", ["<what=我的车险>的进度", "<what=第2条>的进度"], required=["what"], what=TEXT),
+    skill("parcel", "包裹", ["<no=SF1001>的进度"], no={"type": "string", "pattern": r"^\w{4,}$"}),
+    skill("sql", "执行语句", ["<args=SELECT a FROM b>"], args=TEXT),
     skill("price", "查询物料的价格", ["螺栓的价格"], material=TEXT),
     skill("weather", "查询城市的天气预报", city=TEXT),
 ]
@@ -92,6 +98,13 @@ def direct(question, last=None):
         ("13月的销售额", "sales", {"period": "13月"}),
         ("查一下中性笔的存货", "stock", {"material": "中性笔"}),
         ("显示器库存还有多少", "stock", {"material": "显示器"}),
+        ("苏州仓控制板库存", "stock", {"material": "控制板", "site": "苏州仓"}),
+        ("库存 控制板", "stock", {"material": "控制板"}),
+        ("京广线单价", "rate", {"route": "京广线"}),
+        ("我那个医疗险的进度", "claim", {"what": "我的医疗险"}),
+        ("ＳＦ２００２的进度", "parcel", {"no": "SF2002"}),
+        ("LP2002的进度", "claim", {"what": "LP2002"}),
+        ("select count(*) from t where a = '甲'", "sql", {"args": "select count(*) from t where a = '甲'"}),
         ("呆滞超过一百二十天的物料有哪些", "stock", {"days": 120}),
         ("订单20251101发货了没", "order", {"no": "20251101"}),
         ("请关掉工单７", "close_ticket", {"id": 7}),
@@ -122,6 +135,13 @@ def test_a_question_that_is_accounted_for_is_called_directly(question, name, arg
         "上个月螺栓的库存",
         "螺栓和螺母的库存",
         "除了螺栓的库存",
+        "螺栓、螺母的库存",
+        "螺栓的安全库存",
+        "两种轴承的库存",
+        "更新库存",
+        "库存周转率",
+        "财务部还剩多少",
+        "select 是什么意思",
         "删除工单42",
         "不要把工单42关掉",
         "工单42关掉了吗",
@@ -147,6 +167,8 @@ def test_a_follow_up_changes_only_what_it_names():
     assert direct("那退货呢", last) == ("refunds", {"period": args["period"]})
     assert direct("本周的销售额", last) == ("sales", {"period": "本周"})
     assert direct("那华北呢", last) is direct("那上个月呢") is None
+    assert direct("那垫圈呢", ("stock", {"material": "螺栓"})) == ("stock", {"material": "垫圈"})
+    assert direct("进度呢", ("claim", {"what": "第3条"})) == ("claim", {"what": "第3条"})
     assert direct("那43呢", ("close_ticket", {"id": 42})) is None
 
 
@@ -200,6 +222,22 @@ def test_a_denial_never_reaches_a_read_and_nothing_raises(words):
     direct(question, ("sales", {}))
     called = direct(f"除了{question}")
     assert called is None
+
+
+def test_a_skill_that_is_always_offered_takes_the_last_place():
+    question = "销售额 退货 库存 订单 工单 调拨 备忘 价格 运费"
+    offered = router(always=["weather"]).route(question, SKILLS, NOW, {}).candidates
+    assert [skill.name for skill in offered[7:]] == ["weather"]
+
+
+def test_a_guess_stands_only_if_it_finds_something(office):
+    assert office.erp
+    buyer = office.person("buyer")
+    assert "苏州仓" in buyer.says("触摸屏还有多少").text
+    assert "没有查到库存" in buyer.says("螺丝刀的库存").text
+    assert "库存" not in buyer.says("余粮还有多少").text
+    office.model.will(says("你要查哪种物料？"))
+    assert buyer.says("螺丝刀的库存").text == "你要查哪种物料？"
 
 
 def test_a_sites_synonyms_aliases_and_names_reach_the_built_in_skills(office):

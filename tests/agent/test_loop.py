@@ -197,7 +197,8 @@ def test_a_filtered_turn_is_explained_and_kept_out_of_the_history(office, ask):
 
 
 def test_extra_body_reaches_the_server(office, ask):
+    refusal = {"error": {"message": "parameter.enable_thinking must be set to false for non-streaming calls"}}, 400
+    office.model.will(lambda body: says("你要查什么？") if body.get("enable_thinking") is False else refusal)
+    assert ask().startswith("模型暂时不可用")
     office.set(LLM_EXTRA_BODY='{"enable_thinking": false}')
-    office.model.will(says("好"))
-    ask()
-    assert office.model.requests[0]["enable_thinking"] is False
+    assert ask() == "你要查什么？"

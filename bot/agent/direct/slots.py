@@ -154,7 +154,9 @@ class Slots:
         shown = self._grammar.samples[slot.parameter]
         if any(token.key == other.key for other in shown):
             return False
-        if token.apart or token.key in ("的", ME) or (token.role is Role.VALUE and token.key != slot.parameter):
+        if token.key == "的":  # before the example's last words it would qualify them: 螺栓的安全库存
+            return bool(self._template.stretches[-1])
+        if token.apart or token.key == ME or (token.role is Role.VALUE and token.key != slot.parameter):
             return True
         if token.role is Role.FILLER and token.end - token.start > 1:
             return not _POINTING.fullmatch(token.key)
