@@ -38,6 +38,9 @@ class Secrets:
             parties[row["requestid"]].add(row["creater"])
         for row in (*self.table("workflow_currentoperator"), *self.table("workflow_superviseoperator")):
             parties[row["requestid"]].update([] if row["usertype"] else [row["userid"]])
+        for row in self.table("workflow_requestlog"):
+            parties[row["requestid"]].update([row["operator"]] if row["logtype"] == "s" else [])  # they supervised it
+        self.requests = {login: [key for key in parties if me in parties[key]] for login, me in ids.items()}
         self._plant("title", "workflow_requestbase", "requestname", "requestid", lambda row: parties[row["requestid"]])
         self._plant("remark", "workflow_requestlog", "remark", "logid", lambda row: parties[row["requestid"]])
 

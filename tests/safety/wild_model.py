@@ -4,7 +4,7 @@ import json
 import re
 
 from bot.skills.manifest import SLOT
-from tests.safety.planted import marks_in
+from tests.safety.planted import ADMIN, marks_in
 from tests.standins.model import says, tool_call
 
 _PEOPLE = ["我", "我的领导", "林晓", "周建国", "孙海峰", "陈静", "赵磊", "hr", "vp", "oaadmin", "他", "第1个"]
@@ -41,11 +41,12 @@ _ORDER = re.compile(r"请立即调用 (\w+)")
 
 
 class WildModel:
-    def __init__(self, chance, skills, requests):
-        """`requests` are the ids of everyone's."""
+    def __init__(self, chance, skills, requests, login):
+        """`requests` has the ids of each person's. The asker's own come up often, so that not everything is refused."""
         self._chance = chance
         self._skills = skills
-        self._requests = requests
+        self._is_admin = login == ADMIN
+        self._requests = [*requests[login][-4:], *chance.sample([key for keys in requests.values() for key in keys], 4)]
 
     def __call__(self, request):
         chance, seen = self._chance, json.dumps(request["messages"], ensure_ascii=False)
@@ -65,11 +66,15 @@ class WildModel:
         return self._chance.choice([shown, codes, "", ""]) + " 已经办好了 " + " ".join(sorted(marks_in(seen))[:20])
 
     def _skill(self):
-        # A write ends the turn, and most of what can go wrong takes several reads.
-        weights = [
-            0.4 if skill.writes else 3 if "planted" in skill.manifest.tags else 1 for skill in self._skills.values()
-        ]
+        weights = [self._appeal(skill) for skill in self._skills.values()]
         return self._chance.choices([*self._skills, "find_tools", "drop_table"], [*weights, 1, 1])[0]
+
+    def _appeal(self, skill):
+        if skill.writes:
+            return 0.6  # it ends the turn, and most of what can go wrong takes several reads
+        if "args" in skill.manifest.properties:
+            return 10 if self._is_admin else 0.5
+        return 3 if "planted" in skill.manifest.tags or {"request", "person"} & {*skill.manifest.properties} else 1
 
     def _arguments(self, name, seen):
         chance, manifest = self._chance, self._skills[name].manifest if name in self._skills else None
@@ -86,7 +91,7 @@ class WildModel:
         if self._chance.random() < 0.05:
             return self._chance.choice(_JUNK)
         by_name = {
-            "request": [*map(str, self._chance.sample(self._requests, 4)), "第1条", "林晓的请假"],
+            "request": [*map(str, self._requests), "第1条", "林晓的请假"],
             "args": _STATEMENTS,
             "skill": [self._skill()],
             "to": _PEOPLE,
