@@ -202,7 +202,8 @@ class Staff:
 
     def _card_for(self, login, bill, chance):
         self._deliver(self._wecom.message(login, f"支付账单 {bill}"), chance)
-        return _wait(lambda: next((seen for seen in self._wecom.seen if seen.buttons and str(bill) in seen.text), None))
+        seen = self._wecom.seen
+        return _wait(self._wecom, lambda: next((one for one in seen if one.buttons and str(bill) in one.text), None))
 
     def _deliver(self, callback, chance):
         """To either web process, again and again until one acknowledges it."""
@@ -226,9 +227,14 @@ def _sleep_until(moment):
     time.sleep(max(0, moment - time.monotonic()))
 
 
-def _wait(condition):
-    with suppress(AssertionError):  # what has not happened shows in the report
-        return servers.eventually(condition, PATIENCE_S)
+def _wait(wecom, condition):
+    """Gives up once WeCom has heard nothing for a long time. What has not happened shows in the report."""
+    began = time.monotonic()
+    while not (outcome := condition()):
+        if time.monotonic() > max([began, *(last.at for last in wecom.seen[-1:])]) + PATIENCE_S:
+            break
+        time.sleep(0.2)
+    return outcome
 
 
 def schedule(plan, seed):
@@ -258,7 +264,7 @@ def run(folder, plan, seed):
                 tasks += [threads.submit(act, index, login, started) for act in (staff.talk, staff.pay)]
         for task in tasks:
             task.result()
-        _wait(lambda: not _jobs_left(cluster))
+        _wait(cluster.site.wecom, lambda: not _jobs_left(cluster))
         return _report(cluster, staff, plan, started)
 
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import sqlalchemy as sa
 import structlog
 
 from adapters.errors import UnavailableError
@@ -103,6 +104,8 @@ class Turns:
         except UnavailableError as error:
             log.warning("cannot identify the sender", error=str(error))
             return _plainly(turn, "员工信息暂时查不到，请稍后再试。")
+        except sa.exc.OperationalError:
+            raise  # our own database is away, so the turn runs again
         except Exception:
             log.exception("turn failed")
             return _plainly(turn, SORRY)

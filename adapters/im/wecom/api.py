@@ -12,7 +12,7 @@ from adapters.im.downloads import download
 from adapters.tokens import TokenRejectedError, Tokens
 from egress.files import File
 
-TASK_ID_TAKEN = 42014
+TASK_ID_TAKEN, RESPONSE_CODE_SPENT = 42014, 60140
 
 _STALE_TOKEN = {40014, 42001}
 _RETRY_AFTER_S = {-1: 1, 45009: 60, 45033: 1, 6000: 1, 846607: 60}

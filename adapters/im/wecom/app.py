@@ -12,7 +12,7 @@ from adapters.cache import Cache
 from adapters.errors import RefusedError
 from adapters.im.base import BadCallbackError, Callback, Card, Channel, Chat, Event, Receipt, Route, check_fresh
 from adapters.im.wecom import cards
-from adapters.im.wecom.api import TASK_ID_TAKEN, WeComApi, WeComError, media_kind
+from adapters.im.wecom.api import RESPONSE_CODE_SPENT, TASK_ID_TAKEN, WeComApi, WeComError, media_kind
 from adapters.im.wecom.envelope import AesKey, Envelope
 from adapters.settings import BaseUrl, Variables
 from egress.files import File
@@ -97,9 +97,14 @@ class WeComApp(Channel):
         return {"response_code": reply.get("response_code", "")}
 
     def update_card(self, chat: Chat, card: Card, route: Route) -> None:
-        if code := route.get("response_code"):
-            update = {"response_code": code, "button": {"replace_name": card.status}}
+        if not (code := route.get("response_code")):
+            return
+        update = {"response_code": code, "button": {"replace_name": card.status}}
+        try:
             self.api.post("message/update_template_card", {"agentid": self._agent_id, "userids": [chat.id], **update})
+        except WeComError as error:
+            if error.code != RESPONSE_CODE_SPENT:  # by an attempt whose answer was lost, or by age: nobody can help it
+                raise
 
     def fits(self, card: Card) -> bool:
         return cards.fits(card, cards.APP)

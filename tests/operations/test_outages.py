@@ -1,4 +1,4 @@
-"""What several processes need of the one database."""
+"""What the fault benchmark found, and what several processes need of the one database."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from bot.jobs import Queue
 from bot.store import database
 from bot.store.database import Store, newest_revision
-from bot.store.tables import jobs
+from bot.store.tables import jobs, outbox
 
 
 @pytest.fixture
@@ -47,3 +47,23 @@ def test_upgrades_take_turns_and_a_job_survives_a_frozen_holder_and_a_restart(st
         queue.run(job_id)
         frozen.invalidate()
     assert (runs, refusals, store.rows(jobs.select())) == ([0], [], [])
+
+
+def test_a_lost_database_costs_no_answer_and_a_repeated_card_update_is_no_failure(office):
+    office.add_skill("pay", "def handle(args): return '好'", effect="write", description="付款", examples=["付款"])
+    outages = [sa.exc.OperationalError("", None, OSError("gone"))]
+
+    @sa.event.listens_for(sa.Engine, "before_cursor_execute")
+    def lose_it_once(connection, cursor, statement, *_):
+        if outages and statement.startswith("INSERT INTO audit"):
+            raise outages.pop()
+
+    office.resources.callback(sa.event.remove, sa.Engine, "before_cursor_execute", lose_it_once)
+    employee = office.person("employee")
+    assert employee.says("付款") == []
+    office.later(11)
+    (card,) = office.wecom.seen
+    press = office.wecom.press("employee", card, "确认")
+    office.wecom.response_codes.clear()
+    employee.sends(press)
+    assert {row.state for row in office.rows(outbox)} == {"sent"}
