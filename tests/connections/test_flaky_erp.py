@@ -22,6 +22,7 @@ def test_no_order_is_made_twice_and_none_is_lost_in_silence(office, keys):
     office.config["connections"]["erp"]["timeout"] = 0.1
     office.config.pop("approvals")  # the rule reads the amount from the dry run
     office.without_e9()
+    office.set(CONFIRM_SECONDS=3600)
     office.configure(identity={"people": [{"login": "buyer", "name": "采购员", "roles": ["buyer"]}]})
     if not keys:
         erp.honours_keys = False
@@ -41,6 +42,7 @@ def test_no_order_is_made_twice_and_none_is_lost_in_silence(office, keys):
     erp.faults, erp.rate, erp.stall_seconds = ["timeout", "error", "drop"], 0.3, 0.3
     for card in office.rows(cards):
         says(card.id, f"确认 {card.code}")
+        office.later(11)
     while any(action.state in ("queued", "running") for action in office.rows(actions)):
         office.later(61)
 
