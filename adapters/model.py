@@ -39,12 +39,13 @@ _exchanges: ContextVar[list[dict[str, Any]]] = ContextVar("exchanges")
 
 @contextmanager
 def recording(exchanges: list[dict[str, Any]]) -> Iterator[None]:
-    """Adds every request made from here, and its reply, to `exchanges`."""
-    token = _exchanges.set(exchanges)
+    """Adds every request made from here, and its reply, to `exchanges`, and to any recording around this one."""
+    around, token = _exchanges.get([]), _exchanges.set(exchanges)
     try:
         yield
     finally:
         _exchanges.reset(token)
+        around += exchanges
 
 
 class ModelSettings(Variables):

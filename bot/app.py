@@ -9,11 +9,27 @@ from bot.executor import SWEEP_EVERY_S, ThreadExecutor, repeat
 from bot.identity import Identity
 from bot.inbox import Inbox
 from bot.outbox import Outbox
+from bot.schedules.clock import Clock
 from bot.skills.gate import Gate
+from bot.tasks.hooks import Hooks
+from bot.tasks.lifecycle import Tasks
+from bot.tasks.rehearsal import Rehearsal
+from bot.tasks.review import Reviews
 from bot.turns import Turns
 from bot.wiring.parts import Parts
 
 _SHARE_METRICS_EVERY_S = 1
+
+
+@dataclass(frozen=True)
+class Background:
+    """What the routes, the console and the command line need of tasks and schedules."""
+
+    tasks: Tasks
+    reviews: Reviews
+    clock: Clock
+    hooks: Hooks
+    rehearsal: Rehearsal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +40,7 @@ class Bot(Parts):
     identity: Identity
     gate: Gate
     turns: Turns
+    background: Background
 
     def start(self, sweep: bool = True) -> None:
         """Runs jobs on threads from now on. Without `sweep`, only those that this process makes."""

@@ -40,6 +40,7 @@ class ThreadExecutor:
     def start(self, resources: ExitStack) -> None:
         """From now on, the jobs that this process makes run here."""
         self._queue.offer = self.offer
+        self._queue.is_idle = self._is_idle
         keep_leases(self._queue, resources)
         resources.callback(self._stop)
 
@@ -55,6 +56,10 @@ class ThreadExecutor:
         """Takes work that is due or that another process dropped."""
         for job_id, kind in overdue(self._queue):
             self.offer(job_id, kind)
+
+    def _is_idle(self) -> bool:
+        with self._changed:
+            return not (self._waiting or self._running)
 
     def _run(self, job_id: int, kind: str) -> None:
         with self._changed:

@@ -87,6 +87,7 @@ class Queue:
         self.handlers: dict[str, Callable[[Job], None]] = {}
         # Tells an executor to look at a row. An offer may be lost or repeated: the sweep and the claim see to both.
         self.offer: Callable[[int, str], None] = lambda job_id, kind: None
+        self.is_idle: Callable[[], bool] = lambda: True  # whether this process has run all that it was offered
 
     def add(self, tx: Transaction, kind: str, ref: int, lane: tuple[str, ...] = (), delay: float = 0) -> None:
         """Jobs of one kind that share a lane run one at a time, in order."""

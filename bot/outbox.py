@@ -1,6 +1,7 @@
 """What we have to say: rendered for its channel, and stored with the work that produced it."""
 
 import time
+import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import egress
 from adapters.errors import RemoteError
 from adapters.im.base import Button, Card, Channel, Chat, Route
+from adapters.push.base import MESSAGE_ID
 from bot.inbox import chat_columns
 from bot.jobs import Queue
 from bot.store.database import Row, Store, Transaction, digest
@@ -78,6 +80,10 @@ class Outbox:
                 if target != chat:
                     notes.append(f"这里不能发文件，{name}我通过应用消息私聊发给你。")
         return self._text(chat, "\n".join(notes), route) + messages
+
+    def unprompted(self, chat: Chat, markdown: str, files: Sequence[File] = ()) -> list[Outgoing]:
+        messages = self.text(chat, markdown, {}) + self.files(chat, files, {})
+        return [replace(message, route=message.route | {MESSAGE_ID: uuid.uuid4().hex}) for message in messages]
 
     def card(self, chat: Chat, card: Card, route: Route) -> list[Outgoing]:
         """The card, after its details in full if it cannot show them."""

@@ -1,19 +1,16 @@
 """Sending to a push target, through the outbox like everything else."""
 
 import time
-import uuid
 from collections.abc import Sequence
-from dataclasses import replace
 
 import sqlalchemy as sa
 
 from adapters.errors import ConfigError
-from adapters.push.base import MESSAGE_ID, PREFIX, PushTarget
+from adapters.push.base import PREFIX, PushTarget
 from bot.app import Bot
 from bot.outbox import PENDING, SEND, Outgoing
 from bot.store.database import Row
 from bot.store.tables import jobs, outbox
-from egress.files import File
 
 
 def target_named(bot: Bot, name: str) -> PushTarget:
@@ -22,11 +19,6 @@ def target_named(bot: Bot, name: str) -> PushTarget:
         known = ", ".join(bot.config.output.targets) or "none"
         raise ConfigError(f"there is no push target named {name}; output.targets has {known}")
     return target
-
-
-def messages_for(bot: Bot, target: PushTarget, markdown: str, files: Sequence[File] = ()) -> list[Outgoing]:
-    messages = bot.outbox.text(target.chat, markdown, {}) + bot.outbox.files(target.chat, files, {})
-    return [replace(message, route=message.route | {MESSAGE_ID: uuid.uuid4().hex}) for message in messages]
 
 
 def deliver(bot: Bot, target: PushTarget, messages: Sequence[Outgoing], seconds: float) -> list[Row]:

@@ -29,9 +29,14 @@ def create_app(bot: Bot) -> Flask:
         body = request.get_data()
         if len(body) > LARGEST_BODY:
             abort(413)
-        headers = {key.lower(): value for key, value in request.headers}
-        receipt = channel.receive(Callback(request.method, request.args, headers, body))
+        receipt = channel.receive(Callback(request.method, request.args, _headers(), body))
         return Response(reception.take(channel, receipt, body), mimetype=receipt.content_type)
+
+    @app.post("/hooks/<name>")
+    def hook(name: str) -> dict[str, str]:
+        return {
+            "status": "accepted" if bot.background.hooks.receive(name, _headers(), request.get_data()) else "repeat"
+        }
 
     @app.errorhandler(BadCallbackError)
     def refuse(error: BadCallbackError) -> Response:
@@ -46,3 +51,7 @@ def create_app(bot: Bot) -> Flask:
         return Response("the database is unavailable", 503, mimetype="text/plain")
 
     return app
+
+
+def _headers() -> dict[str, str]:
+    return {key.lower(): value for key, value in request.headers}

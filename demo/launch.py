@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from bot.app import Bot
 
 CONFIG = Path(__file__).with_name("xiaoban.yaml")
+HOOK_SECRET = "demo-hook-secret"
 
 
 @contextmanager
@@ -48,6 +49,7 @@ def open_bot(folder: Path) -> Iterator["Bot"]:
     with serving(e9.app) as e9_base, serving(erp.app) as erp_base, receiving(folder) as mail:
         os.environ.setdefault("XIAOBAN_CONFIG", str(CONFIG))
         os.environ.setdefault("XIAOBAN_KNOWLEDGE_DIR", str(CONFIG.with_name("knowledge")))
+        os.environ.setdefault("XIAOBAN_HOOK_TICKET_SECRET", HOOK_SECRET)
         # Whatever the environment says, the demo touches no real database, Redis, E9 or mail server.
         os.environ.update(
             e9.settings(e9_base) | erp.settings(erp_base) | mail,

@@ -1,3 +1,6 @@
+identity:
+  people: [{login: buyer, manager: vp}]  # so that one of the six logins approves the stock-risk check
+
 roles:
   admin: {e9_roles: [OA管理员], people: [oaadmin]}
   hr: {e9_roles: [人事专员]}
@@ -7,6 +10,9 @@ roles:
 approvals:
   rules:
     - {skill: create_purchase_order, amount: {field: 金额（元）, above: 500000}, approvers: [{role: vp}]}
+
+tasks:
+  run_as: {stock_risk_check: buyer, weekly_oa_digest: manager, triage_ticket: oaadmin}
 
 packs:
   e9:

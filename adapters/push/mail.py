@@ -1,12 +1,15 @@
-"""A fixed list of mail recipients."""
+"""Mail as a push target: to a fixed list of recipients, or to the address that a chat's id gives."""
 
 from collections.abc import Sequence
 
 from adapters.errors import RefusedError
 from adapters.im.base import Chat, Route
 from adapters.mail import Mailer
-from adapters.push.base import PushTarget
+from adapters.push.base import PREFIX, PushTarget
 from egress.files import File
+
+ANY_MAILBOX = "@"  # no target in configuration can have this name
+MAILBOX = PREFIX + ANY_MAILBOX
 
 
 class MailingList(PushTarget):
@@ -20,11 +23,11 @@ class MailingList(PushTarget):
         self._subject = subject
 
     def send_text(self, chat: Chat, text: str, route: Route) -> None:
-        self._send(self._subject, text)
+        self._send(chat, self._subject, text)
 
     def send_file(self, chat: Chat, file: File, route: Route) -> None:
-        self._send(f"{self._subject} {file.name}", "见附件。", file)
+        self._send(chat, f"{self._subject} {file.name}", "见附件。", file)
 
-    def _send(self, subject: str, markdown: str, *files: File) -> None:
-        if refused := self._mailer.send(self._recipients, subject, markdown, files):
+    def _send(self, chat: Chat, subject: str, markdown: str, *files: File) -> None:
+        if refused := self._mailer.send(self._recipients or [chat.id], subject, markdown, files):
             raise RefusedError(f"the mail server refused {', '.join(refused)}; the others got the mail")

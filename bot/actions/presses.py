@@ -56,7 +56,7 @@ class Presses:
             return _TOO_LATE
         tx.update(cards, card.id, answer=key)
         topic.pressed(tx, card, key, origin)
-        return "收到，结果会发在卡片所在的会话里。" if press.chat.is_group and not same_chat else ""
+        return "" if same_chat else "收到，结果会发在卡片所在的会话里。"
 
     def _again(self, tx: Transaction, card: Row, key: str, origin: Origin) -> str:
         """Only a write that still awaits its approver can be taken back."""

@@ -35,7 +35,7 @@ class Agent:
         self, gate: Gate, router: Router, model: Model | None, learnt: Lessons, limits: Limits, timezone: tzinfo
     ) -> None:
         self._gate = gate
-        self._router = router
+        self.router = router
         self._model = model
         self._learnt = learnt
         self._limits = limits
@@ -47,7 +47,7 @@ class Agent:
         A `model_refusal` is said in place of any answer that would need the model.
         """
         usable = self._gate.usable_by(caller.person)
-        routing = self._router.route(question.text, usable, datetime.now(self._timezone), slots.task_context)
+        routing = self.router.route(question.text, usable, datetime.now(self._timezone), slots.task_context)
         answer = Answer(candidates=[skill.name for skill in routing.candidates])
         with recording(answer.exchanges), lessons.collecting(answer.lessons):
             is_direct = routing.direct and not (model_refusal and self._uses_model(routing.direct[0]))
@@ -98,7 +98,7 @@ class Agent:
         known = [*slots.recent_skills, *(name for lesson in learnt for name in lesson.skills)]
         likeliest = [by_name[name] for name in [*ranked[:2], *known, *ranked[2:]] if name in by_name]
         # A very long question may exceed the budget, but must not crowd out the tools.
-        toolbox = Toolbox(self._router, usable, likeliest, max(room - size(messages), room // 3))
+        toolbox = Toolbox(self.router, usable, likeliest, max(room - size(messages), room // 3))
 
         pairs = slots.history_pairs
         said = "\n".join(

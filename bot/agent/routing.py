@@ -67,8 +67,9 @@ class Router:
         ranked = _ruled([skill for skill, _ in self._ranked(question, text, among)], rules)
         last = usable.get(last_call.get("skill", ""))
 
-        winner = None
-        if self._config.direct and len(question) <= _LONGEST_READ:
+        may_be_plain = self._config.direct and len(question) <= _LONGEST_READ
+        winner = _by_phrasing(question, among) if may_be_plain else None
+        if may_be_plain and not winner:
             winner = self._winner(text, ranked[:_CONTENDERS], rules, now)
             if last and not last.writes:
                 winner = self._in_context(text, winner, self._grammar(last, now), last_call.get("args", {}), now)
@@ -182,6 +183,14 @@ def _searchable(skill: Skill) -> str:
     schemas = manifest.properties.values()
     choices = [str(label) for schema in schemas for label in (*schema.get("enum", ()), *schema.get("x-words", ()))]
     return " ".join([manifest.name, title, manifest.description, *manifest.tags, *manifest.plain_examples, *choices])
+
+
+def _by_phrasing(question: str, among: list[Skill]) -> Match | None:
+    for skill in among:
+        for phrasing in skill.manifest.phrasings:
+            if found := phrasing.fullmatch(question.strip().rstrip("。！!")):
+                return Match(skill.name, {name: words for name, words in found.groupdict().items() if words})
+    return None
 
 
 def _takes_anothers_code(match: Match, grammar: Grammar, owned: list[str]) -> bool:

@@ -16,7 +16,7 @@ from egress.files import File
 def push(name: str, paths: tuple[Path, ...], wait: float) -> None:
     """Send Markdown from standard input to a push target."""
     from bot.outbox import LARGEST_FILE_MB, PENDING, SENT
-    from bot.push import deliver, messages_for, target_named
+    from bot.push import deliver, target_named
 
     with open_bot(demo=False, data=None) as bot:
         target = target_named(bot, name)
@@ -25,7 +25,9 @@ def push(name: str, paths: tuple[Path, ...], wait: float) -> None:
         for path in paths:
             if path.stat().st_size > LARGEST_FILE_MB * 2**20:
                 raise click.ClickException(f"{path} is larger than {LARGEST_FILE_MB} MB")
-        messages = messages_for(bot, target, "".join(standard_input()).strip(), [_read(path) for path in paths])
+        messages = bot.outbox.unprompted(
+            target.chat, "".join(standard_input()).strip(), [_read(path) for path in paths]
+        )
         if not messages:
             raise click.ClickException("there is nothing to send on standard input")
         bot.start(sweep=False)

@@ -13,6 +13,7 @@ from bot.config.mcp import McpConfig
 from bot.config.output import OutputConfig
 from bot.config.routing import RoutingConfig
 from bot.config.skills import SkillConfig
+from bot.config.tasks import TasksConfig
 from bot.documents import Strict, read_yaml, validated
 
 DEFAULT_PATH = Path("xiaoban.yaml")
@@ -50,6 +51,7 @@ class Config(Strict):
     identity: IdentityConfig = IdentityConfig()
     roles: dict[str, Role] = {}
     approvals: ApprovalsConfig = ApprovalsConfig()
+    tasks: TasksConfig = TasksConfig()
     routing: RoutingConfig = RoutingConfig()
     chats: ChatsConfig = ChatsConfig()
     output: OutputConfig = OutputConfig()

@@ -11,6 +11,7 @@ from bot.sdk import Person
 from bot.skills.hooks import Hook
 from bot.skills.manifest import Manifest
 from bot.store.database import digest
+from bot.tasks.definition import Workflow
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class Skill:
     dry_run: Hook | None = None
     statements: tuple[str, ...] = ()  # a pipeline's, where they name their tables
     asks_again: bool = False  # after a conflict, with a new card
+    workflow: Workflow | None = None
 
     @property
     def name(self) -> str:
@@ -54,6 +56,14 @@ class Catalog:
         versions.append(skill)
         versions.sort(key=lambda each: [int(number) for number in re.findall(r"\d+", each.manifest.version)])
         self.skills[skill.name] = versions[0]
+
+    def drop(self, skill: Skill, why: str) -> None:
+        self.broken[skill.folder] = why
+        self.versions[skill.name].remove(skill)
+        if self.versions[skill.name]:
+            self.skills[skill.name] = self.versions[skill.name][0]
+        else:
+            del self.skills[skill.name], self.versions[skill.name]
 
     def configure(self, choices: Mapping[str, SkillConfig], connections: Collection[str]) -> None:
         for name, choice in choices.items():

@@ -15,7 +15,7 @@ from bot.skills.limits import PASSING, Limits
 from bot.skills.reads import Reads
 from bot.store.database import Store
 
-CONFLICT = "conflict"
+CONFLICT, CHANGED = "conflict", "changed"
 
 _LOCK_MARGIN_S = 5
 
@@ -112,7 +112,7 @@ class Gate:
             return None
         if skill.asks_again:
             return Result.failure(CONFLICT, "发出卡片之后，这条记录有了变化。")
-        return Result.failure("changed", "发出卡片之后，情况有了变化。请重新发起，核对后再确认。")
+        return Result.failure(CHANGED, "发出卡片之后，情况有了变化。请重新发起，核对后再确认。")
 
     def write(self, proposal: Proposal, caller: Caller) -> Result:
         """Runs a confirmed write. Raises UnavailableError if it provably never left, else OutcomeUnknownError."""

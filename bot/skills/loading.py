@@ -18,6 +18,8 @@ from bot.skills.isolation.pool import Isolation
 from bot.skills.manifest import Manifest
 from bot.skills.pipeline.definition import Pipeline
 from bot.skills.pipeline.run import as_handler
+from bot.tasks.definition import Workflow
+from bot.tasks.loading import workflow_skill
 
 log = structlog.get_logger()
 
@@ -36,6 +38,10 @@ def load_folder(catalog: Catalog, root: Path, connections: Mapping[str, Any], is
 
 def _load(folder: Path, connections: Mapping[str, Any], isolation: Isolation) -> Skill:
     declared, notes = _declarations(folder)
+    if declared.get("type") == "workflow" and (workflow := _take(declared, "type", Workflow)):
+        if (folder / "handler.py").exists():
+            raise ValueError("a workflow has no handler.py: make that code a skill, and call it from a step")
+        return workflow_skill(workflow, validated(Manifest, declared), folder, notes)
     pipeline, http, emit = (
         _take(declared, "type", Pipeline),
         _take(declared, "http", HttpSkill),

@@ -3,10 +3,17 @@
 import json
 import re
 from functools import lru_cache
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from jsonschema import Draft202012Validator, SchemaError
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
 
 from bot.documents import Strict
 from bot.skills import templates
@@ -21,6 +28,17 @@ _ONE_STRING = {"type": "object", "properties": {"args": {"type": "string", "titl
 @lru_cache(maxsize=256)  # the check is slow, and many skills have the same schema
 def _check_schema(text: str) -> None:
     Draft202012Validator.check_schema(json.loads(text))
+
+
+def _is_a_schema(schema: dict[str, Any]) -> dict[str, Any]:
+    try:
+        _check_schema(json.dumps(schema, default=str))
+    except SchemaError as error:
+        raise ValueError(f"not a JSON Schema at {error.json_path}: {error.message}") from None
+    return schema
+
+
+JsonSchema = Annotated[dict[str, Any], AfterValidator(_is_a_schema)]
 
 
 class Retry(Strict):
@@ -60,8 +78,9 @@ class Manifest(Strict):
     topic: str = ""  # its heading in the help
     tags: list[str] = []
     examples: list[str] = []
-    parameters: dict[str, Any] = _ONE_STRING
-    output: dict[str, Any] | None = None
+    phrasings: list[re.Pattern[str]] = []  # for a request that holds another sentence; a named group is an argument
+    parameters: JsonSchema = _ONE_STRING
+    output: JsonSchema | None = None
     connections: list[str] = []
     secrets: list[str] = []  # the environment variables that an isolated handler may see
     timeout: PositiveFloat = 30
@@ -73,15 +92,6 @@ class Manifest(Strict):
     key: str | None = None  # names the business event that a write is
     idempotent: bool = False  # the system takes a repeat under `ctx.idempotency_key` as the same write
 
-    @field_validator("parameters", "output")
-    @classmethod
-    def _is_a_schema(cls, schema: dict[str, Any] | None) -> dict[str, Any] | None:
-        try:
-            _check_schema(json.dumps(schema or {}, default=str))
-        except SchemaError as error:
-            raise ValueError(f"not a JSON Schema at {error.json_path}: {error.message}") from None
-        return schema
-
     @model_validator(mode="after")
     def _complete(self) -> Self:
         self.parameters = {"type": "object", "properties": {}} | self.parameters
@@ -90,6 +100,9 @@ class Manifest(Strict):
             for name, _ in SLOT.findall(example):
                 if name not in self.properties:
                     raise ValueError(f"the example {example!r} marks {name}, which is not under parameters")
+        for phrasing in self.phrasings:
+            if unknown := phrasing.groupindex.keys() - self.properties.keys():
+                raise ValueError(f"a phrasing names the group {min(unknown)}, which is not under parameters")
         if unknown := templates.names([self.lock, self.key]) - {*self.properties, *templates.ABOUT_THE_CALL}:
             raise ValueError(f"lock or key uses {{{min(unknown)}}}, which is not under parameters")
         return self

@@ -23,6 +23,7 @@ from bot.wiring.connections import add_connections
 from bot.wiring.e9 import add_e9
 from bot.wiring.outputs import add_outputs
 from bot.wiring.parts import Parts
+from bot.wiring.tasks import open_tasks
 from bot.wiring.writes import add_writes
 
 
@@ -71,6 +72,7 @@ def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
     # Each of these registers its kind of job with the queue.
     turns = open_turns(parts, gate, identity, messaging.inbox, messaging.replies, messaging.ledger)
     add_writes(parts, messaging, identity, gate)
+    background = open_tasks(parts, messaging, identity, gate, turns)
     retention = Retention(store, parts.queue, load(RetentionSettings), settings.callback_window_seconds)
     parts.preparations.append(retention.ensure_job)
     bot = Bot(
@@ -81,6 +83,7 @@ def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
         identity=identity,
         gate=gate,
         turns=turns,
+        background=background,
     )
     add_gateways(bot)
     return bot

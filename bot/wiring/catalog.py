@@ -14,6 +14,7 @@ from bot.skills.catalog import Catalog
 from bot.skills.isolation.pool import Isolation, IsolationSettings
 from bot.skills.loading import load_folder
 from bot.skills.needs import Needs, read_by, unmet
+from bot.tasks.loading import drop_faulty_workflows, switch_off_stranded_workflows
 from bot.wiring.mcp import mcp_skills
 from bot.wiring.parts import Parts
 
@@ -33,6 +34,7 @@ def open_catalog(parts: Parts) -> Catalog:
     for root in [PACKS, *roots]:
         load_folder(catalog, root, parts.connections, isolation)
     mcp_skills(parts, parts.config.mcp, catalog)
+    drop_faulty_workflows(catalog)
     catalog.configure(parts.config.skills, parts.connections)
     for name, connection in parts.connections.items():
         if isinstance(connection, Database):
@@ -40,6 +42,7 @@ def open_catalog(parts: Parts) -> Catalog:
                 catalog.off |= unmet(connection, _needs(catalog, name))
             except UnavailableError as error:  # it may be back in a minute, so nothing is switched off
                 log.warning("cannot compare a database with its skills", connection=name, error=str(error))
+    switch_off_stranded_workflows(catalog)
     return catalog
 
 

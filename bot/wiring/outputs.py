@@ -5,7 +5,7 @@ from adapters.mail import CompanyMail, Mailer, SmtpSettings
 from adapters.push.base import PushTarget
 from adapters.push.dingtalk import DingTalkWebhook
 from adapters.push.legacy import LegacyWeb
-from adapters.push.mail import MailingList
+from adapters.push.mail import ANY_MAILBOX, MailingList
 from adapters.push.wecom import WeComWebhook
 from adapters.spreadsheets import Spreadsheets
 from bot.config.output import DingTalkTarget, LegacyTarget, MailTarget, Target, WeComTarget
@@ -25,6 +25,7 @@ def add_outputs(parts: Parts) -> None:
     if mailer:
         own_domain = smtp.sender.partition("@")[2].lower()
         parts.add_connection("mail", CompanyMail(mailer, output.mail_domains or [own_domain]))
+        parts.add_channel(MailingList(ANY_MAILBOX, mailer, [], ""))
     for name, target in output.targets.items():
         with section(f"output.targets.{name}"):
             parts.add_channel(_channel(name, target, mailer))

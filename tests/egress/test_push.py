@@ -44,7 +44,7 @@ def office(office, monkeypatch):
 
 def send(office, name, markdown, *files):
     bot = office.bot
-    messages = push.messages_for(bot, push.target_named(bot, name), markdown, files)
+    messages = bot.outbox.unprompted(push.target_named(bot, name).chat, markdown, files)
     with bot.store.transaction() as tx:
         bot.outbox.post(tx, messages, None)
     office.work()

@@ -57,6 +57,7 @@ def test_the_requester_hears_a_refusal_where_they_asked(office, orders):
 
 def test_levels_are_asked_in_order_and_any_member_of_a_role_answers(office, orders):
     office.config["roles"]["finance"] = {"people": ["hr", "employee", "buyer"]}
+    office.config["identity"] = {}
     rule(office, {"role": "finance"}, "manager")
     (manager,) = office.sql(
         "SELECT m.loginid FROM hrmresource h JOIN hrmresource m ON m.id = h.managerid WHERE h.loginid = 'buyer'"

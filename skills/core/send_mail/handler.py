@@ -5,6 +5,7 @@ from base64 import b64decode, b64encode
 from typing import Any
 
 from bot.sdk import Context, File, Preview, Result, SkillError, escape
+from skills.core.shared.mailboxes import address_of
 from skills.core.shared.tables import rows_of, title_of, whole_table
 
 Draft = dict[str, Any]
@@ -72,14 +73,4 @@ def _recipients(ctx: Context, words: str) -> list[str]:
     names = re.findall(r"[^、,，;；\s]+", re.sub(r"(?<=[\w])和(?=[a-z我])|(?<=[a-z我])和", "、", words))
     if not 0 < len(names) <= _MOST_RECIPIENTS:
         raise SkillError(f"收件人要有 1 到 {_MOST_RECIPIENTS} 个。", "invalid_arguments")
-    return list(dict.fromkeys(name if "@" in name else _address_of(ctx, name) for name in names))
-
-
-def _address_of(ctx: Context, name: str) -> str:
-    found = ctx.call("find_person", name="我" if name in ("自己", "我自己") else name)
-    people = rows_of(found) or []
-    if len(people) > 1:
-        raise SkillError(f"有不止一位同事符合“{escape(name)}”，请直接告诉我邮箱地址。", "ambiguous")
-    if not people or not people[0].get("邮箱"):
-        raise SkillError(f"没有查到“{escape(name)}”的邮箱，请直接告诉我邮箱地址。", "not_found")
-    return str(people[0]["邮箱"])
+    return list(dict.fromkeys(name if "@" in name else address_of(ctx, name) for name in names))

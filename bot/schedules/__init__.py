@@ -1,0 +1,1 @@
+"""What recurs: reports, pushed to-dos, and the cron triggers of workflows."""

@@ -1,0 +1,189 @@
+"""A report: a question resolved into calls once, and run as a small task at each firing, with no model."""
+
+import json
+import re
+from collections.abc import Callable, Collection
+from dataclasses import asdict
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+from adapters.access import read_only
+from bot.agent.agent import Agent
+from bot.agent.answer import Question
+from bot.agent.toolbox import CHECKED
+from bot.memory import Slots, table_rows
+from bot.messenger import Address
+from bot.schedules.clock import Clock
+from bot.schedules.phrases import timing_of
+from bot.schedules.timing import Timing
+from bot.sdk import Preview, Result, SkillError, escape
+from bot.skills.arguments import INVALID
+from bot.skills.catalog import Catalog
+from bot.skills.context import CallContext, Caller
+from bot.skills.dates import PhraseError
+from bot.skills.gate import Call
+from bot.skills.results import Deferred, plain
+from bot.store.database import Row, Transaction
+from bot.tasks.definition import DeliverStep, Destination, GroupChat, Plan, SkillStep
+from bot.tasks.lifecycle import Tasks
+from bot.tasks.owners import Owners
+from bot.tasks.steps.delivering import Audiences
+
+REPORT = "report"
+MOST_SCHEDULES = 20
+
+_MOST_CALLS = 5
+_FILES = {"xlsx": "Excel", "chart": "图表"}
+_TO_ME = re.compile(r"(?:私聊)?(?:我|我?自己|本人)?(?:的?私聊)?")
+_HERE = re.compile(r"(?:这个?|本|当前|咱们?|我们)?群[里聊]?|这里")
+
+Draft = dict[str, Any]
+
+
+def when(moment: datetime) -> str:
+    return f"{moment.month}月{moment.day}日 周{'一二三四五六日'[moment.weekday()]} {moment:%H:%M}"
+
+
+class Reports:
+    def __init__(
+        self,
+        clock: Clock,
+        tasks: Tasks,
+        owners: Owners,
+        audiences: Audiences,
+        agent: Agent,
+        catalog: Catalog,
+        targets: Collection[str],
+    ) -> None:
+        self._clock = clock
+        self._tasks = tasks
+        self._owners = owners
+        self._audiences = audiences
+        self._agent = agent
+        self._catalog = catalog
+        self._targets = targets
+        clock.kinds[REPORT] = self._firing
+
+    @read_only
+    def draft(self, ctx: CallContext, recurring: str, question: str, to: str, mailbox: str, files: list[str]) -> Draft:
+        """Runs the question once, which shows that it can be answered and who may see the answer."""
+        try:
+            timing = timing_of(recurring, ctx.now)
+        except PhraseError as error:
+            raise SkillError(f"时间“{escape(recurring[:60])}”：{error}。", INVALID) from None
+        destination, target = (Destination(mailbox=mailbox), mailbox) if mailbox else self._destination(ctx, to)
+        calls, dm = self._calls(ctx, question), self._owners.dm_for(ctx, lasting=True)
+        private = frozenset(call.skill for call in calls if call.private)
+        chat = dm.chat if destination.is_owner else self._audiences.chat_for(destination, private)
+        ctx.saw_private |= bool(private)
+        if files and not self._audiences.takes_files(chat):
+            raise SkillError(f"{escape(target)}收不了文件，只能推送文字和表格。", "unreachable")
+        if files and not any(table_rows(call.result) is not None for call in calls):
+            raise SkillError("这个结果不是表格，做不成 Excel 或图表。", "no_table")
+        stored = [
+            {"skill": call.skill, "args": {k: v for k, v in call.given.items() if v not in (None, "")}}
+            for call in calls
+        ]
+        content = {
+            "calls": stored,
+            "to": destination.model_dump(exclude_defaults=True),
+            "target": target,
+            "files": files,
+        }
+        return {"title": question, "timing": timing.model_dump(), "content": content, "dm": asdict(dm)}
+
+    @read_only
+    def card(self, ctx: CallContext, draft: Draft) -> Preview:
+        if len(self._clock.of(ctx.asker.login)) >= MOST_SCHEDULES:
+            raise SkillError(f"每人最多 {MOST_SCHEDULES} 个定时推送，请先取消用不到的。", "too_many")
+        timing, content = Timing(**draft["timing"]), draft["content"]
+        times = list(islice(timing.after(ctx.now), 3))
+        what = "；".join(self._said(call) for call in content["calls"]) + "".join(
+            f"，附{_FILES[kind]}" for kind in content["files"]
+        )
+        fields = [("内容", what), ("时间", timing.label), ("发到", content["target"])]
+        fields += [(label, when(time)) for label, time in zip(("第一次", "第二次", "第三次"), times, strict=True)]
+        fields += [("注意", caveat) for caveat in dict.fromkeys(timing.caveat(time) for time in times) if caveat]
+        return Preview("设置这个定时推送？", fields, {"draft": draft})
+
+    def create(self, ctx: CallContext, draft: Draft) -> Result:
+        timing, dm = Timing(**draft["timing"]), Address.stored(draft["dm"])
+        message = f"好的，{timing.label} 推送“{escape(draft['title'])}”，第一次在 {when(next(timing.after(ctx.now)))}。"
+        return Deferred(
+            message,
+            change=lambda tx: self._clock.add(
+                tx, REPORT, draft["title"], timing, draft["content"], ctx.asker.login, dm
+            ),
+        )
+
+    def _destination(self, ctx: CallContext, words: str) -> tuple[Destination, str]:
+        chat = self._owners.event_of(ctx).chat
+        if _TO_ME.fullmatch(words) or (words == "这里" and not chat.is_group):
+            return Destination(), "我的私聊"
+        if words not in self._targets and _HERE.fullmatch(words):
+            if not chat.is_group:
+                raise SkillError("要发到哪个群，就请在那个群里 @我 设置。", "unreachable")
+            return Destination(group=GroupChat(channel=chat.channel, id=chat.id)), "提问的这个群"
+        for name in self._targets:
+            if name.casefold() in (words.casefold(), words.casefold().removesuffix("里")):
+                return Destination(target=name), name
+        known = "、".join(["我", "这个群", "我的邮箱", *self._targets])
+        raise SkillError(f"不能定时发给“{escape(words[:60])}”。可以发到：{escape(known)}。", "unreachable")
+
+    def _calls(self, ctx: CallContext, question: str) -> list[Call]:
+        # With no conversation to lean on, as it will be at each firing. At this depth a write is refused.
+        caller = Caller(
+            ctx.asker, deadline=ctx.caller.deadline, turn_id=ctx.caller.turn_id, audited=ctx.caller.audited, depth=1
+        )
+        calls = self._agent.answer(Question(question), caller, Slots()).calls
+        if not calls and 1 < len(parts := re.split("[、和]|以及|还有", question)) <= _MOST_CALLS:
+            answers = [self._agent.answer(Question(part), caller, Slots()).calls for part in parts]
+            calls = [call for answer in answers for call in answer] if all(answers) else []
+        if calls and calls[-1].result and not calls[-1].result.success:
+            ctx.saw_private |= calls[-1].private
+            raise SkillError(calls[-1].result.message, "not_scheduled")
+        if not (calls := [call for call in calls if self._stands_alone(call)]):
+            raise SkillError(
+                f"我不知道“{escape(question[:60])}”要查什么。请换成能直接问我的说法，比如“我的待办”。", "not_understood"
+            )
+        return calls[:_MOST_CALLS]
+
+    def _stands_alone(self, call: Call) -> bool:
+        """A calculation or a file is made of figures that the next run will not have."""
+        if not call.result or not call.result.success or call.result.files:
+            return False
+        return not any(schema.get(CHECKED) for schema in self._catalog.skills[call.skill].manifest.properties.values())
+
+    def _said(self, call: dict[str, Any]) -> str:
+        manifest = self._catalog.skills[call["skill"]].manifest
+        filters = "，".join(f"{manifest.label(name)} {plain(value)}" for name, value in call["args"].items())
+        return manifest.title + (f"（{filters}）" if filters else "")
+
+    def _firing(self, row: Row, late_for: float | None) -> Callable[[Transaction], object]:
+        calls, timing = row.content["calls"], Timing(**row.timing)
+        # What the person typed goes in as values, so that none of it is read as a reference.
+        reads = [
+            SkillStep(
+                id=f"read{at}",
+                skill=call["skill"],
+                args={name: f"{{{{ args.calls[{at}].args[{json.dumps(name)}] }}}}" for name in call["args"]},
+                repair=False,
+                on_failure="stop",
+            )
+            for at, call in enumerate(calls)
+        ]
+        text = "\n\n".join(
+            [
+                "**定时推送：{{ args.title }}**",
+                *(f"{{{{ {step.id}.output.message }}}}" for step in reads),
+                "{{ args.caveat }}",
+            ]
+        )
+        files = {kind: [step.id for step in reads] for kind in row.content["files"]}
+        plan = Plan(
+            steps=[*reads, DeliverStep(id="send", deliver=text, to=row.content["to"], on_failure="stop", **files)]
+        )
+        inputs = {"args": {"title": row.title, "calls": calls, "caveat": timing.caveat(self._clock.now())}}
+        dm, cause = Address.stored(row.dm), {"schedule_id": row.id, "late_for": late_for}
+        return lambda tx: self._tasks.start(tx, REPORT, f"定时推送：{row.title}", plan, inputs, row.owner, dm, **cause)

@@ -1,0 +1,92 @@
+"""Who hears that a task has ended, and what."""
+
+from contextlib import suppress
+
+from adapters.errors import UnavailableError
+from bot.actions.approvers import Approvers
+from bot.actions.ledger import State as ActionState
+from bot.config.approvals import Who
+from bot.identity import TurnedAwayError
+from bot.jobs import Job, Queue
+from bot.messenger import Address
+from bot.outbox import Outbox, Outgoing
+from bot.sdk import Person, escape
+from bot.store.database import Row, Store
+from bot.store.tables import actions
+from bot.store.tasks import steps, tasks
+from bot.tasks.lifecycle import ANNOUNCE, State
+from bot.tasks.owners import Owners
+
+_ENDINGS = {State.DONE: "已完成", State.FAILED: "没有完成", State.CANCELLED: "已取消"}
+
+
+class Notices:
+    def __init__(
+        self, store: Store, queue: Queue, outbox: Outbox, owners: Owners, approvers: Approvers, duty: Who
+    ) -> None:
+        self._store = store
+        self._outbox = outbox
+        self._owners = owners
+        self._approvers = approvers
+        self._duty = duty
+        queue.handlers[ANNOUNCE] = self._announce
+
+    def on_duty(self) -> list[Address]:
+        with suppress(UnavailableError):
+            return [address for _, address in self._approvers.reachable(self._duty, Person("", ""))]
+        return []
+
+    def owner_of(self, row: Row) -> Address | None:
+        """Of a task or a schedule. One who has left hears nothing that holds company data."""
+        with suppress(TurnedAwayError):
+            with suppress(UnavailableError):
+                self._owners.person(row.owner, row.dm)
+            return self._owners.address(row.owner, row.dm)
+        return None
+
+    def name(self, login: str) -> str:
+        with suppress(TurnedAwayError, UnavailableError):
+            return self._owners.person(login, None).name
+        return login
+
+    def written_by(self, task_id: int) -> str:
+        """Markdown on the writes that outlast a task which ends early."""
+        made = actions.select().join(steps, steps.c.id == actions.c.step_id).where(steps.c.task_id == task_id)
+        count = len(self._store.rows(made.where(actions.c.state == ActionState.DONE)))
+        return f"\n\n它已经办好的 {count} 项操作不会自动撤销。" if count else ""
+
+    def _announce(self, job: Job) -> None:
+        task = self._store.get(tasks, job.ref)
+        messages = [] if job.keeps_crashing else self._messages(task)
+        with job.finish() as tx:
+            self._outbox.post(tx, messages, task.turn_id)
+
+    def _messages(self, task: Row) -> list[Outgoing]:
+        headline, owner = f"任务“{escape(task.title)}”{_ENDINGS[task.state]}。", self.owner_of(task)
+        said: list[tuple[Address | None, str]] = []
+        if task.state != State.DONE:
+            detail = f"{headline}{task.outcome}{self.written_by(task.id)}"
+            said += (
+                [(owner, detail)]
+                if owner
+                else [
+                    (address, f"{headline}负责人（{escape(task.owner)}）已经联系不上。") for address in self.on_duty()
+                ]
+            )
+        elif task.starter == task.owner and not self._told_the_owner(task):
+            said.append((owner, f"{headline}\n\n{task.outcome}"))
+        if task.starter and task.starter != task.owner:  # it ran with another's rights, so its data is not theirs
+            said.append((self._owners.address(task.starter, None), headline))
+        return [message for to, text in said if to for message in self._outbox.text(to.chat, text, {})]
+
+    def _told_the_owner(self, task: Row) -> bool:
+        """Whether its last step was a message to them, or a write whose outcome they have heard."""
+        last = self._store.first(steps.select().where(steps.c.task_id == task.id).order_by(steps.c.id.desc()).limit(1))
+        if last is None or last.state != State.DONE:
+            return False
+        wrote = self._store.first(actions.select().where(actions.c.step_id == last.id))
+        return wrote is not None or (
+            "deliver" in last.definition
+            and not last.input["person"]
+            and last.definition.get("to", {}).keys() <= {"person"}
+        )

@@ -1,0 +1,109 @@
+"""One run of a step, and what follows from its failure."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+from bot import logs
+from bot.actions.ledger import State as ActionState
+from bot.identity import TurnedAwayError
+from bot.jobs import Job, Queue
+from bot.sdk import Person, Result, SkillError, escape
+from bot.skills import results
+from bot.skills.catalog import Catalog
+from bot.skills.context import Caller
+from bot.store.database import Row, Store, Transaction
+from bot.store.tasks import steps, tasks
+from bot.tasks.definition import Step, step_from
+from bot.tasks.lifecycle import STEP, State, Tasks
+from bot.tasks.outline import name_of
+from bot.tasks.owners import Owners
+from bot.tasks.review import BAD_REFERENCE, Reviews
+from bot.tasks.steps.base import DECLINED, Run, Runner
+
+RETRY_DELAYS_S = (30, 90, 270)
+
+
+def caller_for(person: Person, by_operator: bool, turn_id: int | None = None) -> Caller:
+    return Caller(person, turn_id=turn_id, in_workflow=by_operator, retries=False)
+
+
+def output_of(result: Result) -> dict[str, Any]:
+    return result.as_json() | ({"rows": [asdict(row) for row in result.rows]} if result.rows else {})
+
+
+class StepJobs:
+    def __init__(
+        self,
+        store: Store,
+        queue: Queue,
+        tasks: Tasks,
+        owners: Owners,
+        reviews: Reviews,
+        catalog: Catalog,
+        runners: Mapping[type[Step], Runner],
+    ) -> None:
+        self._store = store
+        self._tasks = tasks
+        self._owners = owners
+        self._reviews = reviews
+        self._catalog = catalog
+        self._runners = runners
+        queue.handlers[STEP] = self._handle
+
+    def _handle(self, job: Job) -> None:
+        row = self._store.first(steps.select().where(steps.c.id == job.ref, steps.c.state == State.RUNNING))
+        if row is None:  # woken after it had ended
+            with job.finish():
+                return
+        task = self._store.get(tasks, row.task_id)
+        logs.of_turn(task.turn_id)
+        caller = partial(caller_for, by_operator=task.plan.get("by_operator", False), turn_id=task.turn_id)
+        find_owner = partial(self._owners.address, task.owner, task.dm)
+        step, unchecked = step_from(row.definition), caller(Person(task.owner, ""))
+        run = Run(step, row.input, frozenset(row.taint), unchecked, dict(row.notes), task, row, find_owner)
+        try:
+            if job.keeps_crashing:
+                raise SkillError("这一步一再让小办出错。", "internal_error")
+            run.caller = caller(self._owners.person(task.owner, task.dm))
+            if "error" in row.input:
+                raise SkillError(f"{escape(row.input['error'])}。", BAD_REFERENCE)
+            result = self._runners[type(run.step)].run(run)
+        except TurnedAwayError:
+            with job.finish() as tx:
+                self._tasks.end(tx, task, State.FAILED, "负责人已经离职，或者不能再使用小办。")
+            return
+        except Exception as error:
+            run.effects.clear()
+            result = results.failure(run.step.id, error)
+        self._commit(job, run, result)
+
+    def _commit(self, job: Job, run: Run, result: Result | None) -> None:
+        tries = run.notes.get("tries", 0)
+        retries = (
+            result is not None and not result.success and result.remedy == "retryable" and tries < len(RETRY_DELAYS_S)
+        )
+        if retries:
+            run.notes["tries"] = tries + 1
+        with job.retry(RETRY_DELAYS_S[tries]) if retries else job.finish() as tx:
+            progress = {"notes": run.notes, "taint": sorted(run.taint), "output": result and output_of(result)}
+            still_ours = steps.c.state == State.RUNNING
+            if not self._tasks.hold(tx, run.task.id) or not tx.update(steps, run.row.id, still_ours, **progress):
+                return
+            for effect in run.effects:
+                effect(tx)
+            if result is not None and not retries:
+                self._conclude(tx, run.task, run.row, run.step, result)
+
+    def _conclude(self, tx: Transaction, task: Row, row: Row, step: Step, result: Result) -> None:
+        # Whether a write took effect is for a person to find out, whatever the step says.
+        policy = "review" if result.error_code == ActionState.UNKNOWN else step.on_failure
+        if result.success or policy == "skip":
+            self._tasks.end_step(tx, row, State.DONE if result.success else State.SKIPPED)
+        elif policy == "review" and result.error_code != DECLINED:
+            self._reviews.open(tx, row)
+        else:
+            self._tasks.end_step(tx, row, State.FAILED)
+            ending = State.CANCELLED if result.error_code == DECLINED else State.FAILED
+            self._tasks.end(tx, task, ending, f"停在“{escape(name_of(step, self._catalog.skills))}”：{result.message}")

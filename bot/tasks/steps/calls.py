@@ -1,0 +1,117 @@
+"""A step that calls a skill. A write is an action like any other, and the step waits for its end."""
+
+from dataclasses import replace
+
+from bot.actions.asking import Origin
+from bot.actions.ledger import ENDINGS, Ledger, State, in_full
+from bot.sdk import Result, SkillError, escape
+from bot.skills import results
+from bot.skills.catalog import Skill
+from bot.skills.gate import CHANGED, CONFLICT, Gate, Proposal
+from bot.store.database import Row, Store
+from bot.store.tables import actions
+from bot.tasks.references import Unknown
+from bot.tasks.steps.base import Run, Trial
+from bot.tasks.steps.thinking import Thinker
+from bot.tasks.walk import HIDDEN, Json
+
+
+class Calls:
+    def __init__(self, store: Store, gate: Gate, ledger: Ledger, thinker: Thinker) -> None:
+        self._store = store
+        self._gate = gate
+        self._ledger = ledger
+        self._thinker = thinker
+
+    def run(self, run: Run) -> Result | None:
+        result, place = self._attempt(run)
+        if result and not result.success and self._repair(run, result, place):
+            result, _ = self._attempt(run)
+        return result
+
+    def rehearse(self, run: Trial) -> tuple[Result, str]:
+        found = [self._call(run, args) for args in self._arguments(run)]
+        if result := next((each for each in found if isinstance(each, Result)), None):
+            return result, "已查询" if result.success else result.message
+        proposals = [each for each in found if isinstance(each, Proposal)]
+        if not proposals:
+            return Result("", []), "没有要办理的"
+        self._gate.vet(proposals, run.caller.person)
+        _, fields = in_full([proposal.preview for proposal in proposals])
+        levels = "、".join(who.label for who in self._ledger.rules.levels(proposals))
+        lead = "会发出确认卡片" + (f"，并需要{escape(levels)}审批" if levels else "")
+        said = "\n".join([f"{lead}：", "", *(f"- {escape(label)}：{escape(value)}" for label, value in fields)])
+        return Result("（实际运行时的结果）", Unknown("（实际运行时的值）")), said
+
+    def _skill(self, run: Trial) -> Skill:
+        if run.step.skill not in self._gate.catalog.skills:
+            raise SkillError(f"{escape(run.step.skill)} 这项功能已经不存在了。", "not_configured")
+        return self._gate.catalog.pick(run.step.skill, run.caller.person)
+
+    def _arguments(self, run: Trial) -> list[Json]:
+        """For each call that the step makes. A repair's take the place of those that it was given."""
+        given = run.input["each"] if "each" in run.input else [run.input["args"]]
+        return [run.notes.get("args", {}).get(str(place), args) for place, args in enumerate(given)]
+
+    def _call(self, run: Trial, args: Json) -> Result | Proposal:
+        properties = self._skill(run).manifest.properties
+        texts = {name for name, schema in properties.items() if schema.get("type") == "string"}
+        args = {name: results.plain(value) if name in texts else value for name, value in args.items()}
+        call = self._gate.call(run.step.skill, args, run.caller)
+        run.inherit(call)
+        found = call.result or call.proposal
+        assert found is not None
+        return found
+
+    def _attempt(self, run: Run) -> tuple[Result | None, int]:
+        """With a failure, the place of the call that failed."""
+        wanted = self._arguments(run)
+        made = self._store.rows(actions.select().where(actions.c.step_id == run.row.id).order_by(actions.c.id))
+        latest = {action.place: action for action in made}
+        if any(action.state not in ENDINGS for action in made):
+            return None, 0
+        unheard = [a for a in made if a.state != State.DONE and a.id > run.notes.get("heard", 0)]
+        for action in [*(action for action in made if action.state == State.UNKNOWN), *unheard][:1]:
+            run.notes["heard"] = made[-1].id  # so that a further run makes a new card
+            return _result(action), action.place
+
+        proposals = {}
+        for place, args in enumerate(wanted):
+            if place not in latest or latest[place].state != State.DONE:
+                if isinstance(found := self._call(run, args), Result):
+                    return found, place
+                proposals[place] = found
+        if proposals:
+            self._propose(run, proposals)
+            return None, 0
+        done = [_result(latest[place]) for place in range(len(wanted))]
+        together = Result("\n\n".join(result.message for result in done), [result.data for result in done])
+        return together if "each" in run.input else done[0], 0
+
+    def _propose(self, run: Run, proposals: dict[int, Proposal]) -> None:
+        self._gate.vet(list(proposals.values()), run.caller.person)
+        owner, origin = replace(run.owner, login=run.caller.person.login), Origin(run.task.turn_id)
+        run.effects.append(
+            lambda tx: self._ledger.propose_for_step(tx, run.row.id, proposals, owner, origin, run.task.title)
+        )
+
+    def _repair(self, run: Run, failure: Result, place: int) -> bool:
+        """Once for a step. Whether there is now something else to try."""
+        is_stale = failure.error_code in (CONFLICT, CHANGED)  # a new card, which shows how things stand, mends that
+        if run.notes.get("repaired") or not run.step.repair or not (is_stale or failure.remedy == "repairable"):
+            return False
+        run.notes["repaired"] = True
+        if is_stale:
+            return True
+        args = self._arguments(run)[place]
+        mended = None if HIDDEN in run.taint else self._thinker.mend(run, self._skill(run), args, failure)
+        if mended is None or mended == args:
+            return False
+        run.notes["args"] = run.notes.get("args", {}) | {str(place): mended}
+        return True
+
+
+def _result(action: Row) -> Result:
+    kept = action.result
+    message = kept["message"] or f"“{escape(action.title)}”{ENDINGS[action.state]}。"
+    return Result(message, kept["data"] if kept["success"] else None, kept["success"], kept["error_code"])

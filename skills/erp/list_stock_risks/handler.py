@@ -1,0 +1,37 @@
+from decimal import Decimal
+from typing import Any
+
+from bot.sdk import Context, Result, SkillError, escape, table
+
+_TARGET = 2  # times the safety stock
+
+
+def handle(ctx: Context, rows: list[dict[str, Any]]) -> Result:
+    short = [row for row in rows if row["库存"] < row["安全库存"]]
+    prices = {name: _price(ctx, name) for name in dict.fromkeys(row["物料"] for row in short)}
+    risks, total = [], Decimal()
+    for row in short:
+        quantity = _TARGET * row["安全库存"] - row["库存"]
+        total += (amount := quantity * prices[row["物料"]])
+        shown = {key: row[key] for key in ("物料", "仓库", "库存", "安全库存")}
+        risks.append(
+            shown | {"补货量": quantity, "单价（元）": _figure(prices[row["物料"]]), "金额（元）": _figure(amount)}
+        )
+    data = {"total": len(risks), "amount": _figure(total), "rows": risks}
+    if not risks:
+        return Result("没有物料低于安全库存。", data)
+    heading = f"有 {len(risks)} 项低于安全库存，补到安全库存的 {_TARGET} 倍共需 {data['amount']} 元："
+    return Result(f"{heading}\n\n{table(list(risks[0]), (list(risk.values()) for risk in risks))}", data)
+
+
+def _price(ctx: Context, material: str) -> Decimal:
+    found = ctx.call("get_price", material=material)
+    if not found.success:
+        raise SkillError(found.message, found.error_code or "refused")
+    for row in (row for row in found.data["rows"] if row["物料"] == material):
+        return Decimal(str(row["单价（元）"]))
+    raise SkillError(f"{escape(material)}没有采购价。")
+
+
+def _figure(amount: Decimal) -> int | float:
+    return int(amount) if amount == int(amount) else float(round(amount, 2))
