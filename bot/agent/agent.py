@@ -119,7 +119,8 @@ class Agent:
 
     def _source_line(self, answer: Answer, by_model: bool) -> str:
         looked_up = [call for call in answer.succeeded if call.result and not call.result.files and call.skill != _HELP]
-        titles = "、".join(dict.fromkeys(self._gate.catalog.skills[call.skill].manifest.title for call in looked_up))
+        skills = [self._gate.catalog.skills[call.skill] for call in looked_up]
+        titles = "、".join(dict.fromkeys(skill.manifest.title for skill in skills if not skill.workflow))
         if titles:
             return f"\n\n来源：{escape(titles)}" + ("（AI 整理）" if by_model else "")
         return "\n\n来源：AI 生成，没有查询公司数据" if by_model and not answer.succeeded else ""
