@@ -1,26 +1,32 @@
-"""Routing: its speed among 1,000 skills, and its ranking against plain BM25.
+"""Routing: how well it does on held-out questions, its speed among 1,000 skills, and its ranking against plain BM25.
 
-python benchmarks/routing.py
+python benchmarks/routing.py [CASES.yaml]
+
+In the cases, `model: true` marks a question that is not plain.
 """
 
 import logging
 import random
 import statistics
+import sys
 import time
 from dataclasses import replace
 from datetime import datetime
 from itertools import product
 from pathlib import Path
 
-from bot import logs
+from bot import logs, terminal
 from bot.agent.routing import Router
-from bot.evals.cases import load_cases
+from bot.app import Bot
+from bot.evals.cases import Case, load_cases
+from bot.evals.scores import wrong_call
 from bot.search import Index, terms
 from bot.skills.catalog import Catalog, Skill
 from bot.skills.manifest import Manifest
 from bot.wiring.routing import open_router
 from demo import launch
 
+HELD_OUT = Path(__file__).with_name("held-out.yaml")
 SKILLS = 1000
 AREAS = "门店 仓库 产线 车队 食堂 园区 实验室 客服 电商 海外 渠道 售后 工地 机房 宿舍 展厅 码头 农场 诊所 学院".split()
 THINGS = "能耗 巡检 排班 投诉 预算 订单 访客 耗材 故障 培训".split()
@@ -70,12 +76,41 @@ def recall(rankings: list[list[str]], wanted: list[str]) -> str:
     return "recall@1 {:.1%}, @5 {:.1%}, @8 {:.1%}".format(*(share / len(wanted) for share in shares))
 
 
+def accuracy(bot: Bot, cases: list[Case], now: datetime) -> None:
+    """Each case in a fresh DM with no model, so that any call is a direct one."""
+    catalog = bot.gate.catalog
+    offered, direct, right = [], [], []
+    for case in cases:
+        if case.skill in catalog.off:
+            print(f"  left out, as {case.skill} is off: {case.name}")
+            continue
+        terminal.ask(bot, case.login, "新对话")
+        for turn in case.turns:
+            heard = terminal.ask(bot, case.login, turn.ask)
+            if wanted := turn.skill or turn.offered:
+                offered.append(wanted in heard["candidates"])
+                if not offered[-1]:
+                    print(f"  not offered: {turn.ask}: {wanted}")
+            if not case.model:
+                direct.append(bool(heard["calls"]))
+            if heard["calls"]:
+                right.append(not (problem := wrong_call(turn, heard, catalog.skills, now)))
+                if problem:
+                    print(f"  wrong: {turn.ask}: {problem}")
+    shares = {"right skill among the eight": offered, "plain and direct": direct, "direct and right": right}
+    for label, marks in shares.items():
+        print(f"{label}: {sum(marks)} of {len(marks)}, {sum(marks) / len(marks):.1%}")
+
+
 def main() -> None:
     logs.configure(logging.ERROR)
-    firsts = [case.turns[0] for case in load_cases([launch.CONFIG.with_name("evals")])]
+    cases = load_cases(map(Path, sys.argv[1:] or [HELD_OUT]))
+    firsts = [case.turns[0] for case in cases]
     asked = {turn.ask: name for turn in firsts if (name := turn.skill or turn.offered)}
     with launch.data_folder(None) as folder, launch.open_bot(folder) as bot:
         now = datetime.now(bot.settings.timezone)
+        bot.start(sweep=False)
+        accuracy(bot, cases, now)
 
         def router_for(skills: list[Skill]) -> Router:
             return open_router(bot, Catalog({skill.name: skill for skill in skills}))

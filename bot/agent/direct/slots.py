@@ -22,7 +22,7 @@ _SURNAMES = (
     "金韦贾夏付傅方邹熊白孟秦邱侯江尹薛闫雷龙黎史陶贺毛段郝顾龚邵万覃武钱戴严欧莫孔向常汤康易乔赖文施洪辛柯庄"
 )
 _LOOKS_LIKE = {
-    "person": re.compile(f"[{_SURNAMES}]\\w{{1,2}}|[老小][{_SURNAMES}]|[a-z]*[0-9]+|[a-z][a-z.]{{3,}}"),
+    "person": re.compile(f"[{_SURNAMES}]\\w{{1,2}}|[老小][{_SURNAMES}]|[a-z0][a-z]*[0-9]+|[a-z][a-z.]{{3,}}"),
     "department": re.compile(r"\w{2,8}(?:部|中心|[科室处组厂])"),
     "workflow": re.compile(r"\w{2,8}(?:申请|单)"),
 }

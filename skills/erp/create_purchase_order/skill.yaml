@@ -24,6 +24,8 @@ examples:
   - 创建采购订单，<material=示波器><quantity=2>台
   - 采购<material=伺服电机><quantity=20>台
   - 下单<material=控制板><quantity=20>个
+  - 创建采购订单，<quantity=2>台<material=示波器>
+  - 创建采购订单，<quantity=200>个<material=轴承>
 http:
   connection: erp
   method: POST

@@ -20,6 +20,7 @@ examples:
   - <order_no=PO100022>到哪了
   - <order_no=PO100022>的状态
   - 查一下<order_no=PO100022>
+  - 编号<order_no=PO100023>的物流
 http:
   connection: erp
   path: /orders/{order_no}

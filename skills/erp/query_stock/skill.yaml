@@ -31,6 +31,7 @@ examples:
   - 物料<material=M001>的库存
   - 哪些<low=缺货>的
   - <material=电缆>还有吗
+  - 所有物料的库存
 http:
   connection: erp
   path: /stock
