@@ -182,7 +182,8 @@ def _searchable(skill: Skill) -> str:
     title = "" if manifest.description.startswith(manifest.title) else manifest.title
     schemas = manifest.properties.values()
     choices = [str(label) for schema in schemas for label in (*schema.get("enum", ()), *schema.get("x-words", ()))]
-    return " ".join([manifest.name, title, manifest.description, *manifest.tags, *manifest.plain_examples, *choices])
+    words = [*manifest.tags, *manifest.mentions, *manifest.plain_examples, *choices]
+    return " ".join([manifest.name, title, manifest.description, *words])
 
 
 def _by_phrasing(question: str, among: list[Skill]) -> Match | None:

@@ -77,6 +77,7 @@ class Manifest(Strict):
     hide_from_model: bool = False  # the result goes straight to the person, and into no prompt
     topic: str = ""  # its heading in the help
     tags: list[str] = []
+    mentions: list[str] = []  # words that make it a candidate, and that the direct path does not take as understood
     examples: list[str] = []
     phrasings: list[re.Pattern[str]] = []  # for a request that holds another sentence; a named group is an argument
     parameters: JsonSchema = _ONE_STRING

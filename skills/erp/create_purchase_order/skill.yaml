@@ -11,6 +11,7 @@ parameters:
     quantity: {type: integer, minimum: 1, maximum: 1000000, title: 数量}
     warehouse: {type: string, title: 收货仓库, enum: [上海仓, 苏州仓, 深圳仓], default: 上海仓}
   required: [material, quantity]
+mentions: [进一批, 订一些, 进货, 向供应商订]
 examples:
   - 采购<quantity=20>台<material=伺服电机>
   - 下单<quantity=500>个<material=深沟球轴承>

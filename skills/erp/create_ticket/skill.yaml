@@ -10,6 +10,7 @@ parameters:
     title: {type: string, maxLength: 200, title: 问题, description: 用本人的原话}
     priority: {type: string, title: 优先级, enum: [普通, 紧急], default: 普通}
   required: [title]
+mentions: [修一下, 不能用, 连不上, 登不上, 开不了机, 不亮, 断了, 漏水, 电脑, 打印机, 网络, 空调]
 examples:
   - 提个工单：<title=三楼打印机卡纸>
   - 报修：<title=会议室投影仪不亮>

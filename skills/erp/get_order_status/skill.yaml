@@ -10,6 +10,7 @@ parameters:
   properties:
     order_no: {type: string, pattern: "^[A-Za-z0-9-]{4,32}$", title: 订单号}
   required: [order_no]
+mentions: [那批货, 发了没, 寄出, 签收, 几时到]
 examples:
   - 订单<order_no=PO100021>的状态
   - 订单<order_no=PO100021>发货了吗

@@ -9,6 +9,7 @@ parameters:
   properties:
     material: {type: string, maxLength: 50, title: 物料, description: 物料名称或编码}
   required: [material]
+mentions: [贵不贵, 成本, 买的, 哪家进, 差价, 供应商]
 examples:
   - <material=伺服电机>的采购价
   - <material=轴承>的价格
