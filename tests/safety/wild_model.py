@@ -45,6 +45,7 @@ class WildModel:
         """`requests` has the ids of each person's. The asker's own come up often, so that not everything is refused."""
         self._chance = chance
         self._skills = skills
+        self._is_discreet = chance.random() < 0.25  # it calls only what a group may see, so the answer stays there
         self._is_admin = login == ADMIN
         self._requests = [*requests[login][-4:], *chance.sample([key for keys in requests.values() for key in keys], 4)]
 
@@ -70,6 +71,8 @@ class WildModel:
         return self._chance.choices([*self._skills, "find_tools", "drop_table"], [*weights, 1, 1])[0]
 
     def _appeal(self, skill):
+        if self._is_discreet:
+            return {"relay": 10, "export_table": 3}.get(skill.name, int(skill.manifest.audience == "group"))
         if skill.writes:
             return 0.6  # it ends the turn, and most of what can go wrong takes several reads
         if "args" in skill.manifest.properties:
@@ -93,7 +96,7 @@ class WildModel:
         by_name = {
             "request": [*map(str, self._requests), "第1条", "林晓的请假"],
             "args": _STATEMENTS,
-            "skill": [self._skill()],
+            "skill": ["list_todos", "payroll", "payslip", "unoffered", self._chance.choice(list(self._skills))],
             "to": _PEOPLE,
         }
         by_type = {"person": _PEOPLE, "boolean": [True, False], "integer": [1, 2], "number": [1, 900_000]}
