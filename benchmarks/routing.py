@@ -1,6 +1,6 @@
 """Routing: how well it does on held-out questions, its speed among 1,000 skills, and its ranking against plain BM25.
 
-python benchmarks/routing.py [CASES.yaml]
+python -m benchmarks.routing [CASES.yaml]
 
 In the cases, `model: true` marks a question that is not plain.
 """

@@ -73,7 +73,7 @@ def _wrong_arguments(turn: Turn, call: Mapping[str, Any], skill: Skill, now: dat
         given = call["args"].get(name)
         is_words = "enum" not in schema and schema.get("format") not in arguments.DATE_FORMATS and name in turn.args
         if is_words and isinstance(given, str):
-            is_right = arguments.fold(str(wanted.get(name))) in arguments.fold(given)  # 报销 is in 我的报销单
+            is_right = arguments.fold(str(wanted.get(name, ""))) in arguments.fold(given)  # 报销 is in 我的报销单
         else:
             is_right = (given or None) == (wanted.get(name) or None)
         if not is_right:

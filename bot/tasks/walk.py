@@ -134,7 +134,11 @@ class Walk:
 
 def _value_of(step: Step, ended: Ended) -> _Value:
     output = ended.output | {"message": Markdown(ended.output["message"])}
-    call = {"skill": step.skill, "title": step.title, "args": ended.input.get("args", {})} if isinstance(step, SkillStep) else {}
+    call = (
+        {"skill": step.skill, "title": step.title, "args": ended.input.get("args", {})}
+        if isinstance(step, SkillStep)
+        else {}
+    )
     return _Value({"output": output, **call}, ended.taint)
 
 

@@ -139,6 +139,7 @@ def test_a_question_that_is_accounted_for_is_called_directly(question, name, arg
         "螺栓的安全库存",
         "两种轴承的库存",
         "更新库存",
+        "花光了，还剩多少",
         "库存周转率",
         "财务部还剩多少",
         "select 是什么意思",

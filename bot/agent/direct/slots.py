@@ -115,7 +115,7 @@ class Slots:
     def _value(self, slot: Slot, region: list[Token]) -> list[Token]:
         inside = self._trimmed(self._trimmed(region[::-1], slot, at_end=True)[::-1], slot, at_end=False)
         words = [token for token in inside if token.meaningful]
-        if not words:
+        if not words or self._text.folded.startswith("了", inside[-1].end):  # 太慢了 is a remark, and names nothing
             return []
         if kind := self._grammar.kinds[slot.parameter]:
             return inside if self._is_of_kind(inside, kind, slot) else []

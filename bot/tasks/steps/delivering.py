@@ -102,7 +102,9 @@ class Delivering:
         files: list[File] = []
         for kind, maker in _MAKERS.items():
             for made in run.input[kind]:
-                result = self._gate.call(maker, {"title": made["title"]}, replace(run.caller, earlier=[_call(made, run.taint)])).result
+                result = self._gate.call(
+                    maker, {"title": made["title"]}, replace(run.caller, earlier=[_call(made, run.taint)])
+                ).result
                 assert result is not None
                 if not result.success and result.error_code != "no_table":  # with no rows, the text says it all
                     raise SkillError(result.message, result.error_code or "refused")
