@@ -9,8 +9,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import structlog
-from celery import Celery
-from celery.worker import state
+from celery import Celery  # type: ignore[import-untyped]
+from celery.worker import state  # type: ignore[import-untyped]
 
 from adapters.cache import PREFIX
 

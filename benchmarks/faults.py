@@ -29,11 +29,12 @@ import sqlalchemy as sa
 from honcho.environ import parse_procfile
 
 from bot.jobs import LEASE_S
+from bot.replies import SORRY
 from tests.support import servers
 from tests.support.site import FOR_THE_MODEL, PROCFILE, Site
 
 MODEL_S, SEND_S = 0.25, 0.1
-FREEZE_S, OUTAGE_S = LEASE_S + 3, 2
+FREEZE_S, OUTAGE_S = LEASE_S + 2, 2
 PATIENCE_S = 60
 FIRST_NUMBER, FIRST_BILL = 10_000, 50_000
 BROKEN_PROMISES = (
@@ -280,6 +281,9 @@ def _report(cluster, staff, plan, started):
             said[message.to, message.text] += 1
             if int(number[0]) < FIRST_BILL:
                 heard[message.to].append((int(number[0]), message.at))
+    # A turn whose process died under it three times apologises, which is all that it then promises.
+    apologies = Counter(message.to for message in cluster.site.wecom.seen if message.text == SORRY)
+    missing = Counter(login for login, asked in staff.asked.items() for _ in asked.keys() - dict(heard[login]).keys())
     waits, out_of_order, late_repeats = [], 0, 0
     for login, asked in staff.asked.items():
         first, newest = set(), 0
@@ -296,7 +300,8 @@ def _report(cluster, staff, plan, started):
         "faults": plan.faults,
         "seconds": round(time.monotonic() - started),
         "messages": sum(map(len, staff.asked.values())),
-        "unanswered": sum(len(set(asked) - dict(heard[login]).keys()) for login, asked in staff.asked.items()),
+        "unanswered": (missing - apologies).total(),
+        "answered_by_apology": (missing & apologies).total(),
         "out_of_order": out_of_order,
         "repeated_sends": sum(said.values()) - len(said),
         "repeats_after_a_later_answer": late_repeats,

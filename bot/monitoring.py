@@ -72,9 +72,9 @@ def _gauges(bot: Bot) -> Iterator[Gauge]:
     def count(condition: sa.ColumnElement[bool]) -> dict[metrics.Labels, float]:
         return {(): bot.store.rows(sa.select(sa.func.count()).where(condition))[0][0]}
 
-    due = sa.select(jobs.c.kind, sa.func.count()).where(jobs.c.due_at <= time.time()).group_by(jobs.c.kind)
+    due = sa.select(jobs.c.kind, sa.func.count().label("waiting")).where(jobs.c.due_at <= time.time())
     depth: dict[metrics.Labels, float] = {(kind,): 0 for kind in bot.queue.handlers}
-    depth |= {(kind,): waiting for kind, waiting in bot.store.rows(due)}
+    depth |= {(row.kind,): row.waiting for row in bot.store.rows(due.group_by(jobs.c.kind))}
     yield Gauge("queue_depth", "Jobs that are due and not running.", ("kind",), depth)
     yield Gauge("queue_wait_seconds", "How long the oldest job that could run has waited.", (), {(): longest_wait(bot)})
     yield Gauge("undelivered_messages", "Messages that were given up.", (), count(outbox.c.state == UNDELIVERED))
