@@ -5,7 +5,7 @@ import re
 import secrets
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
@@ -157,12 +157,15 @@ class Model:
 
         deadline = time.monotonic() + seconds
         body = bytearray()
+        # As bytes, the messages reach the server exactly as they are, and the SDK does not walk through them.
+        request = json.dumps({"model": self._settings.model} | self._settings.extra_body | content, ensure_ascii=False)
+        options: openai.RequestOptions = {"timeout": seconds, "security": {"bearer_auth": True}}
         try:
             # Read piece by piece: a loaded server sends blank lines, and then no read timeout ever fires.
-            # Messages go in `extra_body` to reach the server exactly as they are.
-            with self._client.chat.completions.with_streaming_response.create(
-                model=self._settings.model, messages=[], extra_body=self._settings.extra_body | content, timeout=seconds
-            ) as response:
+            response: Any = self._client.post(
+                "/chat/completions", cast_to=httpx2.Response, content=request.encode(), options=options, stream=True
+            )
+            with closing(response):
                 for piece in response.iter_bytes():
                     body += piece
                     if time.monotonic() > deadline or len(body) > _LARGEST_REPLY:

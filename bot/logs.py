@@ -9,7 +9,7 @@ from typing import Any
 
 from adapters.imports import without
 
-with without("rich"):  # 8 MB, for coloured tracebacks
+with without("rich"), without("greenlet"):  # 6 MB, for coloured tracebacks and gevent
     import structlog
 
 _CREDENTIAL = re.compile(r"(?i)\b(access_token|corpsecret|secret|session|response_code|key|sign|ticket)=[^\s&\"'\\]+")

@@ -42,7 +42,8 @@ class Server(BaseApplication):
     def run(self) -> None:
         own_log = Logger(self.cfg)
         own_log.error_log.handlers, own_log.error_log.propagate = [], True  # to be JSON like the rest
-        worker = _LoneWorker(0, os.getppid(), create_sockets(self.cfg, own_log), self, 0, self.cfg, own_log)
+        sockets: Any = create_sockets(self.cfg, own_log)
+        worker = _LoneWorker(0, os.getppid(), sockets, self, 0, self.cfg, own_log)
         with self._resources:
             try:
                 worker.init_process()
