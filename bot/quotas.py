@@ -50,17 +50,17 @@ class Quotas:
         recent = tx.execute(self._recent, {"account": account}).all()
         return IGNORED if any((row.kind, row.chat_id) == (TOO_FAST, chat.id) for row in recent) else TOO_FAST
 
-    def model_refusal(self, person: Person, chat: Chat) -> str:
+    def model_refusal(self, person: Person, channel: str = "") -> str:
         """What to say in place of calling the model, once today's tokens are spent."""
-        if chat.channel in self._unlimited or (self._cache.get(self._spent_key(person)) or 0) < self._tokens:
+        if channel in self._unlimited or (self._cache.get(self._spent_key(person)) or 0) < self._tokens:
             return ""
         return (
             f"这个问题要用到模型，你今天的额度（{self._tokens:,} token）已经用完，明天恢复。"
             "常用的问题仍然可以直接问，发送“帮助”查看。"
         )
 
-    def spend(self, person: Person, chat: Chat, tokens: int) -> None:
-        if tokens > 0 and chat.channel not in self._unlimited:
+    def spend(self, person: Person, tokens: int, channel: str = "") -> None:
+        if tokens > 0 and channel not in self._unlimited:
             self._cache.count(self._spent_key(person), min(tokens, self._tokens), 2 * _DAY_S)
 
     def _spent_key(self, person: Person) -> str:

@@ -149,7 +149,7 @@ class Turns:
             opened=self._replies.opened_skills(turn),
             progress=self._replies.progress(turn),
         )
-        answer = self.agent.answer(question, caller, slots, self._quotas.model_refusal(person, asked_in))
+        answer = self.agent.answer(question, caller, slots, self._quotas.model_refusal(person, asked_in.channel))
         trace = trace_of(
             answer,
             question=question.text,
@@ -160,7 +160,7 @@ class Turns:
             memory=vars(slots),
             ms=round((time.monotonic() - started) * 1000),
         )
-        self._quotas.spend(person, asked_in, sum(trace["tokens"].values()))
+        self._quotas.spend(person, sum(answer.tokens.values()), asked_in.channel)
         reply = Reply(answer, self._replies.destination(turn, answer), person)
         if answer.memorable:
             slots = self._remember(turn, question.text, reply, person, slots)

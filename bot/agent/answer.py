@@ -37,6 +37,14 @@ class Answer:
         return len(self.exchanges)
 
     @property
+    def tokens(self) -> dict[str, int]:
+        usages = [exchange["usage"] for exchange in self.exchanges]
+        return {
+            kind: sum(count for usage in usages if isinstance(count := usage.get(f"{kind}_tokens"), int))
+            for kind in ("prompt", "completion")
+        }
+
+    @property
     def succeeded(self) -> list[Call]:
         return [call for call in self.calls if call.result and call.result.success]
 

@@ -20,15 +20,10 @@ _READ_AT_ONCE = 200
 def trace_of(answer: Answer, **asked: Any) -> Trace:
     """`asked` is what a replay needs to ask again."""
     calls = [{**call.as_json(), "ms": ms} for call, ms in zip(answer.calls, answer.call_ms, strict=True)]
-    usages = [exchange["usage"] for exchange in answer.exchanges]
-    tokens = {
-        kind: sum(count for usage in usages if isinstance(count := usage.get(f"{kind}_tokens"), int))
-        for kind in ("prompt", "completion")
-    }
     done = {"reply": answer.text, "candidates": answer.candidates, "calls": calls, "repairs": answer.repairs}
     # The tools are most of a trace, and hold only what the skills declare.
     exchanges = [_masked({**each, "tools": []}) | {"tools": each["tools"]} for each in answer.exchanges]
-    return {**_masked({**asked, **done}), "model_calls": exchanges, "tokens": tokens}
+    return {**_masked({**asked, **done}), "model_calls": exchanges, "tokens": answer.tokens}
 
 
 def _masked(value: Any) -> Any:

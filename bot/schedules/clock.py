@@ -117,6 +117,7 @@ class Clock:
         notice = f"{escape(row.owner)} 的定时任务“{escape(row.title)}”已停止：{why}"
         with job.finish() as tx:
             if self.stop(tx, row.id, why, row.owner):
+                tx.update(schedules, row.id, trigger_key=None)  # so that the next start-up tries a trigger again
                 self._outbox.post(
                     tx, [m for chat in dict.fromkeys(chats) for m in self._outbox.text(chat, notice, {})], None
                 )

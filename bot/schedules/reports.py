@@ -14,6 +14,7 @@ from bot.agent.answer import Question
 from bot.agent.toolbox import CHECKED
 from bot.memory import Slots, table_rows
 from bot.messenger import Address
+from bot.quotas import Quotas
 from bot.schedules.clock import Clock
 from bot.schedules.phrases import timing_of
 from bot.schedules.timing import Timing
@@ -53,6 +54,7 @@ class Reports:
         owners: Owners,
         audiences: Audiences,
         agent: Agent,
+        quotas: Quotas,
         catalog: Catalog,
         targets: Collection[str],
     ) -> None:
@@ -61,6 +63,7 @@ class Reports:
         self._owners = owners
         self._audiences = audiences
         self._agent = agent
+        self._quotas = quotas
         self._catalog = catalog
         self._targets = targets
         clock.kinds[REPORT] = self._firing
@@ -136,9 +139,10 @@ class Reports:
         caller = Caller(
             ctx.asker, deadline=ctx.caller.deadline, turn_id=ctx.caller.turn_id, audited=ctx.caller.audited, depth=1
         )
-        calls = self._agent.answer(Question(question), caller, Slots()).calls
+        refusal = self._quotas.model_refusal(ctx.asker)
+        calls = self._agent.answer(Question(question), caller, Slots(), refusal).calls
         if not calls and 1 < len(parts := re.split("[、和]|以及|还有", question)) <= _MOST_CALLS:
-            answers = [self._agent.answer(Question(part), caller, Slots()).calls for part in parts]
+            answers = [self._agent.answer(Question(part), caller, Slots(), refusal).calls for part in parts]
             calls = [call for answer in answers for call in answer] if all(answers) else []
         if calls and calls[-1].result and not calls[-1].result.success:
             ctx.saw_private |= calls[-1].private

@@ -41,7 +41,9 @@ def open_tasks(parts: Parts, messaging: Messaging, identity: Identity, gate: Gat
     owners = Owners(identity, messaging.messenger, messaging.inbox, parts.channels)
     notices = Notices(store, queue, outbox, owners, approvers, config.tasks.on_duty)
     reviews = Reviews(store, queue, outbox, asking, tasks, notices, catalog)
-    thinker = Thinker(parts.connections.get("model"), gate, turns.agent.router, parts.settings.max_steps, zone)
+    thinker = Thinker(
+        parts.connections.get("model"), gate, turns.agent.router, messaging.inbox.quotas, parts.settings.max_steps, zone
+    )
     audiences = Audiences(parts.channels, messaging.inbox, outbox, messaging.messenger, config.chats)
     runners: dict[type[Step], Runner] = {
         SkillStep: Calls(store, gate, ledger, thinker),
@@ -59,7 +61,9 @@ def open_tasks(parts: Parts, messaging: Messaging, identity: Identity, gate: Gat
     for name, connection in {
         "workflows": Launcher(store, catalog, tasks, owners, notices, planner, rehearsal),
         "agenda": Agenda(store, catalog, tasks, clock, asking, owners, notices),
-        "reports": Reports(clock, tasks, owners, audiences, turns.agent, catalog, list(config.output.targets)),
+        "reports": Reports(
+            clock, tasks, owners, audiences, turns.agent, messaging.inbox.quotas, catalog, list(config.output.targets)
+        ),
         "watches": Watches(clock, gate, ledger, outbox, owners, config.approvals.quiet_hours),
     }.items():
         if name in parts.connections:

@@ -232,3 +232,10 @@ def test_a_plan_is_checked_shown_and_only_then_started(office, ledger):
     for step in ({"skill": "echo"}, {"deliver": "x", "to": {"person": "hr"}}):
         office.model.will(says(json.dumps({"title": "越权", "steps": [{"id": "a", **step}]})))
         assert "没有给出合用的结果" in employee.says("安排一个任务：做点别的").text
+
+
+def test_a_task_that_someone_starts_draws_on_their_tokens(office, run):
+    office.model.will(says("好") | {"usage": {"prompt_tokens": 90, "completion_tokens": 10}})
+    office.set(TOKENS_PER_DAY=150)
+    heard = run("[{id: loop, max: 9, repeat: [{id: think, model: 想一想, on_failure: stop}]}]")
+    assert "额度" in heard.text and len(office.model.requests) == 2

@@ -18,6 +18,7 @@ from bot.agent.loop import Loop
 from bot.agent.prompting import as_data
 from bot.agent.routing import Router
 from bot.agent.toolbox import Toolbox
+from bot.quotas import Quotas
 from bot.sdk import Result, SkillError, escape
 from bot.skills import arguments
 from bot.skills.catalog import Skill
@@ -69,11 +70,14 @@ class Shape(Check):
 
 
 class Thinker:
-    def __init__(self, model: Model | None, gate: Gate, router: Router, most_steps: int, timezone: tzinfo) -> None:
+    def __init__(
+        self, model: Model | None, gate: Gate, router: Router, quotas: Quotas, most_steps: int, timezone: tzinfo
+    ) -> None:
         self.now = partial(datetime.now, timezone)
         self._model = model
         self._gate = gate
         self._router = router
+        self._quotas = quotas
         self._most_steps = most_steps
 
     def answer(self, shape: Shape, caller: Caller, skills: Sequence[str] = (), answer: Answer | None = None) -> Any:
@@ -129,10 +133,14 @@ class Thinker:
         return mended
 
     def _for_step(self, run: Trial, shape: Shape, skills: Sequence[str] = ()) -> Any:
-        answer = Answer()
+        # A dry run counts with its turn, and what a trigger starts is the operator's.
+        answer, person, counts = Answer(), run.caller.person, isinstance(run, Run) and run.task.starter
+        if counts and (refusal := self._quotas.model_refusal(person)):
+            raise SkillError(refusal, "over_quota")
         try:
             return self.answer(shape, run.caller, skills, answer)
         finally:
+            self._quotas.spend(person, sum(answer.tokens.values()) if counts else 0)
             run.notes["exchanges"] = answer.exchanges
             for call in answer.calls:
                 run.inherit(call)
