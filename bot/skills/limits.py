@@ -78,7 +78,9 @@ class Limits:
             return
         key, owner, ended = f"lock:{digest(entity)}", secrets.token_hex(16), True
         if not self._cache.claim(key, owner, seconds):
-            raise BusyError("another write holds the lock, or Redis is down", 1)
+            if not self._cache.answers():  # an outage, of which the person should hear
+                raise UnavailableError("no lock can be taken while Redis is down")
+            raise BusyError("another write holds the lock", 1)
         try:
             yield
         except TimeoutError:

@@ -179,7 +179,7 @@ def test_an_answer_whose_ack_was_lost_is_not_shown_twice(office, monkeypatch):
 
 
 def test_both_modes_at_once_are_refused(office, url):
-    office.set(WECOM_BOT_ID="aib", WECOM_BOT_SECRET="secret")
+    office.set(WECOM_BOT_ID="aib", WECOM_BOT_SECRET="bot-secret-2")
     with pytest.raises(ConfigError, match="one mode"):
         office.bot.start()
 

@@ -143,7 +143,8 @@ def test_people_read_what_they_sent_and_the_folders_that_their_roles_open(office
 
     handler = """
         def handle(args, ctx):
-            return f"{ctx.attachment().name} {ctx.day('2026/1/5'):%A} {len(ctx.connection('warehouse').read('库存.csv'))}"
+            rows = ctx.connection("warehouse").read("库存.csv")
+            return f"{ctx.attachment().name} {ctx.day('2026/1/5'):%A} {len(rows)}"
     """
     office.add_skill("apart", handler, examples=["核对附件"])
     office.set(TRUSTED_SKILLS_PATH="")

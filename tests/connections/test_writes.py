@@ -13,6 +13,7 @@ from adapters.cache import Cache
 from bot.cli import main
 from bot.skills.limits import BusyError, Limits
 from bot.store.tables import actions
+from tests.support.servers import free_port
 
 WAITING = "已受理，等待系统恢复"
 NUMBER = {"properties": {"id": {"type": "integer", "title": "工单号"}}}
@@ -145,6 +146,13 @@ def test_writes_to_one_entity_take_turns(office, desk):
     assert while_held == ["running", "queued", "done"]
     office.later(2)
     assert states(office) == ["done"] * 3
+
+
+def test_without_redis_a_read_runs_and_a_locked_write_says_that_it_waits(office):
+    erp, buyer = office.erp, office.person("buyer")
+    office.set(REDIS_URL=f"redis://127.0.0.1:{free_port()}/0")
+    assert office.call("buyer", "query_stock").success
+    assert WAITING in buyer.clicks(buyer.says("采购2台示波器").card, "确认").text and not made(erp, "orders")
 
 
 def test_a_lock_that_expired_cannot_release_its_next_owners(redis_url):
