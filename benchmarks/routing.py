@@ -28,8 +28,8 @@ from demo import launch
 
 HELD_OUT = Path(__file__).with_name("held-out.yaml")
 SKILLS = 1000
-AREAS = "门店 仓库 产线 车队 食堂 园区 实验室 客服 电商 海外 渠道 售后 工地 机房 宿舍 展厅 码头 农场 诊所 学院".split()
-THINGS = "能耗 巡检 排班 投诉 预算 订单 访客 耗材 故障 培训".split()
+AREAS = "门店 仓库 产线 车队 食堂 园区 实验室 客服 电商 海外 渠道 售后 工地 机房 宿舍 展厅 码头 农场 诊所 学院"
+THINGS = "能耗 巡检 排班 投诉 预算 订单 访客 耗材 故障 培训"
 VIEWS = {"明细": "列出", "趋势": "分析", "排名": "比较", "预警": "检查", "汇总": "统计"}
 
 
@@ -41,7 +41,7 @@ def made_up_skills() -> list[Skill]:
         "keyword": {"type": "string"},
     }
     skills = []
-    for number, (area, thing, (view, verb)) in enumerate(product(AREAS, THINGS, VIEWS.items())):
+    for number, (area, thing, (view, verb)) in enumerate(product(AREAS.split(), THINGS.split(), VIEWS.items())):
         subject = area + thing
         examples = [
             f"{subject}{view}",
@@ -117,7 +117,8 @@ def main() -> None:
 
         skills = [*bot.gate.catalog.skills.values(), *made_up_skills()][:SKILLS]
         rng = random.Random(1)
-        more = [f"帮我看看上周{rng.choice(AREAS)}的{rng.choice(THINGS)}{rng.choice([*VIEWS])}" for _ in range(200)]
+        areas, things = AREAS.split(), THINGS.split()
+        more = [f"帮我看看上周{rng.choice(areas)}的{rng.choice(things)}{rng.choice([*VIEWS])}" for _ in range(200)]
         started = time.process_time()
         router = router_for(skills)
         print(f"{len(skills)} skills indexed in {time.process_time() - started:.2f} s")

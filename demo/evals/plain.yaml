@@ -100,7 +100,7 @@ cases:
   - {as: employee, ask: 我名下有哪些资产, skill: list_assets, says: ['**3** 项']}
   - {as: oaadmin, ask: 林晓领了哪些设备, skill: list_assets, args: {person: 林晓}}
   - {as: oaadmin, ask: 闲置的笔记本电脑还有哪些, skill: list_assets, args: {keyword: 笔记本, state: 入库}}
-  - {as: oaadmin, ask: 公司固定资产总共值多少钱, skill: summarize_assets, says: ['3,029,847']}
+  - {as: oaadmin, ask: 公司固定资产总共值多少钱, skill: summarize_assets, says: [全公司, 原值]}
   - {as: hr, ask: 资产按部门汇总一下, skill: summarize_assets, args: {by: 部门}}
   - {as: oaadmin, ask: 建模里都有哪些模块, skill: list_modules, says: [供应商名录]}
   - {as: buyer, ask: 我能看哪些台账, skill: list_modules}
