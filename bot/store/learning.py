@@ -9,6 +9,7 @@ from bot.store.tables import OPTIONS, Id, LongText, Name, Serial, metadata
 
 ADVICE, SQL, REPORT = "advice", "sql", "report"
 PROPOSED, ACCEPTED, REJECTED = "proposed", "accepted", "rejected"
+UNANSWERED, WRONG = "unanswered", "wrong"  # the shortfalls of a turn
 _NO_SERIAL: dict[str, Any] = OPTIONS | {"sqlite_autoincrement": False}
 
 
@@ -27,10 +28,17 @@ traces = sa.Table(
     "traces",
     metadata,
     sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),  # the turn's
-    sa.Column("at", sa.Double, nullable=False, index=True),
+    sa.Column("at", sa.Double, nullable=False),
     sa.Column("login", Id, nullable=False, index=True),
     sa.Column("conversation", Name, nullable=False),
     sa.Column("content", sa.JSON, nullable=False),
+    sa.Column("skill", Name),  # the first that it called
+    sa.Column("shortfall", Name),
+    sa.Column("model_calls", sa.Integer),
+    sa.Column("tokens", sa.Integer),
+    sa.Column("ms", sa.Integer),
+    sa.Index("ix_traces_figures", "at", "model_calls", "ms", "tokens", "skill", "login"),  # charts read nothing else
+    sa.Index("ix_traces_shortfall_at", "shortfall", "at"),
     **_NO_SERIAL,
 )
 

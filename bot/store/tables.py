@@ -189,6 +189,7 @@ audit = sa.Table(
     sa.Column("args", sa.JSON, nullable=False),
     sa.Column("outcome", Name, nullable=False),
     sa.Column("turn_id", sa.BigInteger),
-    sa.Column("action_id", sa.BigInteger),
+    sa.Column("action_id", sa.BigInteger, index=True),
+    sa.Index("ix_audit_figures", "event", "at", "skill", "outcome"),
     **OPTIONS,
 )

@@ -1,0 +1,38 @@
+"""The skills that an operator has switched off. Every process sees a change within two seconds."""
+
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+
+import sqlalchemy as sa
+
+from bot.store.console import switches
+from bot.store.database import Store, Transaction
+
+SWITCHED_OFF = "switched off in the console"
+
+_FRESH_S = 2
+_OFF = sa.select(switches.c.skill).where(switches.c.is_on == sa.false())
+
+
+class Switches:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._read()
+
+    def off(self) -> Mapping[str, str]:
+        """Each skill's name, and why it is off."""
+        if abs(time.time() - self._read_at) > _FRESH_S:
+            self._read_at = time.time()  # so that other threads go on with what is known
+            with suppress(sa.exc.OperationalError):  # a database that is restarting must not fail a confirmed write
+                self._read()
+        return self._off
+
+    def set(self, tx: Transaction, skill: str, is_on: bool) -> None:
+        if not tx.execute(switches.update().where(switches.c.skill == skill).values(is_on=is_on)).rowcount:
+            tx.insert(switches, skill=skill, is_on=is_on)
+        tx.after_commit.append(self._read)
+
+    def _read(self) -> None:
+        self._off = {row.skill: SWITCHED_OFF for row in self._store.rows(_OFF)}
+        self._read_at = time.time()
