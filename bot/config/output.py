@@ -25,7 +25,7 @@ def _legacy_tag(value: str) -> str:
 
 Host = Annotated[str, AfterValidator(_host)]
 VariableName = Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*$")]  # of the environment variable that holds a secret
-TargetName = Annotated[str, Field(pattern=r"^[\w-]{1,24}$")]
+TargetName = Annotated[str, Field(pattern=r"^[\w-]+$", max_length=24)]
 
 
 class LegacyConfig(Strict):

@@ -70,7 +70,7 @@ class Manifest(Strict):
     name: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")  # what every model server accepts
     description: str = Field(min_length=1)
     title: str = ""
-    version: str = Field("1", pattern=r"^[\w.-]{1,12}$")
+    version: str = Field("1", pattern=r"^[\w.-]+$", max_length=12)  # \w{1,12} would compile to megabytes
     effect: Literal["read", "write"] = "write"
     scope: Literal["everyone"] | list[str] | None = None
     audience: Literal["asker", "group"] = "asker"

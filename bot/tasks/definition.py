@@ -9,7 +9,7 @@ from bot.documents import Strict, validated
 from bot.schedules.timing import Timing
 from bot.skills.manifest import JsonSchema
 
-Name = Annotated[str, Field(pattern=r"^[^\W\d]\w{0,23}$")]
+Name = Annotated[str, Field(pattern=r"^[^\W\d]\w*$", max_length=24)]
 EventName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 
 MOST_ROUNDS = 100
