@@ -11,6 +11,7 @@ from bot.inbox import Inbox
 from bot.outbox import Outbox
 from bot.schedules.clock import Clock
 from bot.skills.gate import Gate
+from bot.skills.switches import Switches
 from bot.tasks.hooks import Hooks
 from bot.tasks.lifecycle import Tasks
 from bot.tasks.rehearsal import Rehearsal
@@ -39,6 +40,7 @@ class Bot(Parts):
     ledger: Ledger
     identity: Identity
     gate: Gate
+    switches: Switches
     turns: Turns
     background: Background
 

@@ -21,6 +21,7 @@ from bot.sdk import Person
 from bot.skills.catalog import Skill
 from bot.skills.context import Caller
 from bot.skills.manifest import ADMIN
+from bot.skills.switches import SWITCHED_OFF
 from bot.store.tables import actions, inbox, outbox
 from bot.wiring.routing import open_router
 
@@ -114,7 +115,7 @@ def skills(bot: Bot, person: Person | None) -> Iterator[Finding]:
     for path, problem in catalog.broken.items():
         yield Finding("FAIL", "skills", f"{path}: {problem}")
     for name, reason in catalog.off.items():
-        yield Finding("warn" if reason.endswith("not configured") else "FAIL", name, f"off: {reason}")
+        yield Finding("warn" if reason.endswith(("not configured", SWITCHED_OFF)) else "FAIL", name, f"off: {reason}")
     if person is None:
         yield Finding("warn", "skills", f"none was tried. Add --as LOGIN, best someone with the role {ADMIN}.")
         return

@@ -132,7 +132,12 @@ class Turns:
         text = "\n".join(filter(None, [last.content["reply"], remark and f"{person.name}：{remark}"]))
         report = Lesson(REPORT, last.content["question"], text)
         reply, _ = _plainly(turn, "抱歉。我已经把刚才的问答交给管理员核对，你也可以换个说法再问一次。")
-        return reply, lambda tx: self.records.lessons.propose(tx, [report], last.id)
+
+        def keep(tx: Transaction) -> None:
+            self.records.lessons.propose(tx, [report], last.id)
+            self.records.traces.mark_wrong(tx, last.id)
+
+        return reply, keep
 
     def _answer(self, turn: Turn, person: Person) -> tuple[Reply, Keep]:
         started, asked_in = time.monotonic(), turn.event.chat

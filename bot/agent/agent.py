@@ -54,9 +54,9 @@ class Agent:
             if is_direct and self._directly(routing, caller, answer):
                 return answer
             if self._model is None:
-                answer.text = routing.without_model
+                answer.text, answer.unanswered = routing.without_model, True
             elif model_refusal:
-                answer.text, answer.memorable = model_refusal, False
+                answer.text, answer.memorable, answer.unanswered = model_refusal, False, True
             else:
                 self._by_model(self._model, question, routing, usable, caller, slots, answer)
         return answer
@@ -110,6 +110,7 @@ class Agent:
         check = Check(said, now, {FIND, *self._gate.catalog.skills}, wants_data, follows_data)
 
         ending = Loop(model, self._gate, caller, toolbox, check, answer).run(messages, self._limits.steps)
+        answer.unanswered = ending.unanswered or ending.gave_up
         if ending.text:
             answer.text = ending.text + self._source_line(answer, ending.by_model)
         if ending.unanswered and (examples := _examples(routing)):

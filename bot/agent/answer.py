@@ -21,6 +21,7 @@ class Answer:
     calls: list[Call] = field(default_factory=list)
     candidates: list[str] = field(default_factory=list)
     memorable: bool = True
+    unanswered: bool = False  # the text is an apology
     hidden: bool = False  # it shows a result that no prompt may hold
     call_ms: list[int] = field(default_factory=list)
     exchanges: list[dict[str, Any]] = field(default_factory=list)  # with a model, those of skills included

@@ -42,6 +42,7 @@ class Ending:
     text: str = ""
     by_model: bool = False  # the words are the model's, and passed the check
     unanswered: bool = False  # nothing was looked up, so other ways to ask may help
+    gave_up: bool = False
 
 
 class Loop:
@@ -185,7 +186,7 @@ class Loop:
 
     def _stop(self, reason: str) -> Ending:
         found = self._found()
-        return Ending(f"{reason}已经查到的是：\n\n{found}" if found else reason)
+        return Ending(f"{reason}已经查到的是：\n\n{found}" if found else reason, gave_up=reason != _DID_NOTHING)
 
     def _seconds_left(self) -> float:
         return self._caller.deadline - time.monotonic()

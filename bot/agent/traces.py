@@ -9,12 +9,13 @@ import sqlalchemy as sa
 from bot import logs
 from bot.agent.answer import Answer
 from bot.store.database import Row, Store, Transaction
-from bot.store.learning import traces
+from bot.store.learning import UNANSWERED, WRONG, traces
 
 Trace = dict[str, Any]
 
 _DAY_S = 86_400
 _READ_AT_ONCE = 200
+_LARGEST_INTEGER = 2**31 - 1
 
 
 def trace_of(answer: Answer, **asked: Any) -> Trace:
@@ -23,7 +24,12 @@ def trace_of(answer: Answer, **asked: Any) -> Trace:
     done = {"reply": answer.text, "candidates": answer.candidates, "calls": calls, "repairs": answer.repairs}
     # The tools are most of a trace, and hold only what the skills declare.
     exchanges = [_masked({**each, "tools": []}) | {"tools": each["tools"]} for each in answer.exchanges]
-    return {**_masked({**asked, **done}), "model_calls": exchanges, "tokens": answer.tokens}
+    return {
+        **_masked({**asked, **done}),
+        "model_calls": exchanges,
+        "tokens": answer.tokens,
+        "unanswered": answer.unanswered,
+    }
 
 
 def _masked(value: Any) -> Any:
@@ -40,7 +46,17 @@ class Traces:
         self._seconds = days * _DAY_S
 
     def record(self, tx: Transaction, turn_id: int, login: str, conversation: str, trace: Trace) -> None:
-        tx.insert(traces, id=turn_id, at=time.time(), login=login, conversation=conversation, content=trace)
+        figures = {
+            "skill": next((call["skill"][:64] for call in trace["calls"]), None),
+            "shortfall": UNANSWERED if trace["unanswered"] else None,
+            "model_calls": len(trace["model_calls"]),
+            "tokens": min(max(sum(trace["tokens"].values()), 0), _LARGEST_INTEGER),  # the model's server gave the count
+            "ms": trace["ms"],
+        }
+        tx.insert(traces, id=turn_id, at=time.time(), login=login, conversation=conversation, content=trace, **figures)
+
+    def mark_wrong(self, tx: Transaction, turn_id: int) -> None:
+        tx.update(traces, turn_id, shortfall=WRONG)
 
     def get(self, turn_id: int) -> Row | None:
         return self._store.first(self._kept().where(traces.c.id == turn_id))

@@ -1,7 +1,7 @@
 """The skills that are loaded, and which version of each a person gets."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -45,8 +45,13 @@ class Catalog:
     skills: dict[str, Skill] = field(default_factory=dict)  # the version in use, or the one that most people get
     versions: dict[str, list[Skill]] = field(default_factory=dict)  # oldest first
     weights: dict[str, list[tuple[Skill, int]]] = field(default_factory=dict)
-    off: dict[str, str] = field(default_factory=dict)  # a loaded skill's name, and why it cannot run
+    unable: dict[str, str] = field(default_factory=dict)  # a loaded skill's name, and why it cannot run
     broken: dict[Path, str] = field(default_factory=dict)
+    switched_off: Callable[[], Mapping[str, str]] = dict  # like `unable`, but it may change while we run
+
+    @property
+    def off(self) -> Mapping[str, str]:
+        return {**switched, **self.unable} if (switched := self.switched_off()) else self.unable
 
     def add(self, skill: Skill) -> None:
         """The oldest version stays in use, so that adding a folder changes nothing until configuration says so."""
@@ -72,10 +77,10 @@ class Catalog:
         for name in self.skills:
             in_use = [skill for skill, _ in self.weights.get(name, [(self.skills[name], 1)])]
             if missing := [each for skill in in_use for each in skill.manifest.connections if each not in connections]:
-                self.off.setdefault(name, f"the connection {', '.join(dict.fromkeys(missing))} is not configured")
+                self.unable.setdefault(name, f"the connection {', '.join(dict.fromkeys(missing))} is not configured")
             for snapshot in filter(None, (skill.manifest.fallback.snapshot for skill in in_use)):
                 if snapshot not in self.skills or self.skills[snapshot].writes:
-                    self.off.setdefault(name, f"its snapshot {snapshot} is not a read skill that loaded")
+                    self.unable.setdefault(name, f"its snapshot {snapshot} is not a read skill that loaded")
 
     def pick(self, name: str, person: Person) -> Skill:
         """By weight, one person always gets the same version."""
@@ -100,11 +105,13 @@ class Catalog:
         if choice.version and choice.weights:
             raise ConfigError(f"skills.{name}: give either version or weights")
         if unknown := set(wanted) - set(by_version):
-            self.off[name] = f"configuration asks for version {min(unknown)}, and there is only {', '.join(by_version)}"
+            self.unable[name] = (
+                f"configuration asks for version {min(unknown)}, and there is only {', '.join(by_version)}"
+            )
         elif wanted:
             self.weights[name] = [(by_version[version], weight) for version, weight in wanted.items()]
             self.skills[name] = max(self.weights[name], key=lambda share: share[1])[0]
         if not choice.enabled:
-            self.off[name] = "switched off in configuration"
+            self.unable[name] = "switched off in configuration"
         for skill in by_version.values():
             skill.manifest.scope = skill.manifest.scope if choice.scope is None else choice.scope

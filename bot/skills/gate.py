@@ -56,7 +56,8 @@ class Gate:
         self._read_only = read_only
 
     def usable_by(self, person: Person) -> list[Skill]:
-        skills = (self.catalog.pick(name, person) for name in self.catalog.skills if name not in self.catalog.off)
+        off = self.catalog.off
+        skills = (self.catalog.pick(name, person) for name in self.catalog.skills if name not in off)
         return [skill for skill in skills if skill.manifest.allows(person.roles)]
 
     def call(self, name: str, args: dict[str, Any], caller: Caller) -> Call:

@@ -49,8 +49,10 @@ def switch_off_stranded_workflows(catalog: Catalog) -> None:
         try:
             steps = every_step(plan_of(skill, catalog.skills))
         except ValueError as error:  # configuration chose another version of a skill that it calls
-            catalog.off.setdefault(skill.name, str(error))
+            catalog.unable.setdefault(skill.name, str(error))
             continue
         for step in steps:
-            if isinstance(step, SkillStep) and step.skill in catalog.off and step.on_failure != "skip":
-                catalog.off.setdefault(skill.name, f"step {step.id}: {step.skill} is off: {catalog.off[step.skill]}")
+            if isinstance(step, SkillStep) and step.skill in catalog.unable and step.on_failure != "skip":
+                catalog.unable.setdefault(
+                    skill.name, f"step {step.id}: {step.skill} is off: {catalog.unable[step.skill]}"
+                )

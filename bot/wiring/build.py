@@ -15,6 +15,7 @@ from bot.roster import load_roster
 from bot.settings import Settings, load
 from bot.skills.context import Services
 from bot.skills.gate import Gate
+from bot.skills.switches import Switches
 from bot.store.database import Store
 from bot.wiring.agent import add_model, open_turns
 from bot.wiring.catalog import open_catalog
@@ -66,7 +67,8 @@ def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
     identity = Identity(config, load_roster(config.identity, PLATFORMS), directory, platforms, IDS_IGNORE_CASE)
     messaging = open_messaging(parts, identity)
     add_connections(parts)
-    catalog = open_catalog(parts)
+    catalog, switches = open_catalog(parts), Switches(store)
+    catalog.switched_off = switches.off
     services = Services(parts.connections, config.packs, settings.timezone, messaging.attachments.last)
     gate = Gate(catalog, services, store, cache, settings.read_only)
     # Each of these registers its kind of job with the queue.
@@ -82,6 +84,7 @@ def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
         ledger=messaging.ledger,
         identity=identity,
         gate=gate,
+        switches=switches,
         turns=turns,
         background=background,
     )

@@ -39,7 +39,7 @@ def open_catalog(parts: Parts) -> Catalog:
     for name, connection in parts.connections.items():
         if isinstance(connection, Database):
             try:
-                catalog.off |= unmet(connection, _needs(catalog, name))
+                catalog.unable |= unmet(connection, _needs(catalog, name))
             except UnavailableError as error:  # it may be back in a minute, so nothing is switched off
                 log.warning("cannot compare a database with its skills", connection=name, error=str(error))
     switch_off_stranded_workflows(catalog)
@@ -57,5 +57,5 @@ def _needs(catalog: Catalog, connection: str) -> dict[str, Needs]:
     return {
         name: recorded.get(name) or read_by(skill.statements)
         for name, skill in catalog.skills.items()
-        if skill.manifest.connections[:1] == [connection] and name not in catalog.off
+        if skill.manifest.connections[:1] == [connection] and name not in catalog.unable
     }
