@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from adapters.errors import UnavailableError
+from bot import logs
 from bot.actions.approvers import Approvers
 from bot.actions.ledger import State as ActionState
 from bot.config.approvals import Who
@@ -57,6 +58,7 @@ class Notices:
 
     def _announce(self, job: Job) -> None:
         task = self._store.get(tasks, job.ref)
+        logs.of_turn(task.turn_id)
         messages = [] if job.keeps_crashing else self._messages(task)
         with job.finish() as tx:
             self._outbox.post(tx, messages, task.turn_id)

@@ -1,7 +1,7 @@
 """A step that cannot go on by itself, until someone says to retry it, skip it or cancel its task."""
 
 from adapters.im.base import Button
-from bot import audit
+from bot import audit, logs
 from bot.actions.asking import Ask, Asking, Origin
 from bot.actions.ledger import State as ActionState
 from bot.cards import CANCEL, RETRY, SKIP
@@ -86,6 +86,7 @@ class Reviews:
     def _call(self, job: Job) -> None:
         step = self._store.get(steps, job.ref)
         task = self._store.get(tasks, step.task_id)
+        logs.of_turn(task.turn_id)
         name, reason = (
             name_of(step_from(step.definition), self._catalog.skills),
             step.output["message"] if step.output else "",
