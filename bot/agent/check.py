@@ -111,7 +111,7 @@ class Check:
         number = int(reference[1])
         result = self._calls[number - 1].result if 1 <= number <= len(self._calls) else None
         if result is None or not reference[2]:
-            return result and result.message
+            return result.message if result else None
         return _only_rows(result.message, {int(row) for row in re.findall(r"\d+", reference[2])})
 
     def _unshown_names(self, text: str, about_data: bool) -> list[str]:
