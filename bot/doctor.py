@@ -47,7 +47,8 @@ def examine(bot: Bot, login: str | None, extra: list[Check]) -> Iterator[Finding
         person = bot.identity.by_key(bot.identity.user_key(LOGIN, login)) if login else None
     except (TurnedAwayError, RemoteError) as error:
         person = None
-        yield Finding("FAIL", "people", f"cannot act as {login}: {error} Name someone else with --as.")
+        fix = "Name someone else with --as." if isinstance(error, TurnedAwayError) else "See the lines below."
+        yield Finding("FAIL", "people", f"cannot act as {login}: {error} {fix}")
     for check in [cache, *extra, deliveries, people, skills]:
         try:
             yield from check(bot, person)
@@ -117,7 +118,7 @@ def skills(bot: Bot, person: Person | None) -> Iterator[Finding]:
     for name, reason in catalog.off.items():
         yield Finding("warn" if reason.endswith(("not configured", SWITCHED_OFF)) else "FAIL", name, f"off: {reason}")
     if person is None:
-        yield Finding("warn", "skills", f"none was tried. Add --as LOGIN, best someone with the role {ADMIN}.")
+        yield Finding("warn", "skills", f"none was tried. That needs --as LOGIN, best someone with the role {ADMIN}.")
         return
     usable, router = bot.gate.usable_by(person), open_router(bot, catalog)
     yield from (_tried(bot, router, skill, person) for skill in usable if not skill.writes)
