@@ -142,8 +142,7 @@ class Router:
         matches = matches or [match for match, _ in found]
         matches = [match for match in matches if any(match.skill == rule.prefer for rule in rules)] or matches
         matches.sort(key=lambda match: match.cost)
-        is_clear = len(matches) == 1 or (matches and matches[1].cost - matches[0].cost >= matching.CLEAR_LEAD)
-        return matches[0] if is_clear else None
+        return matches[0] if matches and all(matches[0].beats(other) for other in matches[1:]) else None
 
     def _in_context(
         self, text: Text, fresh: Match | None, last: Grammar, args: dict[str, Any], now: datetime

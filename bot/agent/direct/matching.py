@@ -11,7 +11,7 @@ from bot.agent.direct.lexicon import Role
 from bot.agent.direct.slots import Slots, as_name
 from bot.agent.direct.tokens import CODE, ME, NUMBER, Text, Token
 
-CLEAR_LEAD = 0.25  # by which one skill must beat the next
+_CLEAR_LEAD = 0.25  # by which one skill must beat the next
 
 _ADDED = {Role.WISHING: 0.1, Role.ASKING: 0.1, Role.VALUE: 0.2, Role.WEAK: 0.3, Role.WORD: 0.8}
 _LEFT_OUT = {Role.WISHING: 0.05, Role.ASKING: 0.05, Role.VALUE: 0.15, Role.WEAK: 0.3}
@@ -26,6 +26,10 @@ class Match:
     cost: float = 0.0
     free_text: list[str] = field(default_factory=list)  # the values that were told only by their place
     is_a_guess: bool = False  # 螺栓还有多少: nothing but that value says what the question is about
+
+    def beats(self, other: "Match") -> bool:
+        """By a clear lead, or by saying just what an example says."""
+        return other.cost - self.cost >= _CLEAR_LEAD or self.cost == 0 < other.cost
 
 
 def best_match(grammar: Grammar, text: Text) -> Match | None:
