@@ -20,7 +20,8 @@ _DAYS = re.compile(
     r"(?P<daily>每[一个]?[天日]|天天|每(?=[早晚]))"
     r"|(?P<workdays>(?:每[一]?个?)?(?:工作日|上班日))"
     rf"|(?P<weekend>每?个?周末)"
-    rf"|每个?{_WEEK}的?{_WEEK}?(?:(?P<first>{_DAY})[到至~-]{_WEEK}?(?P<last>{_DAY})|(?P<listed>{_DAY}{_MORE_DAYS}))"
+    rf"|(?:每个?(?:{_WEEK}的?)?)?{_WEEK}的?(?P<first>{_DAY})[到至~-]{_WEEK}?(?P<last>{_DAY})(?:的?每天)?"
+    rf"|每个?{_WEEK}的?{_WEEK}?(?P<listed>{_DAY}{_MORE_DAYS})"
     rf"|每个?月的?(?:(?P<end>最后一天|月?[底末])|(?P<start>第一天|月?初)|(?P<dates>{_NUMBER}(?:[号日]?{_AND}{_NUMBER})*)[号日])"
 )
 _HOW = "我没看懂，可以说“每个工作日早上9点”“每周一”或“每月1号下午3点”"
@@ -29,7 +30,7 @@ _HOW = "我没看懂，可以说“每个工作日早上9点”“每周一”�
 def timing_of(phrase: str, now: datetime) -> Timing:
     """With no time of day, nine in the morning. Raises PhraseError."""
     text = re.sub(r"(?<!\d) | (?!\d)|准时$", "", fold(phrase)) if len(phrase) <= 60 else ""
-    if re.fullmatch("每[一1]?个?(?:小时|整点)", text):
+    if re.fullmatch("每隔?[一1]?个?(?:小时|整点)", text):
         return Timing(cron="0 * * * *", label="每小时")
     if not (days := _DAYS.match(text)):
         raise PhraseError(_HOW)

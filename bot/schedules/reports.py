@@ -19,7 +19,7 @@ from bot.schedules.clock import Clock
 from bot.schedules.phrases import timing_of
 from bot.schedules.timing import Timing
 from bot.sdk import Preview, Result, SkillError, escape
-from bot.skills.arguments import INVALID
+from bot.skills.arguments import DATE_FORMATS, INVALID
 from bot.skills.catalog import Catalog
 from bot.skills.context import CallContext, Caller
 from bot.skills.dates import PhraseError
@@ -44,6 +44,13 @@ Draft = dict[str, Any]
 
 def when(moment: datetime) -> str:
     return f"{moment.month}月{moment.day}日 周{'一二三四五六日'[moment.weekday()]} {moment:%H:%M}"
+
+
+def _readings(question: str) -> list[list[str]]:
+    """As it stands; 库存报表 as 库存; and as several questions."""
+    bare = re.sub("(?<=.)的?(?:报表|报告|[日周月]报|汇总)$", "", question)
+    parts = re.split("[、和]|以及|还有", bare)
+    return [[question]] + [[bare]] * (bare != question) + [parts] * (1 < len(parts) <= _MOST_CALLS)
 
 
 class Reports:
@@ -132,7 +139,7 @@ class Reports:
             if name.casefold() in (words.casefold(), words.casefold().removesuffix("里")):
                 return Destination(target=name), name
         known = "、".join(["我", "这个群", "我的邮箱", *self._targets])
-        raise SkillError(f"不能定时发给“{escape(words[:60])}”。可以发到：{escape(known)}。", "unreachable")
+        raise SkillError(f"不能定时发给“{escape(words[:60])}”。可以发到：{escape(known)}。", INVALID)
 
     def _calls(self, ctx: CallContext, question: str) -> list[Call]:
         # With no conversation to lean on, as it will be at each firing. At this depth a write is refused.
@@ -140,18 +147,31 @@ class Reports:
             ctx.asker, deadline=ctx.caller.deadline, turn_id=ctx.caller.turn_id, audited=ctx.caller.audited, depth=1
         )
         refusal = self._quotas.model_refusal(ctx.asker)
-        calls = self._agent.answer(Question(question), caller, Slots(), refusal).calls
-        if not calls and 1 < len(parts := re.split("[、和]|以及|还有", question)) <= _MOST_CALLS:
+        calls: list[Call] = []
+        for parts in _readings(question):
             answers = [self._agent.answer(Question(part), caller, Slots(), refusal).calls for part in parts]
-            calls = [call for answer in answers for call in answer] if all(answers) else []
+            if all(answers):
+                calls = [call for answer in answers for call in answer]
+                break
+        if calls and (skill := self._catalog.skills.get(calls[-1].skill)) and skill.workflow:
+            raise SkillError(f"“{escape(skill.manifest.title)}”是多步任务，要定时运行请联系管理员。", "not_scheduled")
         if calls and calls[-1].result and not calls[-1].result.success:
             ctx.saw_private |= calls[-1].private
             raise SkillError(calls[-1].result.message, "not_scheduled")
         if not (calls := [call for call in calls if self._stands_alone(call)]):
             raise SkillError(
-                f"我不知道“{escape(question[:60])}”要查什么。请换成能直接问我的说法，比如“我的待办”。", "not_understood"
+                f"我不知道“{escape(question[:60])}”要查什么。请换成能直接问我的说法，比如“我的待办”。", INVALID
             )
+        for call in calls:
+            self._check_dates(call, question)
         return calls[:_MOST_CALLS]
+
+    def _check_dates(self, call: Call, question: str) -> None:
+        """A model that works 昨天 out would have every run report the same day."""
+        for name, schema in self._catalog.skills[call.skill].manifest.properties.items():
+            year = re.search(r"\d{4}", str(call.given.get(name))) if schema.get("format") in DATE_FORMATS else None
+            if year and year[0] not in question:
+                raise SkillError("这样每次发的都会是同一天的数据。请把日期说成“昨天”“上周”或“本月”。", "not_scheduled")
 
     def _stands_alone(self, call: Call) -> bool:
         """A calculation or a file is made of figures that the next run will not have."""

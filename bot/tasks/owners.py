@@ -48,7 +48,6 @@ class Owners:
         chat = event.chat if at_a_terminal else self._messenger.direct_chat(event.chat.channel, event.user_id)
         address = Address(login, self.user_key_of(ctx), chat) if chat else self._messenger.address(login)
         if address is None:
-            raise SkillError(
-                "我在这里只能回复，不能主动私聊你，所以办不了。请先私聊我一次，或者联系管理员。", "unreachable"
-            )
+            way_out = "请先私聊我一次。" if channel and channel.reaches == "acquaintances" else "请联系管理员。"
+            raise SkillError(f"我在这里只能回复，不能主动私聊你，所以办不了。{way_out}", "unreachable")
         return address

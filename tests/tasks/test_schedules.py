@@ -60,6 +60,49 @@ def test_a_recurrence_that_is_not_understood_whole_is_refused(phrase):
         timing_of(phrase, NOW)
 
 
+REQUESTS = {
+    "每天早上9点推送我的待办": ("每天早上9点", "我的待办", None),
+    "帮我设置一个定时任务，每天9点把待办发给我": ("每天9点", "待办", "我"),
+    "我想每天9点收到我的待办": ("每天9点", "我的待办", None),
+    "可以每天把待办发给我吗": ("每天", "待办", "我"),
+    "每天9点，把我的待办发给我吧，谢谢": ("每天9点", "我的待办", "我"),
+    "每天9点告诉我今天的会议": ("每天9点", "今天的会议", None),
+    "每天查一下上海仓库存并发到研发群": ("每天", "上海仓库存", "研发群"),
+    "每天发我的待办给我": ("每天", "我的待办", "我"),
+    "每天把抄送给我的流程发给我": ("每天", "抄送给我的流程", "我"),
+    "每天给我发抄送给我的流程": ("每天", "抄送给我的流程", None),
+    "每天把快到期的待办发到这个群": ("每天", "快到期的待办", "这个群"),
+    "周一到周五9点发送库存到我的邮箱": ("周一到周五9点", "库存", "我的邮箱"),
+    "订阅我的待办，每天早上9点": ("每天早上9点", "我的待办", None),
+}
+NO_REQUESTS = """每天发多少工资 每月几号把工资发给我 每天发给我的邮件太多 每天把周报发给谁 每周五把周报发给经理吗 每天推送几次
+每天推送的消息太多了 每天收到很多邮件 每月汇总的报销发给财务还是经理 试运行期间的工资怎么算 演练方案在哪""".split()
+
+
+def test_requests_for_a_report_as_people_say_them_and_questions_that_only_sound_like_one(office):
+    skills, router = office.bot.gate.catalog.skills, office.bot.turns.agent.router
+    among = [skills["schedule_report"], skills["try_workflow"]]
+    for text, expected in (REQUESTS | dict.fromkeys(NO_REQUESTS)).items():
+        direct = router.route(text, among, NOW, {}).direct
+        assert (direct and tuple(map(direct[1].get, ("when", "what", "to")))) == expected, text
+    employee = office.person("employee", "dingtalk")
+    for text, fact in [
+        ("每隔一小时把我的待办私聊发给我", "每小时"),
+        ("周一到周五把我的待办以表格形式发给我", "每周一、二、三、四、五"),
+        ("每周一把待办报表发给我", "我的待办"),
+        ("每周一在这个群里发一下我的待办", "只有本人能看"),
+        ("每周一把OA简报发给我", "是多步任务"),
+    ]:
+        assert fact in employee.says(text, group="g1").text
+
+
+def test_a_date_that_the_model_worked_out_is_not_frozen_into_a_report(office):
+    office.add_skill("sales", "def handle(period): return period", parameters=PERIOD)
+    office.model.will(calls("sales", period="2026-09-13"), says("[[1]]"))
+    heard = office.person("employee").says("每天把昨天卖得怎样发给我")
+    assert "都会是同一天" in heard.text and not any(message.buttons for message in heard)
+
+
 def schedule(office, text, login="employee", on="wecom", **where):
     person = office.person(login, on)
     heard = person.says(text, **where)

@@ -15,7 +15,9 @@ _FILE = re.compile(
     re.IGNORECASE,
 )
 _MY_MAIL = re.compile(r"(?:我的?)?(?:邮箱|邮件)里?")
-_BY_MAIL = re.compile(r"[，, ]*(?:用|通过)邮件$")
+_BY_MAIL = re.compile(r"[，, ]*(?:用|通过|以|发)邮件(?:的?[形方]式)?$")
+_AS_USUAL = re.compile(r"(?<=.)[，, ]*(?:私聊|私信|私|单独|(?:[用以]|[做整理]+成)表格(?:的?形式)?)+$")
+_PLACE_FIRST = re.compile(r"在(?P<to>.*?群)[里内]?(?:发送?|推送?)(?:一[份下次])?(?P<what>.+)")
 
 
 def preview(ctx: Context, draft: Draft | None = None, **given: Any) -> Preview:
@@ -29,8 +31,11 @@ def handle(ctx: Context, draft: Draft | None = None, **given: Any) -> Result:
 
 
 def _draft(ctx: Context, when: str, what: str, to: str, attach: str = "") -> Draft:
+    if placed := _PLACE_FIRST.fullmatch(what):
+        what, to = placed["what"], placed["to"]
     if _BY_MAIL.search(what) and to == "我":
         what, to = _BY_MAIL.sub("", what), "邮箱"
+    what = _AS_USUAL.sub("", what)
     files = {"Excel": ["xlsx"], "图表": ["chart"]}.get(attach, [])
     what, to = (_without_a_file(words, files) for words in (what, to))
     mailbox = address_of(ctx, "我") if _MY_MAIL.fullmatch(to) else ""

@@ -16,6 +16,7 @@ def chosen(ctx: Context, kind: str, noun: str, items: list[Item], words: str, fr
     pointed = None if frozen else ctx.recall(kind, words)
     wanted = str(frozen) if frozen else pointed and pointed.id
     words = words.removesuffix("的")
+    words = "" if words in ("所有", "全部") else words  # each has a card of its own
     found = [item for item in items if (str(item["id"]) == wanted if wanted else words in item["title"])]
     if len(found) == 1:
         return found[0]
