@@ -16,7 +16,7 @@ def handle(
     done.during(period, _DAY, "处理")
     if finished:
         done.only("已办结", "o.iscomplete = 1 AND r.currentnodetype = '3'")
-    found = done.page(f"{_DAY} DESC, {_TIME} DESC, o.id DESC", page)
+    found = done.page((_DAY, _TIME, "o.id"), page)
     details = (
         {
             "发起人": creator(row),

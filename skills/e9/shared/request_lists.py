@@ -1,6 +1,6 @@
 """A list of the asker's requests. Each filter is applied in SQL and named in the heading."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from bot.sdk import Context, Result
@@ -36,7 +36,7 @@ class RequestList:
         if state:
             self.only(state, requests.STATES[state])
 
-    def page(self, order: str, number: int) -> Page:
+    def page(self, order: Sequence[str], number: int) -> Page:
         return requests.page(self._ctx, self._tests, order, number, **self._params)
 
     def result(self, page: Page, details: Iterable[Row], heading: str, empty: str, note: str = "") -> Result:

@@ -2,13 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from bot.sdk import Context, Markdown, Ref, SkillError, escape, link
 from skills.e9.shared import links, workflows
-from skills.e9.shared.listing import PAGE_SIZE, Page, fetch, question
+from skills.e9.shared.listing import PAGE_SIZE, Page, question
 from skills.e9.shared.sql import Row, containing, query
 from skills.e9.shared.times import when
 
@@ -38,8 +37,14 @@ LEFT JOIN hrmresourcemanager a ON a.id = r.creater AND r.creatertype = 0
 WHERE o.id IN :arrivals
 """
 
-BY_ARRIVAL = "o.receivedate DESC, o.receivetime DESC, o.id DESC"
-BY_CREATION = "r.createdate DESC, r.createtime DESC, r.requestid DESC"
+# Orders, all with the newest first. Each begins with a date and leaves no ties.
+BY_ARRIVAL = ("o.receivedate", "o.receivetime", "o.id")
+BY_CREATION = ("r.createdate", "r.createtime", "r.requestid", "o.id")
+
+_BY_MONTH = """
+SELECT COUNT(*) AS total, MIN(o.id) AS lowest, MAX(o.id) AS highest {source}
+GROUP BY SUBSTRING({day}, 1, 7) ORDER BY SUBSTRING({day}, 1, 7) DESC
+"""
 
 # The tests by which E9 builds its lists.
 _RUNNING = "COALESCE(r.currentstatus, -1) = -1"
@@ -80,11 +85,24 @@ OR r.creatertype = 0 AND r.creater IN (SELECT h.id FROM hrmresource h WHERE h.la
 _MOST_WORDS = 6
 
 
-def page(ctx: Context, tests: Iterable[str], order: str, number: int, **params: Any) -> Page:
-    """One page of the requests that the asker may see and that pass `tests`."""
-    source = " AND ".join([_VISIBLE, *tests])
-    found = fetch(ctx, "o.id", source, order, number, closed=workflows.closed_ids(ctx), **params)
-    return replace(found, rows=_in_full(ctx, found.rows))
+def page(ctx: Context, tests: Iterable[str], order: Sequence[str], number: int, **params: Any) -> Page:
+    """One page of the requests that the asker may see and that pass `tests`.
+
+    Only the count goes through their whole history. It tells which months reach down to this page, and the ids of
+    those months' rows bound what is then sorted.
+    """
+    source, skipped = " AND ".join([_VISIBLE, *tests]), (number - 1) * PAGE_SIZE
+    params["closed"] = workflows.closed_ids(ctx)
+    total, ends = 0, []
+    for month in query(ctx, _BY_MONTH.format(source=source, day=order[0]), **params):
+        if total < skipped + PAGE_SIZE:
+            ends += [month["lowest"], month["highest"]]
+        total += month["total"]
+    if total <= skipped:
+        return Page([], total, number)
+    sql = f"SELECT o.id {source} AND o.id BETWEEN :lowest AND :highest ORDER BY {_newest_first(order)}"
+    arrivals = query(ctx, f"{sql} LIMIT {PAGE_SIZE} OFFSET {skipped}", lowest=min(ends), highest=max(ends), **params)
+    return Page(_in_full(ctx, arrivals), total, number)
 
 
 def find(
@@ -97,7 +115,7 @@ def find(
     recalled = ctx.recall(KIND, words)
     test, params = word_test(ctx, f"#{recalled.id}" if recalled else words)
     columns = f"o.id, o.requestid, CASE WHEN {prefer} THEN 1 ELSE 0 END AS preferred"
-    sql = f"SELECT {columns} {_VISIBLE} AND {among} AND {test} ORDER BY {BY_CREATION}, o.id"
+    sql = f"SELECT {columns} {_VISIBLE} AND {among} AND {test} ORDER BY {_newest_first(BY_CREATION)}"
     arrivals = query(ctx, sql, closed=workflows.closed_ids(ctx), **params)
     found = list({row["requestid"]: row for row in arrivals}.values())
     if not found:
@@ -108,6 +126,10 @@ def find(
     text = f"符合“{escape(words)}”的有 {len(found)} 条。请把它换成“第几条”再说一次。"
     choices = [(ref(row), _told_apart(ctx, row)) for row in _in_full(ctx, found[:PAGE_SIZE])]
     raise question(text, choices, len(found))
+
+
+def _newest_first(order: Sequence[str]) -> str:
+    return ", ".join(f"{key} DESC" for key in order)
 
 
 def _in_full(ctx: Context, arrivals: list[Row]) -> list[Row]:
