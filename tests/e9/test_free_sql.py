@@ -1,7 +1,9 @@
 from collections import Counter
 
 import pytest
+import yaml
 
+from bot.wiring.catalog import PACKS
 from skills.e9.free_sql.guard import BadSqlError, guarded
 from skills.e9.free_sql.tables import OpenTable
 from tests.standins.model import says
@@ -36,6 +38,7 @@ REFUSED = [
     "WITH RECURSIVE n AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM n) SELECT * FROM n",
     "SELECT " + "(" * 2000 + "1" + ")" * 2000,
     "SELECT 1 " + "+ 1" * 5000,
+    "SELECT id FROM hrmroles LIMIT 1 + 1",
     "随便查查",
     "",
 ]
@@ -54,6 +57,17 @@ def test_an_open_query_gives_the_stored_answer(e9):
         " GROUP BY subcompanyid1 HAVING 人数 > 0 ORDER BY 1; -- 注释",
     )
     assert result.data["rows"] == [{"分部": branch, "人数": count} for branch, count in sorted(by_branch.items())]
+
+
+def test_an_administrators_everyday_sql_runs(e9, engine):
+    dates = {
+        "sqlite": "date('2026-03-31', '-30 day'), strftime('%m', '2026-03-31', '+1 day'), time('2026-03-31 10:30')",
+        "mariadb": "SUBDATE('2026-03-31', 30), CONCAT_WS('', 0, FIND_IN_SET('d', 'a,b,c,d')), TIME('2026-03-31 10:30')",
+    }
+    assert list(run(e9, f"SELECT {dates[engine]}").data["rows"][0].values()) == ["2026-03-01", "04", "10:30:00"]
+    for table, entry in yaml.safe_load((PACKS / "e9/free_sql/tables.yaml").read_text("utf-8")).items():
+        result = run(e9, f"SELECT {', '.join(entry['columns'].split())} FROM {table} LIMIT 1")
+        assert result.success, result.message
 
 
 def test_what_is_closed_cannot_be_reached(e9):
@@ -129,8 +143,8 @@ def test_a_question_becomes_sql_that_is_repaired_once_and_shown(e9_writable):
         ),
         (
             "oracle",
-            "SELECT NVL(id, 0) FROM hrmresource",
-            "SELECT NVL(id, 0) FROM (SELECT id FROM hrmresource) hrmresource FETCH FIRST 201 ROWS ONLY",
+            "SELECT NVL(id, ROWNUM) FROM hrmresource",
+            "SELECT NVL(id, ROWNUM) FROM (SELECT id FROM hrmresource) hrmresource FETCH FIRST 201 ROWS ONLY",
         ),
     ],
 )

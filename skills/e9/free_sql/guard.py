@@ -18,16 +18,22 @@ _SYNTAX = """
 Select Union Intersect Except Subquery With CTE From Join Where Group Having Order Ordered Limit LimitOptions Fetch
 Offset Distinct Table TableAlias Alias Column Identifier Star Literal National Null Boolean Paren Tuple Var Interval
 DataType DataTypeParam Window WindowSpec And Or Not EQ NEQ GT GTE LT LTE Is In Between Like Escape Exists Any All
-Add Sub Mul Div IntDiv Mod Neg DPipe Case If
+Add Sub Mul Div IntDiv Mod Neg DPipe Case If NullSafeEQ NullSafeNEQ Glob Collate Filter Rollup AtTimeZone
 """
 _FUNCTIONS = """
 Count Sum Avg Min Max GroupConcat RowNumber Rank DenseRank Lag Lead Coalesce Nullif Cast TryCast Convert Abs Round Ceil
 Floor Greatest Least Length Lower Upper Trim Substring Left Right Concat Replace StrPosition CurrentDate
 Date DateAdd DateSub DateDiff TimestampDiff Year Month Day Quarter Extract TimeToStr StrToDate StrToTime ToChar
-CurrentTimestamp TsOrDsToDate TsOrDsToTimestamp TimeStrToTime
+CurrentTimestamp TsOrDsToDate TsOrDsToTimestamp TimeStrToTime CurrentTime Time Timestamp TimestampAdd UnixToTime
+Hour Minute Second Week WeekOfYear DayOfWeek DayOfMonth DayOfYear LastDay DateTrunc AddMonths MonthsBetween
+Ntile FirstValue LastValue PercentRank Stddev StddevPop StddevSamp Pow Sqrt Sign Trunc ToNumber NumberToStr
+ConcatWs FindInSet SubstringIndex Stuff Reverse DecodeCase Nvl2
 """
 _ALLOWED = {*_SYNTAX.split(), *_FUNCTIONS.split()}
-_UNKNOWN_TO_SQLGLOT = {"julianday", "datetime", "now", "curdate"}
+_UNKNOWN_TO_SQLGLOT = """
+date time datetime strftime julianday unixepoch total now curdate sysdate adddate subdate timediff weekday yearweek
+unix_timestamp time_to_sec sec_to_time field
+"""
 _TABLE_PARTS = {"this", "alias"}
 _CTE_PREFIX = "xb_cte_"
 
@@ -63,7 +69,7 @@ def _parsed(sql: str, dialect: str) -> exp.Query:
 
 def _check_node(node: exp.Expr) -> None:
     if isinstance(node, exp.Anonymous):
-        if node.name.lower() not in _UNKNOWN_TO_SQLGLOT:
+        if node.name.lower() not in _UNKNOWN_TO_SQLGLOT.split():
             raise BadSqlError(f"函数 {node.name} 没有开放。")
     elif type(node).__name__ not in _ALLOWED:
         raise BadSqlError(
@@ -102,7 +108,7 @@ def _confine(query: exp.Query, tables: Mapping[str, OpenTable]) -> None:
 
 
 def _check_columns(query: exp.Query, used: list[OpenTable]) -> None:
-    known = {"*", *(column for table in used for column in table.columns)}
+    known = {"*", "rownum", *(column for table in used for column in table.columns)}
     aliases = list(query.find_all(exp.Alias))
     known |= {column.name.lower() for alias in query.find_all(exp.TableAlias) for column in alias.columns}
     owners = {"", *(node.name.lower() for node in query.find_all(exp.Table, exp.TableAlias))}
@@ -118,4 +124,6 @@ def _check_columns(query: exp.Query, used: list[OpenTable]) -> None:
 def _limited(query: exp.Query, most_rows: int) -> exp.Query:
     limit = query.args.get("limit")
     count = limit and (limit.args.get("count") or limit.expression)
-    return query if count and count.is_int and 0 <= count.to_py() <= most_rows else query.limit(most_rows)
+    if count and not count.is_int:
+        raise BadSqlError("行数限制请直接写一个整数。")
+    return query if count and 0 <= count.to_py() <= most_rows else query.limit(most_rows)
