@@ -45,7 +45,7 @@ class Database:
     def __init__(self, url: str, setting: str) -> None:
         self._engine = open_engine(url, setting, pool_size=20, max_overflow=0, pool_use_lifo=True)
         self._dialect = _SQLGLOT_NAMES.get(self._engine.name, self._engine.name)
-        self._readable: dict[tuple[str, ...], list[str]] = {}
+        self._readable: set[tuple[str, ...]] = set()
         if self._dialect == "sqlite" and not Path(self._engine.url.database or "").is_file():
             raise ConfigError(f"{setting} names a file that does not exist: {self._engine.url.database}")
         if statement := _READ_ONLY_SESSION.get(self._dialect):
@@ -78,7 +78,10 @@ class Database:
 
     @read_only
     def readable(self, table: str, columns: Sequence[str]) -> list[str]:
-        """Those of the columns that exist and that this account may read. Asking costs no scan, and is remembered."""
+        """Those of the columns that exist and that this account may read. Asking costs no scan.
+
+        Only a full yes is remembered: a no may come from a lock, or from a table that is made later.
+        """
 
         def probe(names: Sequence[str]) -> bool:
             try:
@@ -87,10 +90,10 @@ class Database:
                 return False
             return True
 
-        key = (table, *columns)
-        if key not in self._readable:
-            self._readable[key] = list(columns) if probe(columns) else [name for name in columns if probe([name])]
-        return self._readable[key]
+        if (table, *columns) in self._readable or probe(columns):
+            self._readable.add((table, *columns))
+            return list(columns)
+        return [name for name in columns if probe([name])]
 
     def probe(self) -> str:
         with self._connection(_QUERY_SECONDS):

@@ -12,13 +12,13 @@ import sqlalchemy as sa
 from adapters.e9.names import unpack
 from demo.e9 import schema
 from demo.e9.hrm import hrmresource
-from demo.e9.papers import FORMS
 from demo.e9.rows import Row, stamp
 
 # workflow_groupdetail.type
 DEPARTMENT, NAMED_PEOPLE, EVERYONE, FORM_FIELD, CREATOR, CREATORS_MANAGER = 1, 3, 4, 5, 17, 18
 # workflow_currentoperator.isremark
 WAITING, FORWARDED, HANDLED, ARCHIVED, COPIED = "0", "1", "2", "4", "8"
+_UNDECIDED = (WAITING, "5", "7")  # also overdue, and assisting
 
 
 class Site:
@@ -36,12 +36,18 @@ class Site:
         self.nodes = {row["nodeid"]: row for row in read(schema.workflow_flownode)}
         self.fields = {row["id"]: row for row in read(schema.workflow_billfield)}
         self.labels = {row["id"]: row["indexdesc"] for row in read(schema.htmllabelindex)}
+        self.labels |= {
+            row["indexid"]: row["labelname"] for row in read(schema.htmllabelinfo) if row["languageid"] == 7
+        }
         self.exits = by(schema.workflow_nodelink, "nodeid")
         self.rights = by(schema.workflow_nodeform, "nodeid")
         self.agents = by(schema.workflow_agent, "workflowid")
         self.named = by(schema.workflow_hrmoperator, "groupdetailid")
         details = by(schema.workflow_groupdetail, "groupid")
-        self.rules = {group["nodeid"]: details[group["id"]][0] for group in read(schema.workflow_nodegroup)}
+        self.rules: dict[int, Row] = defaultdict(lambda: {"type": EVERYONE, "signorder": "0"})
+        self.rules |= {
+            group["nodeid"]: rule for group in read(schema.workflow_nodegroup) for rule in details[group["id"]][:1]
+        }
         self.starts = {row["workflowid"]: node for node, row in self.nodes.items() if row["nodetype"] == "0"}
 
     def may_start(self, workflow: int, person: int) -> bool:
@@ -50,9 +56,10 @@ class Site:
 
     def missing(self, node: int, values: Row) -> list[str]:
         """The labels of the main table's fields that are required at `node`, and empty."""
-        required = (self.fields[row["fieldid"]] for row in self.rights[node] if row["ismandatory"] == "1")
+        ids = (row["fieldid"] for row in self.rights[node] if row["ismandatory"] == "1")
+        required = filter(None, map(self.fields.get, ids))
         empty = (each for each in required if not each["viewtype"] and values.get(each["fieldname"]) in (None, ""))
-        return [self.labels[each["fieldlabel"]] for each in empty]
+        return [self.labels.get(each["fieldlabel"], each["fieldname"]) for each in empty]
 
 
 @dataclass
@@ -76,13 +83,17 @@ class Case:
     def holders(self) -> list[int]:
         return [visit["userid"] for visit in self._waiting()]
 
-    def submit(self, person: int, remark: str, at: datetime) -> None:
-        """`person` must be one of the holders."""
+    def submit(self, person: int, remark: str, at: datetime) -> bool:
+        """`person` must be one of the holders. False if the node has no way on."""
         node, approving = self.request["currentnodeid"], self.request["currentnodetype"] == "1"
-        way = next(way for way in self.site.exits[node] if way["isreject"] != "1" and self._holds(way["conditioncn"]))
+        ways = [way for way in self.site.exits[node] if way["isreject"] != "1" and self._holds(way["conditioncn"])]
+        if not ways:
+            return False
+        way = ways[0]
         self._decide(person, "0" if approving else "2", remark, way, at)
         if self.site.rules[node]["signorder"] != "1" or not self.holders:
             self.move(person, way["destnodeid"], way["linkname"], at)
+        return True
 
     def reject(self, person: int, remark: str, at: datetime) -> bool:
         """False if the node has no way back."""
@@ -94,7 +105,7 @@ class Case:
 
     def move(self, actor: int, node: int, exit_name: str, at: datetime, **marks: Any) -> None:
         for visit in self._waiting():  # one of their group has acted for them all
-            visit |= {"isremark": HANDLED, "preisremark": WAITING}
+            visit |= {"isremark": HANDLED, "preisremark": visit["isremark"]}
         kind, request = self.site.nodes[node]["nodetype"], self.request
         request |= {"lastnodeid": request["currentnodeid"], "lastnodetype": request["currentnodetype"]}
         request |= {"currentnodeid": node, "currentnodetype": kind, "status": exit_name, "lastoperator": actor}
@@ -124,18 +135,19 @@ class Case:
         self.logs.append({"logtype": kind, "remark": remark, "agenttype": "0", **actor, **place, **more})
 
     def _waiting(self) -> list[Row]:
-        return [visit for visit in self.visits if visit["isremark"] == WAITING and visit["usertype"] == 0]
+        return [visit for visit in self.visits if visit["isremark"] in _UNDECIDED and visit["usertype"] == 0]
 
     def _decide(self, person: int, kind: str, remark: str, way: Row, at: datetime) -> None:
         visit = next(visit for visit in self._waiting() if visit["userid"] == person)
-        visit |= {"isremark": HANDLED, "preisremark": WAITING, "viewtype": -2, **stamp("operate", at)}
+        visit |= {"isremark": HANDLED, "preisremark": visit["isremark"], "viewtype": -2, **stamp("operate", at)}
         delegation = {key: visit[key] for key in ("agenttype", "agentorbyagentid")}
         self.log(person, kind, remark, at, destnodeid=way["destnodeid"], **delegation)
 
     def _hand_to(self, person: int, state: str, at: datetime, marks: Row) -> None:
         day = at.date().isoformat()
         for rule in self.site.agents[self.request["workflowid"]] if state == WAITING else []:
-            if rule["beagenterid"] == person and rule["begindate"] <= day <= rule["enddate"]:
+            in_force = rule["agenttype"] == "1" and (rule["begindate"] or day) <= day <= (rule["enddate"] or day)
+            if rule["beagenterid"] == person and in_force:
                 self.receive(person, HANDLED, at, agenttype="1", agentorbyagentid=rule["agenterid"])
                 self.receive(rule["agenterid"], state, at, agenttype="2", agentorbyagentid=person, **marks)
                 return
@@ -144,7 +156,7 @@ class Case:
     def _operators(self, node: int) -> Iterable[int]:
         rule, creator = self.site.rules[node], self.request["creater"]
         if rule["type"] == NAMED_PEOPLE:
-            return [int(row["objid"]) for row in self.site.named[str(rule["id"])]]
+            return [int(row["objid"]) for row in self.site.named[str(rule["id"])] or [rule]]
         if rule["type"] == FORM_FIELD:
             return [int(self.values.get(self.site.fields[rule["objid"]]["fieldname"]) or creator)]
         if rule["type"] == CREATORS_MANAGER and creator in self.site.people:
@@ -155,10 +167,13 @@ class Case:
         """The demo's conditions all read like 报销金额 > 5000."""
         if not (parts := re.fullmatch(r"(\w+) (>|<=) (\d+)", condition or "")):
             return True
-        form = FORMS[self.site.workflows[self.request["workflowid"]]["formid"]]
-        column = next(each.column for each in form.fields if each.label == parts[1])
+        form = self.site.workflows[self.request["workflowid"]]["formid"]
+        fields = (each for each in self.site.fields.values() if each["billid"] == form and not each["viewtype"])
+        column = next(
+            (each["fieldname"] for each in fields if self.site.labels.get(each["fieldlabel"]) == parts[1]), ""
+        )
         amount = float(str(self.values.get(column) or 0).replace(",", ""))
         return (amount > int(parts[3])) == (parts[2] == ">")
 
     def _name(self, person: int) -> str:
-        return unpack(self.site.people[person]["lastname"]) if person in self.site.people else "系统管理员"
+        return unpack(self.site.people[person]["lastname"] or "") if person in self.site.people else "系统管理员"

@@ -14,27 +14,35 @@ hrmsubcompany = table(
     "hrmsubcompany", "id", "companyid supsubcomid showorder", "subcompanyname subcompanydesc subcompanycode canceled"
 )
 hrmdepartment = table(
-    "hrmdepartment", "id", "subcompanyid1 supdepid showorder", "departmentmark departmentname departmentcode canceled"
+    "hrmdepartment",
+    "id",
+    "subcompanyid1 supdepid showorder tlevel",
+    "departmentmark departmentname departmentcode canceled bmfzr",
 )
-hrmjobtitles = table("hrmjobtitles", "id", "", "jobtitlemark jobtitlename")
+hrmjobtitles = table("hrmjobtitles", "id", "jobactivityid jobdepartmentid", "jobtitlemark jobtitlename jobtitlecode")
 hrmlocations = table("hrmlocations", "id", "", "locationname")
 hrmresource = table(
     "hrmresource",
     "id",
     "status seclevel departmentid subcompanyid1 jobtitle joblevel managerid locationid accounttype belongto"
-    " systemlanguage mobileshowtype dsporder bankid1 height weight",
+    " systemlanguage mobileshowtype dsporder bankid1 height weight assistantid",
     "lastname loginid workcode sex telephone email managerstr workroom companystartdate workstartdate startdate enddate"
-    f" probationenddate {CREDENTIALS} {_IDENTITY_AND_PAY} {_PRIVATE}",
+    f" probationenddate pinyinlastname lastlogindate {CREDENTIALS} {_IDENTITY_AND_PAY} {_PRIVATE}",
     index="loginid departmentid",
 )
-hrmresourcemanager = table("hrmresourcemanager", "id", "seclevel status", "loginid lastname password salt")
-hrmroles = table("hrmroles", "id", "", "rolesmark rolesname")
+hrmresourcemanager = table("hrmresourcemanager", "id", "seclevel status", f"loginid lastname {CREDENTIALS}")
+hrmroles = table("hrmroles", "id", "type subcompanyid", "rolesmark rolesname")
 hrmrolemembers = table(
-    "hrmrolemembers", "id", "roleid resourcetype seclevelfrom seclevelto", "resourceid rolelevel jobtitlelevel subdepid"
+    "hrmrolemembers",
+    "id",
+    "roleid resourcetype seclevelfrom seclevelto alllevel",
+    "resourceid rolelevel jobtitlelevel subdepid",
 )
 
 cus_formdict = table("cus_formdict", "id", "type", "fieldname fieldlabel fielddbtype fieldhtmltype scope")
-cus_formfield = table("cus_formfield", None, "scopeid fieldid fieldorder", "scope fieldlable hrm_fieldlable isuse")
+cus_formfield = table(
+    "cus_formfield", None, "scopeid fieldid fieldorder groupid", "scope fieldlable hrm_fieldlable isuse ismand"
+)
 cus_selectitem = table("cus_selectitem", None, "fieldid selectvalue fieldorder cancel", "selectname")
 cus_fielddata = table(
     "cus_fielddata", "seqorder", "scopeid id", "scope " + " ".join(f"field{number}" for number in range(9)), index="id"

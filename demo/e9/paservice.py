@@ -9,12 +9,12 @@ import sqlalchemy as sa
 from demo.e9 import schema
 from demo.e9.company import TIMEZONE
 from demo.e9.engine import Case, Site
-from demo.e9.papers import FORMS
 from demo.e9.rows import Row
 
 Reply = dict[str, Any]
 
 _requests, _visits, _logs = schema.workflow_requestbase, schema.workflow_currentoperator, schema.workflow_requestlog
+_bills, _details = schema.workflow_bill, schema.workflow_billdetailtable
 
 
 class FailureError(Exception):
@@ -46,16 +46,16 @@ class PaService:
 
     def _create(self, fields: Row) -> Reply:
         workflow = self.site.workflows.get(_number(fields.get("workflowId")))
-        if not workflow or workflow["isvalid"] != "1" or workflow["formid"] not in FORMS:
+        if not workflow or workflow["isvalid"] != "1" or (form := self._form(workflow)) is None:
             raise FailureError("PARAM_ERROR", {"workflowId": _number(fields.get("workflowId"))})
         if not fields.get("requestName"):
             raise FailureError("PARAM_ERROR", {"requestName": "流程标题不允许为空"})
         if not fields.get("mainData"):
             raise FailureError("PARAM_ERROR", {"mainData": "新建流程主表数据不允许为空"})
-        options, form = fields.get("otherParams") or {}, FORMS[workflow["formid"]]
+        options = fields.get("otherParams") or {}
         if options.get("isVerifyPer") != "0" and not self.site.may_start(workflow["id"], self._person):
             raise FailureError("NO_PERMISSION")
-        values, submits = _values(form.table, fields["mainData"]), options.get("isnextflow") != "0"
+        values, submits = _values(form, fields["mainData"]), options.get("isnextflow") != "0"
         request_id = self._db.execute(sa.select(sa.func.max(_requests.c.requestid))).scalar_one() + 1
         columns = {"requestid": request_id, "requestname": fields["requestName"]}
         columns["requestlevel"] = _number(fields.get("requestLevel"))
@@ -63,23 +63,25 @@ class PaService:
         if workflow["issavecheckform"] == "1":
             self._check_required(case)
         self._db.execute(_requests.insert().values(case.request))
-        main = self._db.execute(form.table.insert().values(requestid=request_id, **values)).lastrowid
-        tables = {table.name: table for table in form.detail_tables.values()}
+        main = self._db.execute(form.insert().values(requestid=request_id, **values)).lastrowid
+        details = _details.select().where(_details.c.billid == workflow["formid"])
+        tables = {row["tablename"]: self._table(row["tablename"]) for row in self._rows(details)}
         for detail in fields.get("detailData") or []:
             if (table := tables.get(detail.get("tableDBName"))) is None:
                 raise FailureError("PARAM_ERROR", {"detailData": "明细表不存在"})
             for record in detail["workflowRequestTableRecords"]:
                 line = _values(table, record["workflowRequestTableFields"])
                 self._db.execute(table.insert().values(mainid=main, **line))
-        if submits:
-            case.submit(self._person, fields.get("remark", ""), self._now)
+        if submits and not case.submit(self._person, fields.get("remark", ""), self._now):
+            raise FailureError("FAIL")
         return self._save(case) | {"data": {"requestid": request_id}}
 
     def _submit(self, fields: Row) -> Reply:
         case = self._held(fields)
         if str((fields.get("otherParams") or {}).get("judgeFormMustInput")) == "1":
             self._check_required(case)
-        case.submit(self._person, fields.get("remark", ""), self._now)
+        if not case.submit(self._person, fields.get("remark", ""), self._now):
+            raise FailureError("FAIL")
         return self._save(case)
 
     def _reject(self, fields: Row) -> Reply:
@@ -90,14 +92,20 @@ class PaService:
 
     def _count_todos(self, fields: Row) -> int:
         theirs = sa.and_(_visits.c.userid == self._person, _visits.c.usertype == 0, _visits.c.islasttimes == 1)
-        about = (_requests.c.deleted, _requests.c.currentstatus, _requests.c.creater)
+        about = (
+            _requests.c.deleted,
+            _requests.c.currentstatus,
+            _requests.c.creater,
+            _requests.c.workflowid.label("runs_on"),
+        )
+        listed = {key for key, workflow in self.site.workflows.items() if workflow["isvalid"] in ("1", "3")}
         rows = self._rows(
             sa.select(_visits, *about).join(_requests, _requests.c.requestid == _visits.c.requestid).where(theirs)
         )
         return sum(
             (row["isremark"] in ("1", "5", "7", "8", "9", "11") or (row["isremark"] == "0" and not row["takisremark"]))
             and not row["deleted"]
-            and self.site.workflows[row["workflowid"]]["isvalid"] in ("1", "3")
+            and row["runs_on"] in listed
             and (row["currentstatus"] in (None, -1) or (row["currentstatus"], row["creater"]) == (0, self._person))
             for row in rows
         )
@@ -106,13 +114,21 @@ class PaService:
         request_id = _number(fields.get("requestId"))
         if not (found := self._rows(_requests.select().where(_requests.c.requestid == request_id))):
             raise FailureError("PARAM_ERROR", {"requestId": request_id})
-        form = FORMS.get(self.site.workflows[found[0]["workflowid"]]["formid"])
-        values = self._rows(form.table.select().where(form.table.c.requestid == request_id))[0] if form else {}
+        form = self._form(self.site.workflows[found[0]["workflowid"]])
+        stored = [] if form is None else self._rows(form.select().where(form.c.requestid == request_id))
         visits = self._rows(_visits.select().where(_visits.c.requestid == request_id).order_by(_visits.c.id))
-        case = Case(self.site, found[0], values, visits)
+        case = Case(self.site, found[0], stored[0] if stored else {}, visits)
         if self._person not in case.holders or found[0]["deleted"] or found[0]["currentstatus"] in (0, 1):
             raise FailureError("NO_PERMISSION", {"isremark": 2}, msgType="NO_REQUEST_SUBMIT_PERMISSION")
         return case
+
+    def _form(self, workflow: Row) -> sa.Table | None:
+        """The main table, as the database has it now. A legacy form has none."""
+        bills = self._rows(_bills.select().where(_bills.c.id == workflow["formid"]))
+        return self._table(bills[0]["tablename"]) if bills and workflow["isbill"] == "1" else None
+
+    def _table(self, name: str) -> sa.Table:
+        return sa.Table(name, sa.MetaData(), autoload_with=self._db)
 
     def _check_required(self, case: Case) -> None:
         if missing := self.site.missing(case.request["currentnodeid"], case.values):

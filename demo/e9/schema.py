@@ -1,4 +1,7 @@
-"""E9's tables, with the columns that the demo fills. As in E9, there are no foreign keys."""
+"""E9's tables. As in E9, there are no foreign keys.
+
+The demo leaves some columns and tables empty. They are here so that rows written for a real E9 can be inserted.
+"""
 
 import sqlalchemy as sa
 
@@ -29,12 +32,12 @@ def table(
 htmllabelinfo = table("htmllabelinfo", None, "indexid languageid", "labelname", index="indexid")
 htmllabelindex = table("htmllabelindex", "id", texts="indexdesc")
 
-workflow_bill = table("workflow_bill", "id", "namelabel", "tablename detailkeyfield detailtablename")
+workflow_bill = table("workflow_bill", "id", "namelabel", "tablename detailkeyfield detailtablename formdes")
 workflow_billfield = table(
     "workflow_billfield",
     "id",
-    "billid fieldlabel type viewtype pubchoiceid",
-    "fieldname fielddbtype fieldhtmltype detailtable",
+    "billid fieldlabel type viewtype pubchoiceid childfieldid",
+    "fieldname fielddbtype fieldhtmltype detailtable qfws selectitemtype",
     decimals="dsporder",
     index="billid",
 )
@@ -42,43 +45,65 @@ workflow_billdetailtable = table("workflow_billdetailtable", "id", "billid order
 workflow_selectitem = table(
     "workflow_selectitem",
     "id",
-    "fieldid isbill selectvalue",
-    "selectname cancel",
+    "fieldid isbill selectvalue pubid",
+    "selectname cancel isdefault childitemid",
     decimals="listorder",
     index="fieldid",
 )
-mode_selectitempagedetail = table("mode_selectitempagedetail", "id", "mainid cancel", "name")
+mode_selectitempagedetail = table("mode_selectitempagedetail", "id", "mainid cancel disorder pid", "name")
+workflow_browserurl = table("workflow_browserurl", "id", "labelid", "tablename columname keycolumname fielddbtype")
 mode_browser = table("mode_browser", "id", "customid", "showname")
 mode_custombrowser = table("mode_custombrowser", "id", "formid")
 mode_custombrowserdspfield = table("mode_custombrowserdspfield", "id", "customid fieldid", "istitle")
 
-workflow_type = table("workflow_type", "id", "dsporder", "typename")
+workflow_type = table("workflow_type", "id", "dsporder", "typename typedesc")
 workflow_base = table(
     "workflow_base",
     "id",
-    "workflowtype formid version activeversionid dsporder",
-    "workflowname workflowdesc isbill isvalid istemplate issavecheckform custompage",
+    "workflowtype formid version activeversionid dsporder subcompanyid",
+    "workflowname workflowdesc isbill isvalid istemplate issavecheckform custompage versiondescription",
 )
-workflow_nodebase = table("workflow_nodebase", "id", "", "nodename isstart isend isreject")
+workflow_nodebase = table("workflow_nodebase", "id", "totalgroups", "nodename isstart isend isreject nodeattribute")
 workflow_flownode = table(
     "workflow_flownode", None, "workflowid nodeid nodeorder", "nodetype notseeeachother", index="workflowid nodeid"
 )
 workflow_nodelink = table(
-    "workflow_nodelink", "id", "workflowid nodeid destnodeid linkorder wfrequestid", "linkname isreject", "conditioncn"
+    "workflow_nodelink",
+    "id",
+    "workflowid nodeid destnodeid linkorder wfrequestid nodepasshour nodepassminute",
+    "linkname isreject newrule",
+    "condition conditioncn",
 )
-workflow_nodegroup = table("workflow_nodegroup", "id", "nodeid", "groupname")
-workflow_groupdetail = table("workflow_groupdetail", "id", "groupid type objid", "signorder jobobj", "conditioncn")
-workflow_hrmoperator = table("workflow_hrmoperator", None, "", "groupdetailid groupid objid")
+workflow_nodegroup = table("workflow_nodegroup", "id", "nodeid canview", "groupname")
+workflow_groupdetail = table(
+    "workflow_groupdetail",
+    "id",
+    "groupid type objid level_n level2_n bhxj",
+    "signorder jobobj",
+    "conditioncn",
+    "orders",
+)
+workflow_hrmoperator = table(
+    "workflow_hrmoperator", None, "", "groupdetailid groupid objid signorder", decimals="orders"
+)
 workflow_nodeform = table("workflow_nodeform", None, "nodeid fieldid", "isview isedit ismandatory", index="nodeid")
 workflow_agent = table(
     "workflow_agent", "agentid", "workflowid beagenterid agenterid", "begindate begintime enddate endtime agenttype"
 )
+workflow_urgerdetail = table(
+    "workflow_urgerdetail", "id", "workflowid utype objid level_n level2_n bhxj", "jobobj", "conditions conditioncn"
+)
+workflow_monitor_bound = table("workflow_monitor_bound", None, "monitorhrmid workflowid isview")
 
-workflow_datainput_entry = table("workflow_datainput_entry", "id", "workflowid", "triggername triggerfieldname type")
-workflow_datainput_main = table("workflow_datainput_main", "id", "entryid orderid", "datasourcename")
-workflow_datainput_table = table("workflow_datainput_table", "id", "datainputid", "tablename alias")
+workflow_datainput_entry = table(
+    "workflow_datainput_entry", "id", "workflowid enable", "triggername triggerfieldname type detailindex"
+)
+workflow_datainput_main = table(
+    "workflow_datainput_main", "id", "entryid orderid iscycle", "datasourcename orderstr", "whereclause"
+)
+workflow_datainput_table = table("workflow_datainput_table", "id", "datainputid formid", "tablename alias")
 workflow_datainput_field = table(
-    "workflow_datainput_field", "id", "datainputid tableid type", "dbfieldname pagefieldname"
+    "workflow_datainput_field", "id", "datainputid tableid type pagefieldindex", "dbfieldname pagefieldname"
 )
 workflow_nodefieldattr = table("workflow_nodefieldattr", None, "fieldid formid nodeid caltype", lobs="attrcontent")
 workflow_viewattrlinkage = table(
@@ -89,15 +114,17 @@ workflow_formdetailinfo = table("workflow_formdetailinfo", None, "formid", "rowc
 workflow_requestbase = table(
     "workflow_requestbase",
     "requestid",
-    "workflowid creater creatertype lastoperator lastnodeid currentnodeid requestlevel deleted currentstatus",
-    "requestname requestmark createdate createtime lastoperatedate lastoperatetime lastnodetype currentnodetype status",
+    "workflowid creater creatertype lastoperator lastnodeid currentnodeid requestlevel deleted currentstatus"
+    " mainrequestid",
+    "requestname requestmark createdate createtime lastoperatedate lastoperatetime lastnodetype currentnodetype status"
+    " requestnamenew",
     index="creater workflowid createdate",
 )
 workflow_currentoperator = table(
     "workflow_currentoperator",
     "id",
     "requestid workflowid workflowtype nodeid userid usertype takisremark islasttimes iscomplete viewtype groupid"
-    " agentorbyagentid",
+    " agentorbyagentid groupdetailid showorder",
     "isremark preisremark receivedate receivetime operatedate operatetime isbereject isprocessed agenttype",
     index="requestid,userid userid,usertype,islasttimes,isremark",
 )
@@ -105,10 +132,18 @@ workflow_requestlog = table(
     "workflow_requestlog",
     "logid",
     "requestid workflowid nodeid destnodeid operator operatortype operatordept agentorbyagentid",
-    "logtype operatedate operatetime agenttype",
-    "remark receivedpersons",
+    "logtype operatedate operatetime agenttype annexdocids signdocids signworkflowids clientip",
+    "remark receivedpersons receivedpersonids",
     index="requestid operator,logtype",
 )
 workflow_superviseoperator = table(
-    "workflow_superviseoperator", "id", "requestid workflowid userid usertype", index="userid"
+    "workflow_superviseoperator",
+    "id",
+    "requestid workflowid workflowtype userid usertype nodeid groupdetailid",
+    "nodetype receivedate receivetime logtype",
+    index="userid",
+)
+workflow_nownode = table("workflow_nownode", None, "requestid nownodeid nownodetype nownodeattribute")
+workflow_requestdeletelog = table(
+    "workflow_requestdeletelog", None, "request_id operate_userid workflow_id", "request_name operate_date"
 )

@@ -92,7 +92,7 @@ get_approval_log:
   workflow_requestlog: agentorbyagentid agenttype logid logtype nodeid operatedate operatetime operator operatortype remark requestid
   workflow_type: id typename
 get_attendance:
-  kq_format_total: absenteeism attendancedays belate belatemins forgotcheck gravebelate gravebelatemins graveleaveearly graveleaveearlymins kqdate leaveearlymins leaveeearly leavemins resourceid workdays
+  kq_format_total: absenteeism attendancedays belate forgotcheck kqdate leavemins resourceid workdays
 get_hr_custom_fields:
   cus_fielddata: id scope scopeid seqorder
   cus_formdict: fielddbtype fieldhtmltype fieldlabel fieldname id type
@@ -172,7 +172,7 @@ list_field_linkages:
 list_meetings:
   hrmresource: id lastname
   hrmsubcompany: id subcompanyname
-  meeting: address begindate begintime caller cancel contacter customizeaddress enddate endtime id meetingstatus name repeattype
+  meeting: address begindate begintime caller cancel contacter customizeaddress enddate endtime hrmmembers id meetingstatus name repeattype
   meeting_member2: meetingid memberid membertype
   meetingroom: id name status subcompanyid
 list_modules:

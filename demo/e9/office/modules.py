@@ -14,7 +14,10 @@ PURCHASES, SALES, SUPPLIERS, VEHICLES, LICENCES, DELETED = range(101, 107)
 
 
 def _form(form_id: int, title: str, table: str, fields: list[Field], **details: list[Field]) -> Form:
-    own = {"ints": "formmodeid modedatacreater modedatacreatertype", "texts": "modedatacreatedate modedatacreatetime"}
+    own = {
+        "ints": "formmodeid modedatacreater modedatacreatertype requestid",
+        "texts": "modedatacreatedate modedatacreatetime",
+    }
     return Form(form_id, title, fields, details, table, **own)
 
 
@@ -71,12 +74,19 @@ _GRANTS = {
     module: schema.table(
         f"modedatashare_{module}",
         "id",
-        "sourceid type content seclevel showlevel2 sharelevel sharesetid joblevel",
+        "sourceid type content seclevel showlevel2 sharelevel sharesetid joblevel"
+        " srcfrom opuser isdefault setid rightid",
         "jobleveltext",
     )
     for module in _MODULES
     if module != LICENCES
 }
+for _grants in _GRANTS.values():  # the rules from which E9 works the grants out
+    schema.table(
+        f"{_grants.name}_set",
+        "id",
+        "sourceid righttype sharetype relatedid rolelevel showlevel showlevel2 isdefault rightid",
+    )
 _SUPPLIERS = {
     "芯联微电子": "芯片",
     "恒远电路": "电路板",

@@ -21,7 +21,8 @@ FROM meeting m
 LEFT JOIN hrmresource h ON h.id = m.caller
 WHERE m.meetingstatus IN (2, 5) AND {_HELD} AND (
   m.caller = :me OR m.contacter = :me
-  OR m.id IN (SELECT p.meetingid FROM meeting_member2 p WHERE p.membertype = 1 AND p.memberid = :me))
+  OR m.id IN (SELECT p.meetingid FROM meeting_member2 p WHERE p.membertype = 1 AND p.memberid = :me)
+  OR m.hrmmembers LIKE :alone OR m.hrmmembers LIKE :leading OR m.hrmmembers LIKE :inside OR m.hrmmembers LIKE :ending)
 """
 _BOOKINGS = (
     f"SELECT {_TIMES} FROM meeting m WHERE m.meetingstatus IN (1, 2) AND {_HELD} ORDER BY m.begindate, m.begintime"
@@ -46,7 +47,9 @@ def handle(ctx: Context, rooms: bool, page: int, period: str = "", at: str = "")
 
 def _my_meetings(ctx: Context, days: Period, page: int) -> Result:
     columns = f"m.name, m.customizeaddress, h.lastname, {_TIMES}"
-    found = fetch(ctx, columns, _MINE, "m.begindate, m.begintime, m.id", page, **_bound(days))
+    me = ctx.asker.employee_id  # the list is long text, which SQL Server can match but cannot join to commas
+    listed = {"alone": f"{me}", "leading": f"{me},%", "inside": f"%,{me},%", "ending": f"%,{me}"}
+    found = fetch(ctx, columns, _MINE, "m.begindate, m.begintime, m.id", page, **listed, **_bound(days))
     rooms = {str(room["id"]): room["name"] for room in query(ctx, _ROOMS)}
     shown = [
         {

@@ -32,7 +32,7 @@ def handle(steps: dict[str, Any], ctx: Context, request: str | None = None, work
     if not request:
         return _structure(ctx, found, view, titles)
     if not steps["main"]:
-        return Result.failure("not_found", f"{requests.linked(ctx, found)} 还没有表单数据。")
+        return Result.failure("empty_form", f"{requests.linked(ctx, found)} 还没有表单数据。")
     (values,) = forms.decode(ctx, view.of_table(), steps["main"][:1])
     stored = {each["tablename"].lower(): rows for each, rows in zip(steps["tables"], steps["details"], strict=True)}
     details = {title: forms.decode(ctx, view.of_table(name), stored.get(name, [])) for name, title in titles.items()}

@@ -11,6 +11,10 @@ from skills.e9.shared.sql import Row, query
 _MOST_VALUES = 6
 _LONGEST_VALUE = 60
 _ROUTINE = ("申请人", "申请部门", "所在部门", "申请日期", "填表日期")
+_NOTHING_TO_SHOW: dict[str | None, str] = {
+    "legacy_form": "旧版表单，内容请到 OA 里查看",
+    "empty_form": "没有表单数据",
+}
 
 _LAST_LOG = """
 SELECT COALESCE(MAX(l.logid), 0) AS logid FROM workflow_requestlog l WHERE l.requestid = :request AND l.operator = :me
@@ -34,12 +38,12 @@ def todo(ctx: Context, words: str) -> Row:
 def card(ctx: Context, title: str, request: Row, comment: str) -> Preview:
     """Binds the node, this arrival there, and everything in the form that the asker can see."""
     form = ctx.call("oa_form_analyze", request=requests.pinned(request))
-    if not form.success and form.error_code != "legacy_form":
+    if not form.success and form.error_code not in _NOTHING_TO_SHOW:
         raise SkillError(
             f"没能读出表单内容，请到 OA 里处理：{requests.linked(ctx, request)}", form.error_code or "refused"
         )
     about = {"标题": request["requestname"], "发起人": request["creator"], "节点": request["nodename"]}
-    values = _key_values(form.data) if form.success else [("表单", "旧版表单，内容请到 OA 里查看")]
+    values = _key_values(form.data) if form.success else [("表单", _NOTHING_TO_SHOW[form.error_code])]
     content = json.dumps([request["requestname"], form.data], sort_keys=True)
     return Preview(
         title=title,
