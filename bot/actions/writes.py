@@ -21,6 +21,7 @@ from bot.skills.gate import CONFLICT, Gate
 from bot.skills.limits import BusyError
 from bot.store.database import Row, Store
 from bot.store.tables import actions
+from bot.store.tasks import steps
 from egress.compose import escape
 
 log = structlog.get_logger()
@@ -48,6 +49,8 @@ class Writes:
                 return
         if action.state == State.RUNNING:
             self._resolve(job, action)
+        elif action.step_id and self._store.get(steps, action.step_id).ended_at:  # during an attempt that never left
+            self._end(job, action, State.QUEUED, State.CANCELLED, Result.failure(State.CANCELLED, "已取消，没有执行。"))
         elif job.keeps_crashing:
             self._refuse(job, action, State.QUEUED, Result.failure("internal_error", "小办内部出错了，请联系管理员。"))
         elif time.time() > action.execute_by:

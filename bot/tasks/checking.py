@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
+from bot.skills import dates
 from bot.skills.catalog import Skill
 from bot.tasks import references
 from bot.tasks.definition import (
@@ -100,6 +102,8 @@ class Checker:
                 _fields(step, scope, **{f"show.{label}": value for label, value in step.show.items()})
             case WaitStep():
                 _fields(step, scope, **{"wait.until": step.wait.until, "wait.match": step.wait.match})
+                with _at(step, "wait.until"):
+                    _time(step.wait.until)
             case DeliverStep():
                 _delivery(step, scope)
             case CallStep():
@@ -154,6 +158,14 @@ def _arguments(step: Step, args: dict[str, Any], skill: Skill, scope: Scope) -> 
         if name not in args and "default" not in properties.get(name, {}):
             raise ValueError(f"step {step.id}: args.{name}: {skill.name} needs it")
     _fields(step, scope, **{f"args.{name}": value for name, value in args.items()})
+
+
+def _time(phrase: str) -> None:
+    if phrase and "{{" not in phrase:
+        try:
+            dates.moment(phrase, datetime.now().astimezone())
+        except dates.PhraseError:
+            raise ValueError("give a time of day, such as 明天早上9点; for a span, use seconds") from None
 
 
 def _delivery(step: DeliverStep, scope: Scope) -> None:

@@ -2,14 +2,39 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PlainValidator, PositiveFloat, SerializeAsAny, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    PositiveFloat,
+    SerializeAsAny,
+    field_validator,
+    model_validator,
+)
 
 from bot.config.approvals import Who
 from bot.documents import Strict, validated
 from bot.schedules.timing import Timing
 from bot.skills.manifest import JsonSchema
 
-Name = Annotated[str, Field(pattern=r"^[^\W\d]\w*$", max_length=24)]
+
+def _name(given: str) -> str:
+    """One that a reference can begin with."""
+    if not given.isidentifier():
+        raise ValueError("use letters, digits and _, with no digit first")
+    if given in ("true", "false", "none", "True", "False", "None", "not"):
+        raise ValueError(f"{given} means something else in a reference")
+    return given
+
+
+def _arguments(given: Any) -> Any:
+    """A bare string is the one parameter `args`."""
+    return {} if given is None else given if isinstance(given, dict) else {"args": given}
+
+
+Name = Annotated[str, Field(max_length=24), AfterValidator(_name)]
+Arguments = Annotated[dict[str, Any], BeforeValidator(_arguments)]
 EventName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 
 MOST_ROUNDS = 100
@@ -50,14 +75,9 @@ Steps = Annotated[list[AnyStep], Field(min_length=1)]
 
 class SkillStep(Step):
     skill: str
-    args: dict[str, Any] = {}
+    args: Arguments = {}
     each: str | None = None  # a list: the skill writes once for each `item`, all under one card
     repair: bool = True
-
-    @field_validator("args", mode="before")
-    @classmethod
-    def _from_a_bare_string(cls, given: Any) -> Any:
-        return given if isinstance(given, dict) else {"args": given}
 
 
 class ModelStep(Step):
@@ -127,7 +147,7 @@ class DeliverStep(Step):
 
 class CallStep(Step):
     workflow: str
-    args: dict[str, Any] = {}
+    args: Arguments = {}
 
 
 class Branch(Step):

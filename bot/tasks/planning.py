@@ -15,6 +15,7 @@ from bot.tasks.steps.thinking import Shape, Thinker
 from prompts import prompt
 
 _SKILLS_OFFERED, _MOST_STEPS = 12, 20
+_NO_STEPS = ("plan_task", "try_workflow")
 _REPLY = {
     "type": "object",
     "properties": {
@@ -34,13 +35,14 @@ class Planner:
 
     def draft(self, goal: str, caller: Caller) -> tuple[str, Plan]:
         """A title and a plan. Raises SkillError."""
-        usable = [skill for skill in self._gate.usable_by(caller.person) if not skill.workflow]
+        usable = [each for each in self._gate.usable_by(caller.person) if not (each.workflow or each.name in _NO_STEPS)]
         offered = [
             {"name": skill.name, "effect": skill.manifest.effect, "description": skill.manifest.description}
             | {"parameters": arguments.for_model(skill.manifest), "data": skill.manifest.output}
             for skill, _ in self._router.rank(goal, usable)[:_SKILLS_OFFERED]
         ]
-        task = prompt("plan", goal=goal, skills="\n".join(json.dumps(each, ensure_ascii=False) for each in offered))
+        listed = "\n".join(json.dumps(each, ensure_ascii=False) for each in offered)
+        task = prompt("plan", goal=goal, skills=listed, most=str(_MOST_STEPS))
 
         def vet(reply: dict[str, Any]) -> object:
             return "steps" in reply and self.checked({"steps": reply["steps"]}, caller.person)

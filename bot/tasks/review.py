@@ -2,7 +2,7 @@
 
 from adapters.im.base import Button
 from bot import audit, logs
-from bot.actions.asking import Ask, Asking, Origin
+from bot.actions.asking import Ask, Asking, Fields, Origin
 from bot.actions.ledger import State as ActionState
 from bot.cards import CANCEL, RETRY, SKIP
 from bot.inbox import chat_of
@@ -22,7 +22,10 @@ from bot.tasks.walk import on_a_card
 BAD_REFERENCE = "bad_reference"
 CALL_FOR_REVIEW = "step_review"
 
+_TITLE = "有个任务需要处理"
 _LONGEST_CONTEXT = 300
+_WITHHELD = "含个人数据，请在控制台查看"
+_QUOTE_NOTHING = ("unavailable", "timeout", "busy", "internal_error", "not_configured", "expired")
 _REPLIES = {RETRY.key: "好的，再试一次。", SKIP.key: "已跳过这一步，任务继续。", CANCEL.key: "已取消这个任务。"}
 
 
@@ -31,6 +34,17 @@ def choices(step: Row) -> list[Button]:
     return (
         [SKIP, CANCEL] if step.output["error_code"] in (ActionState.UNKNOWN, BAD_REFERENCE) else [RETRY, SKIP, CANCEL]
     )
+
+
+def _context(step: Row, reason: str, is_owner: bool) -> Fields:
+    """The person on duty need not have the owner's rights, and an error may quote the values that it met."""
+    given, shown = plain(step.input.get("args") or step.input.get("each") or ""), on_a_card(Markdown(reason))
+    if is_owner or not set(step.taint) - {step.definition.get("skill")}:
+        return [("参数", given), ("原因", shown)]
+    return [
+        ("参数", given and _WITHHELD),
+        ("原因", shown if step.output["error_code"] in _QUOTE_NOTHING else _WITHHELD),
+    ]
 
 
 class Reviews:
@@ -87,32 +101,20 @@ class Reviews:
         step = self._store.get(steps, job.ref)
         task = self._store.get(tasks, step.task_id)
         logs.of_turn(task.turn_id)
-        name, reason = (
-            name_of(step_from(step.definition), self._catalog.skills),
-            step.output["message"] if step.output else "",
-        )
+        name = name_of(step_from(step.definition), self._catalog.skills)
+        reason = step.output["message"] if step.output else ""
         owner = None if job.keeps_crashing else self._notices.owner_of(task)
         on_duty = [] if job.keeps_crashing else self._notices.on_duty() or ([owner] if owner else [])
-        given = step.input.get("args") or step.input.get("each")
-        # The person on duty need not have the owner's rights.
-        context = (
-            "含个人数据，请在控制台查看" if set(step.taint) - {step.definition.get("skill")} else plain(given or "")
-        )
-        fields = [("任务", task.title), ("负责人", self._notices.name(task.owner)), ("步骤", name), ("参数", context)]
-        fields = [
-            (label, value[:_LONGEST_CONTEXT])
-            for label, value in [*fields, ("原因", on_a_card(Markdown(reason)))]
-            if value
-        ]
+        about = [("任务", task.title), ("负责人", self._notices.name(task.owner)), ("步骤", name)]
         with job.finish() as tx:
             if not self._tasks.hold(tx, task.id) or not tx.update(
                 steps, step.id, steps.c.state == State.REVIEW, state=State.REVIEW
             ):
                 return
-            ask = Ask(
-                STEP_REVIEW, step.id, "有个任务需要处理", fields, choices(step), self._asking.patience, reminds=True
-            )
             for address in on_duty:
+                fields = [*about, *_context(step, reason, is_owner=address.login.lower() == task.owner.lower())]
+                fields = [(label, value[:_LONGEST_CONTEXT]) for label, value in fields if value]
+                ask = Ask(STEP_REVIEW, step.id, _TITLE, fields, choices(step), self._asking.patience, reminds=True)
                 self._asking.put(tx, ask, address, Origin())
             if owner and owner.login not in [address.login for address in on_duty]:
                 stuck = f"任务“{escape(task.title)}”停在“{escape(name)}”：{reason}\n\n已经通知值班人处理。"

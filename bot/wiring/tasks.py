@@ -1,6 +1,7 @@
 """Tasks and schedules, and the connections through which skills reach them."""
 
 import os
+from collections.abc import Iterable
 
 from adapters.errors import ConfigError
 from bot import logs
@@ -10,6 +11,7 @@ from bot.identity import Identity
 from bot.schedules.clock import Clock
 from bot.schedules.reports import Reports
 from bot.schedules.watches import Watches
+from bot.skills.catalog import Catalog
 from bot.skills.gate import Gate
 from bot.tasks.agenda import Agenda
 from bot.tasks.definition import ApprovalStep, DeliverStep, ModelStep, SkillStep, Step, WaitStep
@@ -37,6 +39,7 @@ from bot.wiring.parts import Parts
 def open_tasks(parts: Parts, messaging: Messaging, identity: Identity, gate: Gate, turns: Turns) -> Background:
     store, queue, config, zone = parts.store, parts.queue, parts.config, parts.settings.timezone
     outbox, ledger, asking, catalog = messaging.outbox, messaging.ledger, messaging.ledger.asking, gate.catalog
+    _check_run_as(config.tasks.run_as, catalog)
     tasks, approvers = Tasks(store, queue, ledger), Approvers(identity, messaging.messenger)
     owners = Owners(identity, messaging.messenger, messaging.inbox, parts.channels)
     notices = Notices(store, queue, outbox, owners, approvers, config.tasks.on_duty)
@@ -71,6 +74,13 @@ def open_tasks(parts: Parts, messaging: Messaging, identity: Identity, gate: Gat
         parts.add_connection(name, connection)
     hooks = Hooks(triggers, _hook_secrets(), parts.settings.callback_window_seconds)
     return Background(tasks, reviews, clock, hooks, rehearsal)
+
+
+def _check_run_as(names: Iterable[str], catalog: Catalog) -> None:
+    """A misspelt name would leave the real workflow's triggers off. A broken skill's name is not known."""
+    for name in names:
+        if not catalog.broken and not (name in catalog.skills and catalog.skills[name].workflow):
+            raise ConfigError(f"tasks.run_as names {name}, which is not a workflow")
 
 
 def _hook_secrets() -> dict[str, str]:

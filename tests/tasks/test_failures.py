@@ -2,8 +2,10 @@
 
 import pytest
 
+from adapters.errors import UnavailableError
 from bot.store.tables import actions
 from bot.store.tasks import tasks
+from bot.tasks.lifecycle import State
 from tests.standins.model import says
 
 FLAKY = """
@@ -126,3 +128,25 @@ def test_a_task_ends_when_its_owner_leaves(office, run):
     office.sql("UPDATE hrmresource SET status = 5 WHERE loginid = 'employee'")
     office.later(61)
     assert (state(office), office.wecom.seen[-1].to) == ("failed", "oaadmin")
+
+
+def test_the_person_on_duty_sees_no_private_value_even_in_the_error(office, run):
+    office.add_skill("salary", "def handle(args): return '月薪九千'")
+    steps = "[{id: a, skill: salary}, {id: b, skill: list_todos, args: {page: '{{ a.output.data }}'}}]"
+    heard = run(steps)
+    assert "月薪九千" in heard.to("employee").text and "月薪九千" not in heard.to("oaadmin").text
+    assert "月薪九千" in office.person("oaadmin").says("启动演练").card.text  # their own
+
+
+def test_a_write_that_never_left_is_not_tried_again_once_its_task_is_cancelled(office, run, ledger, monkeypatch):
+    def cancelled_while_connecting(*args):
+        with office.bot.store.transaction() as tx:
+            office.bot.background.tasks.end(tx, task, State.CANCELLED, "")
+        raise UnavailableError("down")
+
+    card, (task,) = run("[{id: a, skill: note, args: {text: 甲}}]").card, office.rows(tasks)
+    with monkeypatch.context() as patch:
+        patch.setattr(office.bot.gate, "write", cancelled_while_connecting)
+        office.person("employee").clicks(card, "确认")
+    office.later(5)
+    assert (ledger(), card.status) == ([], "已取消")

@@ -9,6 +9,7 @@ import pytest
 import time_machine
 from click.testing import CliRunner
 
+from adapters.errors import ConfigError
 from bot.cli import main
 from bot.jobs import LEASE_S, Job
 from bot.skills.gate import Gate
@@ -138,6 +139,9 @@ def test_a_trigger_needs_someone_to_run_as_and_ends_with_its_declaration(office,
     prepare(office.bot)
     at("2026-09-14 10:00")
     assert (office.rows(tasks), office.rows(schedules)) == ([], [])
+    office.configure(tasks={"run_as": {"stock_risk": "buyer"}})
+    with pytest.raises(ConfigError, match="stock_risk, which is not a workflow"):
+        prepare(office.bot)
 
 
 def test_a_dry_run_from_the_command_line_takes_a_sample_event(office):
@@ -145,3 +149,9 @@ def test_a_dry_run_from_the_command_line_takes_a_sample_event(office):
     sample = '{"title": "忘了密码", "reporter": "hr"}'
     ran = CliRunner().invoke(main, ["try-workflow", "triage_ticket", "--as", "oaadmin", "--input", sample])
     assert ran.exit_code == 0 and "会发到 hr" in ran.output and "账号类" in ran.output and office.wecom.seen == []
+
+
+def test_the_check_sees_more_shortages_than_one_page_shows(office, orders):
+    with office.erp.database.begin() as connection:
+        connection.exec_driver_sql("UPDATE stock SET quantity = 0")
+    assert "有 36 项低于安全库存" in office.call("buyer", "try_workflow", name="库存风险检查").message

@@ -64,6 +64,9 @@ FAULTY = [
     ("[{id: a, skill: echo, deliver: x}]", "step a needs exactly one of"),
     ("[{id: a, repeat: [{id: b, skill: echo}]}]", "step a: max: Field required"),
     ("[{id: a, if: 'yes {{ args.args }}', then: [{id: b, skill: echo}]}]", "step a: if: must be one"),
+    ("[{id: a-1, skill: echo}]", "step a-1: id: use letters, digits and _"),
+    ("[{id: a, wait: {until: 两小时后}}]", "step a: wait.until: give a time of day"),
+    ("[{id: a, workflow: weekly_oa_digest, args: x}]", "step a: args.args: weekly_oa_digest takes only"),
     ("[{id: a, workflow: job}]", "job calls job in a circle"),
     ("[{id: a, model: x, skills: [approve_request]}]", "step a: skills: a model step only reads"),
     ("[{id: a, deliver: x, to: {person: hr}}]", "step a: to: a workflow that delivers to others needs"),
@@ -92,6 +95,14 @@ def test_a_write_step_gets_a_card_for_whoever_it_runs_as(office, run, ledger):
     office.later(3600)
     ended = office.person("manager").clicks(card, "确认", times=2)
     assert (ledger(), ended.to("manager").text, ended.to("employee").text) == (["甲"], "已记下甲", "任务“演练”已完成。")
+
+
+def test_a_skills_whole_message_fits_a_ticket(office, run, orders):
+    heard = run("""
+    - {id: stock, skill: query_stock, args: {warehouse: 上海仓}}
+    - {id: note, skill: create_ticket, args: {title: "{{ stock.output.message | trim }}"}}
+    """)
+    assert "已提交" in office.person("employee").clicks(heard.card, "确认").text and states(office) == ["done"]
 
 
 def test_one_card_covers_a_list_in_full_and_rules_see_its_sum(office, run, orders):
@@ -222,6 +233,7 @@ def test_a_plan_is_checked_shown_and_only_then_started(office, ledger):
     employee = office.person("employee")
     heard = employee.says("安排一个任务：一分钟后记一笔甲")
     assert "there is no skill named db_query" in office.model.last_prompt()
+    assert '"name": "plan_task"' not in office.model.last_prompt()
     assert "60 秒" in heard.text and "记一笔：内容 甲" in heard.text and office.rows(tasks) == []
     employee.clicks(heard.card, "确认")
     office.later(61)
