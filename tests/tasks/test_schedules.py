@@ -214,6 +214,9 @@ def test_people_list_and_cancel_their_own_schedules(office, at):
     assert "已停止“我的待办”" in employee.clicks(employee.says("取消第1条定时推送").card, "确认").text
     at("2026-09-14 12:01")
     assert "会议" in pushed(office.wecom).text and len(pushed(office.wecom)) == 1
+    employee.says("新对话")  # so that no list has been shown
+    assert "我的会议" in employee.says("取消第1条定时推送").card.text
+    assert "哪一个" in employee.says("取消第2条定时推送").text
 
 
 def test_new_todos_come_as_cards_to_those_who_opted_in_outside_quiet_hours(office, at):

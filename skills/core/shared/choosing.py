@@ -1,10 +1,14 @@
 """One of the asker's own schedules or tasks, from 第2条 or words in its title."""
 
+import re
+from contextlib import suppress
 from typing import Any
 
 from bot.sdk import Context, Ref, SkillError, escape
 
 Item = dict[str, Any]
+
+_ANY = re.compile("第[1一][条个]|[这那][条个]|刚才.{0,3}|所有|全部")  # enough where there is only one
 
 
 def refs(kind: str, items: list[Item]) -> list[Ref]:
@@ -12,18 +16,20 @@ def refs(kind: str, items: list[Item]) -> list[Ref]:
 
 
 def chosen(ctx: Context, kind: str, noun: str, items: list[Item], words: str, frozen: int | None) -> Item:
-    """`frozen` is the id that a card has shown."""
-    pointed = None if frozen else ctx.recall(kind, words)
-    wanted = str(frozen) if frozen else pointed and pointed.id
-    words = words.removesuffix("的")
-    words = "" if words in ("所有", "全部") else words  # each has a card of its own
-    found = [item for item in items if (str(item["id"]) == wanted if wanted else words in item["title"])]
+    """`frozen` is the id that a card has shown. Words that settle nothing get the list to choose from."""
+    found = [item for item in items if item["id"] == frozen] if frozen else _meant(ctx, kind, items, words)
     if len(found) == 1:
         return found[0]
-    if not found:
-        which = f"“{escape(words)}”这个" if words and not wanted else "这个" if wanted else ""
-        raise SkillError(f"你没有正在进行的{which}{noun}。", "not_found")
-    lines = [f"{number}. {escape(item['title'])}" for number, item in enumerate(found, start=1)]
-    raise SkillError(
-        "\n".join([f"要取消哪一个？可以说“取消第1条{noun}”。", "", *lines]), "ambiguous", refs(kind, found)
-    )
+    if frozen or not items:
+        raise SkillError(f"你没有正在进行的{'这个' if frozen else ''}{noun}。", "not_found")
+    lines = [f"{number}. {escape(item['title'])}" for number, item in enumerate(found or items, start=1)]
+    question = f"要取消哪一个？可以说“取消第1条{noun}”。"
+    raise SkillError("\n".join([question, "", *lines]), "ambiguous", refs(kind, found or items))
+
+
+def _meant(ctx: Context, kind: str, items: list[Item], words: str) -> list[Item]:
+    with suppress(SkillError):  # no list has been shown
+        if pointed := ctx.recall(kind, words):
+            return [item for item in items if str(item["id"]) == pointed.id]
+    words = words.removesuffix("的")
+    return items if _ANY.fullmatch(words) else [item for item in items if words in item["title"]]
