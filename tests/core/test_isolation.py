@@ -230,8 +230,14 @@ def test_a_process_that_died_while_idle_is_replaced(load):
     assert handle() != first
 
 
+def test_a_handler_may_import_a_module_beside_it(load, tmp_path):
+    (tmp_path / "skill" / "greetings.py").write_text("def handle(args): return 'hello ' + args")
+    assert load("from greetings import handle")(args="you") == "hello you"
+
+
 def test_a_broken_handler_names_its_cause(load):
-    for source, cause in [("def handle(:", "SyntaxError"), ("import os; os._exit(4)", "status 4")]:
+    causes = {"def handle(:": "SyntaxError", "import os; os._exit(4)": "status 4", "async def handle(): 1": "plain def"}
+    for source, cause in causes.items():
         with pytest.raises(ValueError, match=cause):
             load(source)
     with pytest.raises(ValueError, match="NO_SUCH_TOKEN is not set"):

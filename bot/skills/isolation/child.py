@@ -90,6 +90,7 @@ def main(descriptor: str, megabytes: str, path: str, *names: str) -> None:
     wire = Wire(socket.socket(fileno=int(descriptor)), foreign=str)  # as a result's data is written in the bot
     _limit(resource.RLIMIT_AS, int(megabytes) << 20)
     _limit(resource.RLIMIT_CORE, 0)
+    sys.path.append(str(Path(path).parent))  # last, so that a file beside the handler hides no library
     try:
         hooks = import_hooks(Path(path), names)
         signatures = {name: _parameters(hook) for name, hook in hooks.items()}

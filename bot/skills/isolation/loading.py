@@ -2,6 +2,7 @@
 
 import hashlib
 import importlib.util
+import inspect
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -17,4 +18,8 @@ def import_hooks(path: Path, names: Iterable[str]) -> dict[str, Hook]:
     assert spec is not None and spec.loader is not None
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
-    return {name: getattr(module, name) for name in names if hasattr(module, name)}
+    hooks = {name: getattr(module, name) for name in names if hasattr(module, name)}
+    for name, hook in hooks.items():
+        if inspect.iscoroutinefunction(hook) or inspect.isgeneratorfunction(hook):  # a call would run none of it
+            raise TypeError(f"{name} must be a plain def that returns its result. It may use asyncio.run inside")
+    return hooks
