@@ -1,6 +1,7 @@
 """What a company system's HTTP reply means: data, or an error of the right class."""
 
 import json
+import re
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -12,7 +13,9 @@ import httpx2
 from adapters.errors import DeclinedError, OutcomeUnknownError, RemoteError, UnavailableError
 
 _MESSAGE_FIELDS = ("message", "msg", "errmsg", "error_description", "detail", "error", "error.message")
-_USUAL_OK = ("0", "200", "201", "ok", "success")
+_USUAL_OK = re.compile(r"0+|20[0-4]|20000|ok|success(?:ful)?|(?:操作|请求|处理|提交|保存|查询)?成功", re.IGNORECASE)
+_VERDICT_FIELDS = ("success", "ok", "code", "errcode", "error_code", "error")
+_WRAPPERS = ("data", "items", "list", "rows", "records", "result", "results", "content", "value")
 _CODE_OF_STATUS = {
     400: "invalid_arguments",
     404: "not_found",
@@ -52,6 +55,22 @@ def pick(value: Any, path: str) -> Any:
     return value
 
 
+def holds_nothing(found: Any) -> bool:
+    """Whether it is empty, or only the wrapping of an empty search, such as {"total": 0, "items": []}."""
+    if isinstance(found, dict) and found and "id" not in found:
+        return any(key in found and holds_nothing(found[key]) for key in _WRAPPERS)
+    return not found
+
+
+def without_verdict(body: dict[str, Any]) -> dict[str, Any]:
+    """What a successful reply says beyond its success."""
+    return {
+        key: value
+        for key, value in body.items()
+        if key not in _VERDICT_FIELDS + _MESSAGE_FIELDS or not (value is True or _means_ok(value))
+    }
+
+
 def read_reply(system: str, response: httpx2.Response, codes: ErrorCodes) -> Any:
     text, media_type = response.text.strip(), response.headers.get("content-type", "")
     is_page = bool(text) and ("html" in media_type or text.startswith("<"))
@@ -83,10 +102,11 @@ def read_reply(system: str, response: httpx2.Response, codes: ErrorCodes) -> Any
 def _carried_error(system: str, body: dict[str, Any], codes: ErrorCodes, wait: float) -> RemoteError | None:
     said = _said(body, codes)
     if not codes.field:
-        # A bare `code` may be a material's, so it is a verdict only beside a message.
-        verdict = body.get("errcode", body.get("code") if said else None)
+        # A `code` may be a material's, so it is a verdict only beside a message, and never in a record.
+        is_verdict = said and not _means_ok(said) and "id" not in body
+        verdict = body.get("errcode", body.get("code") if is_verdict else None)
         failed = body.get("success") is False or body.get("ok") is False or bool(body.get("error"))
-        failed |= verdict is not None and body.get("success") is not True and str(verdict).lower() not in _USUAL_OK
+        failed |= verdict is not None and body.get("success") is not True and not _means_ok(verdict)
         return _declined(system, "refused", said or str(verdict or "")) if failed else None
     verdict = pick(body, codes.field)
     if verdict is None:
@@ -98,6 +118,10 @@ def _carried_error(system: str, body: dict[str, Any], codes: ErrorCodes, wait: f
         return UnavailableError(f"{system} answered code {verdict}", wait)
     kinds = {"invalid_arguments": codes.repairable, "not_found": codes.not_found, "conflict": codes.conflict}
     return _declined(system, next((kind for kind in kinds if verdict in kinds[kind]), "refused"), said or verdict)
+
+
+def _means_ok(value: Any) -> bool:
+    return bool(_USUAL_OK.fullmatch(str(value).rstrip("。！.!")))
 
 
 def _declined(system: str, code: str, said: str) -> DeclinedError:

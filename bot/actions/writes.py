@@ -19,6 +19,7 @@ from bot.skills import results
 from bot.skills.context import Caller
 from bot.skills.gate import CONFLICT, Gate
 from bot.skills.limits import BusyError
+from bot.skills.manifest import Retry
 from bot.store.database import Row, Store
 from bot.store.tables import actions
 from bot.store.tasks import steps
@@ -26,7 +27,7 @@ from egress.compose import escape
 
 log = structlog.get_logger()
 
-_LONGEST_WAIT_S = 60
+_SHORTEST_WAIT_S, _LONGEST_WAIT_S = 0.1, 60
 _WAITING = "已受理，等待系统恢复。办好后我会告诉你。"
 
 
@@ -143,8 +144,10 @@ class Writes:
 
     def _wait(self, job: Job, action: Row, error: RemoteError, never_left: bool = False) -> None:
         log.warning("write will be retried", action_id=action.id, error=str(error))
-        busy = isinstance(error, BusyError)
-        delay = max(error.retry_after, 0 if busy else min(2 ** min(job.retries, 10), _LONGEST_WAIT_S))
+        busy, skill = isinstance(error, BusyError), self._gate.catalog.pinned(action.skill)
+        retry = skill.manifest.retry if skill else Retry()
+        pause = max(retry.interval, _SHORTEST_WAIT_S) * retry.backoff ** min(job.retries, 10)
+        delay = max(error.retry_after, 0 if busy else min(pause, _LONGEST_WAIT_S))
         with job.retry(min(delay, max(1, action.execute_by - time.time()))) as tx:
             if never_left:
                 self._ledger.move(tx, action, State.RUNNING, State.QUEUED)

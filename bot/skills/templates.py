@@ -1,12 +1,15 @@
 """`{name}` in a skill's YAML. A value is put in once and never read as a template itself."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from bot.sdk import Context
 
-_SLOT = re.compile(r"\{\{\s*([\w.]+)\s*\}\}|\{([\w.]+)\}")
+_NAME = r"(?:args\.)?([\w.]+)"  # a workflow's spelling, {{ args.name }}, means the same
+_SLOT = re.compile(rf"\{{\{{\s*{_NAME}\s*\}}\}}|\{{{_NAME}\}}")
+# The ways of other tools: {{ name | filter }}, { name }, ${name}, /:name and /<name>.
+_LOOKALIKE = re.compile(r"\{\{[^{}]*\}\}|\{ +[\w.]+ +\}|(?:^|(?<=[/=]))(?:\$\{[\w.]+\}|[:$](\w+)|<(\w+)>)")
 
 ABOUT_THE_CALL = {"asker.login", "asker.name", "asker.department", "idempotency_key", "today"}
 
@@ -18,6 +21,26 @@ def names(template: Any) -> set[str]:
             name for item in (template.values() if isinstance(template, dict) else template) for name in names(item)
         }
     return {slot[1] or slot[2] for slot in _SLOT.finditer(template)} if isinstance(template, str) else set()
+
+
+def check(template: Any, parameters: Collection[str], where: str) -> None:
+    """Raises ValueError for a slot that nothing fills, and for what is meant as one and would be sent as it stands."""
+    known = {*parameters, *ABOUT_THE_CALL}
+    match template:
+        case dict():
+            if len(template) == 1 and (name := next(iter(template))) in known and template[name] is None:
+                raise ValueError(f'{where} has a bare {{{name}}}, which YAML reads as a mapping. Write "{{{name}}}"')
+            check(list(template.values()), parameters, where)
+        case list():
+            for item in template:
+                check(item, parameters, where)
+        case str():
+            for found in _LOOKALIKE.finditer(template):
+                bare = found[1] or found[2]
+                if bare in known if bare else not _SLOT.fullmatch(found[0]):
+                    raise ValueError(f"{where} has {found[0]}, which is no slot. Write {{name}}, for a parameter")
+            if unknown := names(template) - known:
+                raise ValueError(f"{where} uses {{{min(unknown)}}}. Add it under parameters, or name one of them")
 
 
 def values_of(ctx: Context, args: Mapping[str, Any]) -> dict[str, Any]:

@@ -117,6 +117,14 @@ def test_an_argument_stays_a_value_wherever_it_is_put(office, desk):
         office.bot.connections["desk"].get("/../private")
 
 
+def test_a_slot_has_three_spellings_and_a_select_that_misses_is_logged(office, desk, capsys):
+    request = {"url": desk.base + "/{id}/{{ id }}/{{ args.id }}/:all/$count", "select": "itmes"}
+    office.add_yaml("find", http=request, parameters={"properties": {"id": TEXT}})
+    desk.replies = [{"items": [1]}]
+    assert office.call("employee", "find", id="7").success and desk.asked[0].target == "/7/7/7/:all/$count"
+    assert "select found nothing" in capsys.readouterr().err
+
+
 def test_a_mistake_in_the_yaml_is_named(office, desk):
     mistakes = {
         "no argument can change": {"url": "http://{args}/x"},
@@ -125,9 +133,14 @@ def test_a_mistake_in_the_yaml_is_named(office, desk):
         "begins with /": {"connection": "desk", "path": "x"},
         "never sent": {"connection": "desk", "path": "/x", "version": {"path": "/x"}},
         "not of type http": {"connection": "sheets", "path": "/x"},
+        'Write "{args}"': {"connection": "desk", "path": "/x", "query": {"q": {"args": None}}},
+        **{
+            f"{spelling}, which is no slot": {"connection": "desk", "path": f"/x/{spelling}"}
+            for spelling in ("${args}", ":args", "<args>", "{{ args | urlencode }}", "{ args }")
+        },
     }
     for number, request in enumerate(mistakes.values()):
-        office.add_yaml(f"s{number}", http=request)
+        office.add_yaml(f"s{number:02}", http=request)
     office.add_yaml("unconnected", http={"connection": "crm", "path": "/x"})
     catalog = office.bot.gate.catalog
     for expected, problem in zip(mistakes, catalog.broken.values(), strict=True):
@@ -239,6 +252,8 @@ def reply(status, body, headers=None):
         (200, {"success": False, "message": "余额不足"}, None, DeclinedError, "needs_person", "余额不足"),
         (200, {"errcode": 7}, None, DeclinedError, "needs_person", "7"),
         (200, {"code": 500, "msg": "出错"}, None, DeclinedError, "needs_person", "出错"),
+        (200, {"code": 1, "msg": "保存不成功"}, None, DeclinedError, "needs_person", "不成功"),
+        (200, {"code": 1, "msg": "部分成功"}, None, DeclinedError, "needs_person", "部分"),
         (200, {"head": {"code": 5}}, CODES, UnavailableError, "retryable", "连不上"),
         (200, {"head": {"code": 4, "text": "缺仓库"}}, CODES, DeclinedError, "repairable", "缺仓库"),
         (200, {"head": {"code": "44"}}, CODES, DeclinedError, "repairable", "没有找到"),
@@ -256,7 +271,11 @@ def test_an_error_is_classed_however_it_is_dressed(status, body, codes, kind, re
 
 
 @pytest.mark.parametrize(
-    "body", [{"code": "M001", "name": "螺栓"}, {"code": 200, "msg": "好"}, {"error": None}, [1], "好"]
+    "body",
+    [
+        *({"code": "M001", "name": "螺栓"}, {"id": 42, "code": "T-42", "detail": "卡纸"}, {"error": None}, [1], "好"),
+        *({"code": 200, "msg": "好"}, {"code": "0000", "msg": "已受理"}, {"code": 1, "msg": "操作成功！"}),
+    ],
 )
 def test_data_is_not_mistaken_for_an_error(body):
     assert read_reply("ERP", reply(200, body), ErrorCodes()) == body

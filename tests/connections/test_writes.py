@@ -92,6 +92,27 @@ def test_only_a_key_allows_a_resend_and_a_lookup_only_finds(office, desk):
     assert outcome("先查", [], lost, []) == ("unknown", "GPG")
 
 
+def test_a_write_is_resent_at_its_skills_pace(office, desk):
+    declared = {"http": CLOSE | {"idempotency": "header"}, "retry": {"interval": 30}}
+    office.add_yaml("close", effect="write", parameters=NUMBER, examples=["关闭工单<id=1>"], **declared)
+    employee, desk.replies = office.person("employee"), [("", 500)]
+    employee.clicks(employee.says("关闭工单1").card, "确认")
+    office.later(10)
+    assert states(office) == ["running"]
+    office.later(21)
+    assert states(office) == ["done"]
+
+
+def test_an_empty_search_is_not_taken_for_the_write_having_happened(office, desk):
+    request = CLOSE | {"existing": {"path": "/closed", "query": {"id": "{id}"}}}
+    office.add_yaml("close", effect="write", parameters=NUMBER, examples=["关闭工单<id=1>"], http=request)
+    employee = office.person("employee")
+    for number, nothing in enumerate([{"items": [], "total": 0}, {"code": 0, "data": {"list": None}}], start=1):
+        desk.replies = [nothing, {"success": True, "code": 0, "msg": "ok", "单号": "T-1"}]
+        outcome = employee.clicks(employee.says(f"关闭工单{number}").card, "确认").text
+        assert len(desk.sent("POST")) == number and outcome.endswith("已完成。\n\n• 单号：T-1")
+
+
 def test_a_write_may_forbid_waiting_and_keeps_its_rate_by_waiting(office, desk):
     declared = {"effect": "write", "parameters": NUMBER, "examples": ["关闭<id=1>"], "fallback": "never"}
     office.add_yaml("close", http=CLOSE, rate={"calls": 2, "seconds": 200}, **declared)

@@ -76,9 +76,7 @@ class HttpSkill(Strict):
 
     def check_against(self, manifest: Manifest) -> None:
         request = self.http
-        known = {*manifest.properties, *templates.ABOUT_THE_CALL, *(["version"] if request.version else [])}
-        if unknown := templates.names(request.model_dump()) - known:
-            raise ValueError(f"http uses {{{min(unknown)}}}. Add it under parameters")
+        templates.check(request.model_dump(), [*manifest.properties, *(["version"] if request.version else [])], "http")
         if manifest.effect == "read" and request.method not in ("GET", "POST"):
             raise ValueError(f"{request.method} changes things, so the effect must be write")
         if request.version and "version" not in templates.names([request.query, request.body, request.headers]):
@@ -96,5 +94,4 @@ class EmitSkill(Strict):
     def check_against(self, manifest: Manifest) -> None:
         if manifest.effect != "write":
             raise ValueError("emit sends something out, so the effect must be write")
-        if unknown := templates.names(self.emit.event) - {*manifest.properties, *templates.ABOUT_THE_CALL}:
-            raise ValueError(f"emit uses {{{min(unknown)}}}. Add it under parameters")
+        templates.check(self.emit.event, manifest.properties, "emit")

@@ -4,8 +4,10 @@ import json
 from typing import Any
 from urllib.parse import quote
 
+import structlog
+
 from adapters.connections.http import HttpConnection
-from adapters.connections.replies import pick
+from adapters.connections.replies import holds_nothing, pick, without_verdict
 from adapters.errors import DeclinedError, OutcomeUnknownError, UnavailableError
 from bot.sdk import Context, Preview, Result, SkillError, escape
 from bot.skills import showing, templates
@@ -13,6 +15,8 @@ from bot.skills.hooks import Hook
 from bot.skills.http.definition import Event, HttpSkill, Lookup, Pages
 from bot.skills.manifest import Manifest
 from bot.skills.results import card_fields
+
+log = structlog.get_logger()
 
 _MOST_ROWS = 5000
 
@@ -51,7 +55,7 @@ class HttpHooks:
         values = templates.values_of(ctx, args)
         if self._request.pages:
             return self._read_pages(self._request.pages, values)
-        return self._shown(values, pick(self._connection.send(**self._parts(values)), self._request.select))
+        return self._shown(values, self._selected(self._connection.send(**self._parts(values)), self._request.select))
 
     def preview(self, ctx: Context, **args: Any) -> Preview:
         """What the system reports now goes on the card, and must still hold at the write."""
@@ -85,8 +89,8 @@ class HttpHooks:
 
     def lookup(self, ctx: Context, **args: Any) -> Result | None:
         values = templates.values_of(ctx, args)
-        found = self._look_up(self._request.existing, values) if self._request.existing else None
-        return self._outcome(values, found[0] if isinstance(found, list) else found) if found else None
+        found: Any = self._look_up(self._request.existing, values) if self._request.existing else None
+        return None if holds_nothing(found) else self._outcome(values, found[0] if isinstance(found, list) else found)
 
     def describe(self, ctx: Context, **args: Any) -> str:
         """The request that a press would send, without its credentials."""
@@ -129,11 +133,20 @@ class HttpHooks:
         headers = {name: text for name, text in self._request.headers.items() if "version" not in templates.names(text)}
         path, query = self._path(lookup.path, values), templates.filled(lookup.query, values)
         try:
-            return pick(self._connection.send("GET", path, query, headers=_filled(headers, values)), lookup.select)
+            reply = self._connection.send("GET", path, query, headers=_filled(headers, values))
         except DeclinedError as error:
             if error.code != "not_found":
                 raise
             return None
+        return self._selected(reply, lookup.select)
+
+    def _selected(self, reply: Any, select: str) -> Any:
+        """Some systems leave an empty list out, so finding nothing is no error. It may be a slip all the same."""
+        found = pick(reply, select)
+        if found is None and not holds_nothing(reply):
+            has = list(reply)[:20] if isinstance(reply, dict) else type(reply).__name__
+            log.warning("select found nothing in the reply", skill=self._manifest.name, select=select, reply_has=has)
+        return found
 
     def _read_pages(self, pages: Pages, values: Values) -> Result:
         rows: list[Any] = []
@@ -141,7 +154,8 @@ class HttpHooks:
         previous, note = None, ""
         for _ in range(pages.limit):
             reply = self._connection.send(**self._parts(values, {} if position is None else {pages.param: position}))
-            found, total = pick(reply, self._request.select) or [], pick(reply, pages.total) if pages.total else None
+            found = self._selected(reply, self._request.select) or []
+            total = pick(reply, pages.total) if pages.total else None
             if not isinstance(found, list):
                 raise TypeError(f"http: select: {self._request.select!r} is not a list in the reply")
             if found == previous:  # the system ignores the page
@@ -165,8 +179,12 @@ class HttpHooks:
         )
 
     def _outcome(self, values: Values, found: Any) -> Result:
-        result = showing.one(self._show, values, found if isinstance(found, dict) else {})
-        return result if self._show.heading else Result(f"已完成。\n{result.message}".strip(), result.data)
+        record = found if isinstance(found, dict) else {}
+        result = showing.one(self._show, values, record)
+        if self._show.heading:
+            return result
+        details = result if self._show.columns else showing.one(self._show, values, without_verdict(record))
+        return Result(f"已完成。\n{details.message}".strip(), result.data)
 
 
 def _as_text(value: Any) -> str:
