@@ -33,7 +33,7 @@ DINGTALK = Dialect(limit=7000, line_break="  \n  ", italic=True)
 
 # Neither platform documents an escape, so syntax inside text becomes its full-width twin.
 _ACTIVE = re.compile(
-    r"<(?=[A-Za-z/!?]|[!-;=?-~]{0,64}@)|(?<=\])[(:]|(?<=\*)\*|\*(?=\*)|`|~(?=~)|&(?=#?\w{1,8};)"
+    r"<(?=[A-Za-z/!?]|[!-;=?-~]{0,64}@)|(?<=\])[(:]|(?<=\*)\*|\*(?=\*)|`|~(?=~)|(?<=~)~|&(?=#?\w{1,8};)"
     r"|(?:(?<=dtmd)|(?<=dingtalk)|(?<=wxwork)|(?<=javascript)):",
     re.IGNORECASE,
 )

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from egress.document import Code
 
-_THOUGHT = re.compile(r"(?<!\\)<think>.*?(?:</think>|\Z)", re.DOTALL)
-_THOUGHT_WITHOUT_OPENING = re.compile(r"\A.*(?<!\\)</think>", re.DOTALL)
+# In a table's row, in code or after a backslash, the tag is only being spoken of.
+_THINKING = re.compile(
+    r"^ *+\|.*\| *+\r?$|`[^`\n]*+`|\\<|(?P<thought><think>(?s:.*?)(?:</think>|\Z))|(?P<closing></think>)", re.MULTILINE
+)
 # Controls, marks that hide or reorder text, and what UTF-8 or XML cannot hold.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x1f\x7f-\x84\x86-\x9f\u200b\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
@@ -35,7 +37,17 @@ class Cells:
 
 def without_reasoning(text: str) -> str:
     """Drops `<think>` blocks, also when a server lost the opening or the closing tag."""
-    return _THOUGHT_WITHOUT_OPENING.sub("", _THOUGHT.sub("", text))
+    kept: list[str] = []
+    start = 0
+    for found in _THINKING.finditer(text):
+        if found["thought"]:
+            kept.append(text[start : found.start()])
+        elif found["closing"]:
+            kept = []
+        else:
+            continue
+        start = found.end()
+    return "".join(kept) + text[start:]
 
 
 def printable(text: str) -> str:
@@ -97,6 +109,7 @@ def _prose(lines: list[str]) -> Iterator[str]:
     """Python-Markdown wants blank lines around lists, and four spaces for each level of one."""
     out: list[str] = []
     levels: list[tuple[int, bool]] = []  # each open list's indent, and whether it is numbered
+    typed = shown = 0  # the last outermost item's number, and the one that the parser will give it
     for line in lines:
         if levels and not line.strip():  # the parser reads a list best without blank lines
             continue
@@ -110,7 +123,14 @@ def _prose(lines: list[str]) -> Iterator[str]:
             closed = None
             while levels and levels[-1][0] >= indent - 1:
                 closed = levels.pop()
-            if not levels and (closed is None or closed[1] != numbered):
+            opens = closed is None or closed[1] != numbered
+            if not levels and numbered:
+                number = int(item[2][:-1])
+                if not opens and number not in (typed, shown + 1):  # 2 and 5 of a longer list must not become 2 and 3
+                    yield "\n".join(out)
+                    out, opens = [], True
+                typed, shown = number, number if opens else shown + 1
+            if not levels and opens:
                 out.append("")
             levels.append((indent, numbered))
             marker = item[2].replace(")", ".")

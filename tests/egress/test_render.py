@@ -35,6 +35,10 @@ def test_a_table_is_native_where_it_can_be_and_otherwise_a_list_for_a_phone():
         ("#1 仓库\n## 学 C#\n上文\n---", "#1 仓库\n\n## 学 C#\n\n上文\n\n————————"),
         ("<think>想想</think>好", "好"),
         ("好<think>想到一半", "好"),
+        ("想了想</think>好", "好"),
+        ("`<think>` 和 `</think>` 是标签", "`＜think>` 和 `＜/think>` 是标签"),
+        ("|名|\n|-|\n|<think>|\n|乙|", "**名：＜think>**\n\n**名：乙**"),
+        ("2. 甲\n5. 乙\n6. 丙\n1. 丁", "2. 甲\n\n5. 乙\n6. 丙\n\n1. 丁"),
         ("```sql\nSELECT *\n  FROM t", "SELECT *\n  FROM t"),
         (
             "|名|值|\n|-|\n|甲|1|多出的|\n|乙|上<br>下|\n|丙|`a|b`|",
