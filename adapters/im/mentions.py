@@ -3,11 +3,14 @@
 import re
 from collections.abc import Sequence
 
+MENTION_END = "\u2005"
+
 _LONGEST = 10_000  # a longer message is refused anyway
 _AT = r"(?<![A-Za-z0-9._%+-])@"  # not the one in a mail address
 # Some clients end a mention with U+2005. Otherwise a name is one word, and any further words that look like a name's.
 _NAME = (
-    r"[^@\n\u2005]{1,32}(?=\u2005)|[A-Za-z][\w.-]*(?: (?:[A-Z][a-z]+|AI|bot|小?助[手理]|机器人)(?!\S))*|[^\s@，,：:]+"
+    rf"[^@\n{MENTION_END}]{{1,32}}(?={MENTION_END})"
+    r"|(?:[A-Za-z][\w.-]*(?: (?:[A-Z][a-z]+|AI)(?!\S))*|[^\s@，,：:]+)(?: (?:[Bb]ot|小?助[手理]|机器人)(?!\S))*"
 )
 _LEADING = re.compile(rf"@(?:{_NAME})[\s，,：:]*")
 _TRAILING = re.compile(r"@[^@\n]{1,32}$")

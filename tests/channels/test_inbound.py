@@ -25,6 +25,7 @@ from tests.standins.model import says
         ("@Ops Bot weekly numbers", "weekly numbers"),
         ("@Bot ERP 库存", "ERP 库存"),
         ("@OA 小助手 我的待办", "我的待办"),
+        ("@运营 小助手 我的待办", "我的待办"),
         ("@行政 小 王\u2005我的待办", "我的待办"),
         ("我的待办 @Ops Bot", "我的待办"),
         ("@张三 @小办 我的待办", "我的待办"),
@@ -58,6 +59,14 @@ def test_a_mention_that_cannot_be_the_bots_is_kept_as_a_name():
 def test_each_shape_of_a_dingtalk_quote(quoted):
     body = DingTalk().quoting("employee", "到哪了", quoted)["content"].encode()
     assert message_event(body, "dingtalk", CORP_ID, "").quote == "报销单"
+
+
+@pytest.mark.parametrize("texts", [["@运营机器人", "我的待办"], ["我的待办", "@运营机器人"]])
+def test_a_mention_in_dingtalk_rich_text_does_not_run_into_the_question(texts):
+    body = {"msgId": "1", "conversationType": "2", "atUsers": [{"dingtalkId": "bot"}], "msgtype": "richText"}
+    body["content"] = {"richText": [{"text": text} for text in texts]}
+    event = message_event(json.dumps(body).encode(), "dingtalk", CORP_ID, "")
+    assert without_mentions(event.text, ["小办"], True, event.names_bot) == "我的待办"
 
 
 def test_a_dingtalk_quote_with_no_content_is_no_quote():

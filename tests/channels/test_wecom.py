@@ -91,6 +91,10 @@ def test_what_is_no_question_gets_a_short_reply(office, text, fields, expected):
     assert expected in office.person("employee").says(text, **fields).text
 
 
+def test_a_pasted_control_character_does_not_cost_the_message(office):
+    assert "条待办" in office.person("employee").says("\x08我的\x0b待办\uffff").text
+
+
 def test_the_token_is_shared_through_redis_and_renewed_when_revoked(office, redis_url):
     office.set(REDIS_URL=redis_url)
     office.person("employee").says("帮助")

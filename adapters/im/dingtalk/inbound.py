@@ -3,6 +3,7 @@
 import base64
 import hmac
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -13,10 +14,12 @@ from pydantic.alias_generators import to_camel
 
 from adapters.http import lies_under
 from adapters.im.base import BadCallbackError, Chat, Event, Route
+from adapters.im.mentions import MENTION_END
 
 log = structlog.get_logger()
 
 _OVER_QUOTA = "20001"
+_MENTION = re.compile(r"@\S{1,32}")  # a part of its own, with nothing to divide it from the next
 _WORDS = ("text", "content", "value", "recognition", "fileName")
 
 
@@ -41,6 +44,7 @@ class _Message(_Payload):
     msgtype: str = ""
     text: Any = None
     content: Any = None
+    at_users: list[Any] | None = None
     error_code: str | None = None
 
 
@@ -83,6 +87,7 @@ def message_event(body: bytes, channel: str, corp_id: str, webhook_base: str) ->
         from_outsider=not user and message.sender_corp_id != corp_id,
         route=route,
         quote=_quote(message),
+        names_bot=message.msgtype == "richText" and len(message.at_users or []) == 1,  # plain text comes without it
     )
     if message.error_code == _OVER_QUOTA:
         log.error("DingTalk withholds what people write: the organisation's messages for this month are used up")
@@ -119,7 +124,8 @@ def _text(message: _Message) -> str | None:
         case "audio", _, {"recognition": str(text)}:
             return text
         case "richText", _, {"richText": list(parts)}:
-            return "".join(str(part.get("text", "")) for part in parts if isinstance(part, dict)) or None
+            texts = (str(part.get("text") or "") for part in parts if isinstance(part, dict))
+            return "".join(text + MENTION_END if _MENTION.fullmatch(text) else text for text in texts) or None
     return None
 
 

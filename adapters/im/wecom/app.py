@@ -1,5 +1,6 @@
 """The WeCom self-built app: DMs and card presses in, messages and cards out."""
 
+import re
 import time
 from typing import Any
 from xml.etree.ElementTree import ParseError
@@ -16,6 +17,8 @@ from adapters.im.wecom.api import RESPONSE_CODE_SPENT, TASK_ID_TAKEN, WeComApi, 
 from adapters.im.wecom.envelope import AesKey, Envelope
 from adapters.settings import BaseUrl, Variables
 from egress.files import File
+
+_NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")  # which people paste all the same
 
 
 class WeComSettings(Variables):
@@ -123,7 +126,8 @@ class WeComApp(Channel):
 
 
 def _fields(xml: bytes) -> dict[str, str]:
+    legal = _NOT_XML.sub(b"", xml)
     try:
-        return {child.tag: child.text or "" for child in ElementTree.fromstring(xml, forbid_dtd=True)}
+        return {child.tag: child.text or "" for child in ElementTree.fromstring(legal, forbid_dtd=True)}
     except (ParseError, ValueError, LookupError):  # defusedxml's refusals are ValueErrors
         raise BadCallbackError("not plain XML") from None
