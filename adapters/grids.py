@@ -23,6 +23,9 @@ _MOST_CELLS = 3_000_000  # empty ones too: a few bytes of a workbook can stand f
 _SEPARATORS = "\t;,|，"
 _SAMPLED_ROWS = 50
 _NOT_A_TABLE = re.compile(r"\s*(?:<[!?A-Za-z]|%PDF)|[^\x00]{0,999}\x00")
+_MARKDOWN_LINE = re.compile(
+    r"^ *+(?:```\w*+|(?=[ :-]*+\|)(?=[ |:]*+--)[ |:-]++) *+(?=\r?$)", re.MULTILINE
+)  # from a chat
 _KEPT_AS_TEXT = re.compile(r"""="([^"]*)"|['`]([\d=+@-].*)""", re.DOTALL)  # exporters' ways to stop Excel converting
 _UNCALCULATED = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
@@ -73,6 +76,7 @@ def _csv(content: bytes) -> list[Line]:
             "it is neither a workbook nor CSV in UTF-8, GBK or UTF-16; save it as xlsx or CSV",
             "这不是 Excel 工作簿，也不是 UTF-8、GBK 或 UTF-16 编码的 CSV，请用 Excel 另存为 xlsx 或 CSV",
         )
+    text = _MARKDOWN_LINE.sub("", text)  # the line stays, empty, so that later ones keep their numbers
     if declared := re.match(r"sep=([^\r\n\"])(?=[\r\n])", text):
         return _kept(_split(text[declared.end() :], declared[1]))
     return _kept(_split(text, max(_SEPARATORS, key=lambda separator: _fit(text, separator))))

@@ -13,6 +13,8 @@ from adapters.grids import Grid, Line, TableError, check_size, read_grid
 _HEADER_WITHIN = 30  # rows
 _LABELLED = re.compile(r"[^\d:：]{1,12}(?:：|:(?!//)).*|#\s.*", re.DOTALL)  # 制表人：张三
 _TOTAL = re.compile(r"(?:[合总]\s*计|总\s*和|(?:grand )?totals?)\s*[:：]?", re.IGNORECASE)
+_MEASURE = r"(?i:[千万亿]?[美欧]?元|[个件台套箱张只人次天吨米克升年月日%％㎡]|小时|千克|公斤|kg|pcs|cny|rmb|usd)"
+_UNIT = re.compile(rf"(?:单位[:：] *)?(?:[(（][^()（）]{{1,12}}[)）]|{_MEASURE}(?:/{_MEASURE})*)")
 _SUBTOTAL = re.compile(r".{0,20}小\s*计[:：]?")
 
 
@@ -54,6 +56,8 @@ def read_table(content: bytes, sheet: str = "") -> Table:
     header = [row for _, row in grid.lines[first:after]]
     headings = _headings(header)
     body, below = _without_footer([line for line in grid.lines[after:] if line[1] not in header], headings)
+    units = _units(headings, [row for _, row in body[:_HEADER_WITHIN]])
+    body = body[1:] if units else body
     if header and not grid.sheet:
         _check_widths(body, max(map(len, header)))
 
@@ -65,7 +69,7 @@ def read_table(content: bytes, sheet: str = "") -> Table:
             columns[name] = cells.read_column(heading, texts)
             doubts += _first_doubt(name, body, columns[name])
     rows = [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
-    captions = [" ".join(filter(None, row)) for _, row in [*grid.lines[:first], *below]]
+    captions = [" ".join(filter(None, row)) for _, row in [*grid.lines[:first], *below]] + ([units] if units else [])
     return Table(list(columns), rows, captions, doubts, grid.sheet, grid.sheets)
 
 
@@ -127,6 +131,16 @@ def _headings(header: list[list[str]]) -> list[str]:
         group = upper or (group if lower else "")
         headings.append(" ".join(f"{group} {lower}".split()))
     return headings
+
+
+def _units(headings: list[str], rows: list[list[str]]) -> str:
+    """The first row as a caption, if all that it does is name the units of the figures below it."""
+    first, *below = rows or [[]]
+    pairs = enumerate(zip(headings, first, strict=False))
+    named = {at: f"{heading} {cell}" for at, (heading, cell) in pairs if cell.strip("-—/") and cell != "单位"}
+    over_figures = any(named.keys() & _figures(row) for row in below)
+    are_units = over_figures and all(_UNIT.fullmatch(first[at]) for at in named) and not _figures(first)
+    return "单位：" + "，".join(named.values()) if are_units else ""
 
 
 def _without_footer(lines: list[Line], headings: list[str]) -> tuple[list[Line], list[Line]]:

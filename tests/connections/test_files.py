@@ -46,12 +46,21 @@ def unzipping_to(size):
         CLEAN.replace(",", "\t"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace("1200.5", '"￥1,200.50"'),
+        CLEAN.replace("\n", "\n,,,万元\n", 1),
+        CLEAN.replace("\n", "\n单位,-,（年/月/日）,（元）\n", 1),
+        f"```csv\r\n{CLEAN}```\n",
+        "".join(f"| {line.replace(',', ' | ')} |\n" for line in CLEAN.replace("\n", "\n---,:--,---,--:\n", 1).split()),
     ],
-    ids=["clean", "as typed", "tabs", "declared separator", "currency"],
+    ids=["clean", "as typed", "tabs", "declared separator", "currency", "a unit", "units", "fenced", "markdown"],
 )
 def test_a_csv_reads_the_same_however_it_was_saved(text, encoding):
     found = read_table(text.encode(encoding))
     assert found.rows == ROWS and found.doubts == []
+
+
+def test_units_are_kept_as_a_caption_and_a_row_that_only_lacks_figures_is_data():
+    assert read_table("物料,金额\n,万元\n螺栓,3\n".encode()).captions == ["单位：金额 万元"]
+    assert len(read_table("物料,金额\n垫片,（待定）\n螺栓,3\n".encode()).rows) == 2
 
 
 def test_what_exporters_make_of_dates_and_figures_is_understood():
