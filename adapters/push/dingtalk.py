@@ -1,8 +1,5 @@
 """A DingTalk group's custom robot (自定义机器人). It takes no files."""
 
-import base64
-import hmac
-import re
 import time
 from typing import Any
 
@@ -10,14 +7,12 @@ import httpx2
 
 from adapters.errors import OutcomeUnknownError, UnavailableError
 from adapters.im.base import Chat, Route
-from adapters.im.dingtalk.api import DingTalkError, checked
+from adapters.im.dingtalk.api import DingTalkError, checked, markdown_message, sign
 from adapters.push.base import MESSAGE_ID, HttpTarget
 
 _TOO_FAST = (130101, 410100)
 _BLOCKED_S = 600
 _GUARD_REFUSED = 310000
-_MARKUP = re.compile(r"\]\([^)]*\)|[#*>\[]")
-_LONGEST_TITLE = 30
 
 
 class DingTalkWebhook(HttpTarget):
@@ -30,9 +25,8 @@ class DingTalkWebhook(HttpTarget):
         self._keyword = keyword
 
     def send_text(self, chat: Chat, text: str, route: Route) -> None:
-        title = _MARKUP.sub("", text.partition("\n")[0]).strip()[:_LONGEST_TITLE] or "小办"
         text += "" if self._keyword in text else f"\n\n{self._keyword}"
-        body: dict[str, Any] = {"msgtype": "markdown", "markdown": {"title": title, "text": text}}
+        body: dict[str, Any] = {"msgtype": "markdown", "markdown": markdown_message(text)}
         if MESSAGE_ID in route:
             body["msgUuid"] = route[MESSAGE_ID]  # DingTalk shows a repeat only once
         reply = self._http.json("POST", self._signed_url(), json=body)
@@ -49,6 +43,5 @@ class DingTalkWebhook(HttpTarget):
         if not self._secret:
             return self._url
         timestamp = int(time.time() * 1000)
-        digest = hmac.digest(self._secret.encode(), f"{timestamp}\n{self._secret}".encode(), "sha256")
-        signature = {"timestamp": str(timestamp), "sign": base64.b64encode(digest).decode()}
+        signature = {"timestamp": str(timestamp), "sign": sign(self._secret, f"{timestamp}\n{self._secret}")}
         return str(httpx2.URL(self._url).copy_merge_params(signature))

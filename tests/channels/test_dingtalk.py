@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from adapters.im.dingtalk.inbound import sign
+from adapters.im.dingtalk.api import sign
 from bot.store.tables import inbox, outbox, signatures
 from tests.standins.dingtalk import DingTalk
 

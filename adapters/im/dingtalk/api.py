@@ -1,5 +1,8 @@
 """DingTalk's two HTTP APIs: `/v1.0` with string codes, and webhooks with a numeric `errcode`."""
 
+import base64
+import hmac
+import re
 from typing import Any
 
 from adapters.cache import Cache
@@ -36,6 +39,16 @@ class DingTalkError(RefusedError):
     def __init__(self, code: str, detail: str) -> None:
         super().__init__(f"DingTalk error {code}: {detail}")
         self.code = code
+
+
+def sign(secret: str, message: str) -> str:
+    return base64.b64encode(hmac.digest(secret.encode(), message.encode(), "sha256")).decode()
+
+
+def markdown_message(text: str) -> dict[str, str]:
+    """Its title is what the chat list shows: the first words, without marks."""
+    title = re.sub(r"\]\([^)]*\)|[*#>\[]", "", text.partition("\n")[0]).strip()[:30]
+    return {"title": title or "小办", "text": text}
 
 
 def checked(reply: dict[str, Any]) -> dict[str, Any]:

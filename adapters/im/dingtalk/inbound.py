@@ -1,7 +1,5 @@
 """DingTalk's robot messages and card presses, as events."""
 
-import base64
-import hmac
 import json
 import re
 from collections.abc import Iterator
@@ -21,10 +19,6 @@ log = structlog.get_logger()
 _OVER_QUOTA = "20001"
 _MENTION = re.compile(r"@\S{1,32}")  # a part of its own, with nothing to divide it from the next
 _WORDS = ("text", "content", "value", "recognition", "fileName")
-
-
-def sign(secret: str, message: str) -> str:
-    return base64.b64encode(hmac.digest(secret.encode(), message.encode(), "sha256")).decode()
 
 
 class _Payload(BaseModel):

@@ -3,7 +3,6 @@
 import hashlib
 import hmac
 import json
-import re
 import time
 from pathlib import PurePath
 from typing import Any, Literal
@@ -27,7 +26,7 @@ from adapters.im.base import (
     check_fresh,
 )
 from adapters.im.dingtalk import cards, inbound
-from adapters.im.dingtalk.api import DingTalkApi
+from adapters.im.dingtalk.api import DingTalkApi, markdown_message, sign
 from adapters.im.dingtalk.streaming import SEE_BELOW, StreamingCards
 from adapters.im.downloads import download
 from adapters.settings import BaseUrl, Variables
@@ -86,7 +85,7 @@ class DingTalkRobot(Channel):
         return event
 
     def _verify(self, signature: str, timestamp: str, signed: str) -> LooseSignature:
-        if not hmac.compare_digest(signature.encode(), inbound.sign(self._secret, signed).encode()):
+        if not hmac.compare_digest(signature.encode(), sign(self._secret, signed).encode()):
             raise BadCallbackError("wrong signature: check the Client Secret", 403)
         per_second = 1000 if len(timestamp) > 10 else 1  # the unit of a card's timestamp is not documented
         return LooseSignature(signature, check_fresh(timestamp, time.time(), self._window, per_second))
@@ -100,7 +99,7 @@ class DingTalkRobot(Channel):
             self._streaming.show(chat, route["card"], line)
 
     def send_text(self, chat: Chat, text: str, route: Route) -> None:
-        content = {"title": _preview(text), "text": text}
+        content = markdown_message(text)
         if not self._finish_streaming(route, text) and not self._reply(route, "markdown", content):
             self._push(chat, "sampleMarkdown", content)
 
@@ -180,8 +179,3 @@ class DingTalkRobot(Channel):
             self._api.call("POST", "card/callbacks/register", {**route, "forceUpdate": True})
             self._press_route_key = key
         return {"callbackType": "HTTP", "callbackRouteKey": self._press_route_key}
-
-
-def _preview(text: str) -> str:
-    """What the chat list shows: the first words, without marks."""
-    return re.sub(r"\]\([^)]*\)|[*#>\[]", "", text.partition("\n")[0]).strip()[:30] or "小办"
