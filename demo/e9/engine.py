@@ -59,7 +59,7 @@ class Site:
         ids = (row["fieldid"] for row in self.rights[node] if row["ismandatory"] == "1")
         required = filter(None, map(self.fields.get, ids))
         empty = (each for each in required if not each["viewtype"] and values.get(each["fieldname"]) in (None, ""))
-        return [self.labels.get(each["fieldlabel"], each["fieldname"]) for each in empty]
+        return [self.labels.get(each["fieldlabel"]) or each["fieldname"] for each in empty]
 
 
 @dataclass

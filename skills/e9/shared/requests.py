@@ -18,7 +18,6 @@ KIND = "request"
 _VISIBLE = """
 FROM workflow_currentoperator o
 JOIN workflow_requestbase r ON r.requestid = o.requestid
-JOIN workflow_base w ON w.id = r.workflowid
 WHERE o.userid = :me AND o.usertype = 0 AND o.islasttimes = 1 AND COALESCE(r.deleted, 0) = 0
   AND r.workflowid NOT IN :closed
 """
@@ -30,7 +29,7 @@ SELECT r.requestid, r.requestname, r.requestmark, r.requestlevel, r.createdate, 
        o.operatetime
 FROM workflow_currentoperator o
 JOIN workflow_requestbase r ON r.requestid = o.requestid
-JOIN workflow_base w ON w.id = r.workflowid
+LEFT JOIN workflow_base w ON w.id = r.workflowid
 LEFT JOIN workflow_nodebase n ON n.id = r.currentnodeid
 LEFT JOIN hrmresource h ON h.id = r.creater AND r.creatertype = 0
 LEFT JOIN hrmresourcemanager a ON a.id = r.creater AND r.creatertype = 0
@@ -48,12 +47,14 @@ GROUP BY SUBSTRING({day}, 1, 7) ORDER BY SUBSTRING({day}, 1, 7) DESC
 
 # The tests by which E9 builds its lists.
 _RUNNING = "COALESCE(r.currentstatus, -1) = -1"
-LISTED = f"w.isvalid IN ('1', '3') AND ({_RUNNING} OR (r.currentstatus = 0 AND r.creater = :me))"
+_IN_USE = "r.workflowid IN (SELECT w.id FROM workflow_base w WHERE w.isvalid IN ('1', '3'))"
+# Under an OR the subquery is read once, where a join would look it up for each row of a long history.
+LISTED = f"({_RUNNING} AND {_IN_USE} OR r.currentstatus = 0 AND r.creater = :me AND {_IN_USE})"
 _AWAITS_DECISION = "(o.isremark = '0' AND COALESCE(o.takisremark, 0) = 0 OR o.isremark IN ('5', '7'))"
 TODO = f"{LISTED} AND ({_AWAITS_DECISION} OR o.isremark IN ('1', '8', '9', '11'))"
 DONE = f"{LISTED} AND (o.isremark IN ('2', '4') OR o.isremark = '0' AND o.takisremark = -2)"
 STARTED_BY_ME = "r.creater = :me AND r.creatertype = 0"
-UNDER_WAY = f"{LISTED} AND {_RUNNING} AND r.currentnodetype IN ('1', '2')"
+UNDER_WAY = f"{_IN_USE} AND {_RUNNING} AND r.currentnodetype IN ('1', '2')"
 APPROVABLE = f"{UNDER_WAY} AND {_AWAITS_DECISION}"
 
 # `state` says the same of a row.
@@ -79,7 +80,8 @@ WHERE o.requestid IN :requests AND o.usertype = 0
 ORDER BY o.receivedate, o.receivetime, o.id
 """
 _HAS_WORD = """(
-r.requestname LIKE :word{index} ESCAPE '!' OR w.workflowname LIKE :name{index} ESCAPE '!'
+r.requestname LIKE :word{index} ESCAPE '!'
+OR r.workflowid IN (SELECT w.id FROM workflow_base w WHERE w.workflowname LIKE :name{index} ESCAPE '!')
 OR r.creatertype = 0 AND r.creater IN (SELECT h.id FROM hrmresource h WHERE h.lastname LIKE :word{index} ESCAPE '!')
 )"""
 _MOST_WORDS = 6
