@@ -13,6 +13,7 @@ Draft = dict[str, Any]
 _MOST_RECIPIENTS = 20
 _MOST_BYTES = 2 * 2**20  # of attachments, which wait in the action's row
 _LONGEST_BODY = 6000  # the card must show all of it
+_AND = re.compile(r"(?<=\w)和(?=[a-z我])|(?<=[a-z我])和|(?<=\w\w)和(?=\w\w)")  # not the one in 李和平
 
 
 def preview(ctx: Context, draft: Draft | None = None, **given: Any) -> Preview:
@@ -70,7 +71,7 @@ def _frozen(file: File, extent: str = "") -> Draft:
 
 
 def _recipients(ctx: Context, words: str) -> list[str]:
-    names = re.findall(r"[^、,，;；\s]+", re.sub(r"(?<=[\w])和(?=[a-z我])|(?<=[a-z我])和", "、", words))
+    names = re.findall(r"[^、,，;；\s]+", _AND.sub("、", words))
     if not 0 < len(names) <= _MOST_RECIPIENTS:
         raise SkillError(f"收件人要有 1 到 {_MOST_RECIPIENTS} 个。", "invalid_arguments")
     return list(dict.fromkeys(name if "@" in name else address_of(ctx, name) for name in names))
