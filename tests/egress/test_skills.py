@@ -129,7 +129,7 @@ def test_mail_goes_only_to_the_listed_domains_also_at_the_press(office, mailbox)
         "a@example.com\nb@c.cn",
     ):
         assert after(office, SALES, "send_mail", to=to).error_code == "forbidden"
-    assert "“李和平”" in after(office, SALES, "send_mail", to="陈静和李和平").message
+    assert "“李和平”" in after(office, SALES, "send_mail", to="李和平和陈静").message
     assert after(office, SALES, "send_mail", to="查无此人").error_code == "not_found"
     assert after(office, SALES, "send_mail", to="a@example.com", draft={}).error_code == "invalid_arguments"
 
