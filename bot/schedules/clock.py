@@ -92,6 +92,7 @@ class Clock:
         if (early := row.next_at - time.time()) > 0:
             with job.retry(early):
                 return
+        change = None
         try:
             with suppress(UnavailableError):  # its steps ask again, and wait for the directory
                 self._owners.person(row.owner, row.dm)
@@ -99,12 +100,14 @@ class Clock:
         except TurnedAwayError:
             self._orphan(job, row)
             return
+        except (sa.exc.SQLAlchemyError, UnavailableError):
+            raise  # the job runs again when its lease ends
+        except Exception:  # trying again every few seconds would not mend it
+            log.exception("a firing was skipped", schedule=row.id)
         # Counting from now, and not from the time that was due, makes one firing of all that were missed.
         next_at = next(Timing(**row.timing).after(self.now())).timestamp()
         with job.retry(next_at - time.time()) as tx:
-            if tx.update(
-                schedules, row.id, sa.and_(schedules.c.active, schedules.c.next_at <= time.time()), next_at=next_at
-            ):
+            if tx.update(schedules, row.id, schedules.c.active, next_at=next_at) and change:
                 change(tx)
 
     def _orphan(self, job: Job, row: Row) -> None:

@@ -20,16 +20,18 @@ from bot.schedules.phrases import timing_of
 from bot.schedules.timing import Timing
 from bot.sdk import Preview, Result, SkillError, escape
 from bot.skills.arguments import DATE_FORMATS, INVALID
-from bot.skills.catalog import Catalog
+from bot.skills.catalog import Skill
 from bot.skills.context import CallContext, Caller
 from bot.skills.dates import PhraseError
-from bot.skills.gate import Call
+from bot.skills.gate import Call, Gate
 from bot.skills.results import Deferred, plain
 from bot.store.database import Row, Transaction
+from bot.tasks.checking import plan_of
 from bot.tasks.definition import DeliverStep, Destination, GroupChat, Plan, SkillStep
 from bot.tasks.lifecycle import Tasks
 from bot.tasks.owners import Owners
 from bot.tasks.steps.delivering import Audiences
+from bot.tasks.triggers import inputs_for
 
 REPORT = "report"
 MOST_SCHEDULES = 20
@@ -62,7 +64,7 @@ class Reports:
         audiences: Audiences,
         agent: Agent,
         quotas: Quotas,
-        catalog: Catalog,
+        gate: Gate,
         targets: Collection[str],
     ) -> None:
         self._clock = clock
@@ -71,7 +73,8 @@ class Reports:
         self._audiences = audiences
         self._agent = agent
         self._quotas = quotas
-        self._catalog = catalog
+        self._gate = gate
+        self._catalog = gate.catalog
         self._targets = targets
         clock.kinds[REPORT] = self._firing
 
@@ -84,6 +87,8 @@ class Reports:
             raise SkillError(f"时间“{escape(recurring[:60])}”：{error}。", INVALID) from None
         destination, target = (Destination(mailbox=mailbox), mailbox) if mailbox else self._destination(ctx, to)
         calls, dm = self._calls(ctx, question), self._owners.dm_for(ctx, lasting=True)
+        if self._catalog.skills[calls[0].skill].workflow and (files or not destination.is_owner):
+            raise SkillError("这是一个多步任务，它的结果只能私聊发给你。", "not_scheduled")
         private = frozenset(call.skill for call in calls if call.private)
         chat = dm.chat if destination.is_owner else self._audiences.chat_for(destination, private)
         ctx.saw_private |= bool(private)
@@ -154,7 +159,9 @@ class Reports:
                 calls = [call for answer in answers for call in answer]
                 break
         if calls and (skill := self._catalog.skills.get(calls[-1].skill)) and skill.workflow:
-            raise SkillError(f"“{escape(skill.manifest.title)}”是多步任务，要定时运行请联系管理员。", "not_scheduled")
+            if skill.writes or skill.workflow.run_as:
+                raise SkillError(f"“{escape(skill.manifest.title)}”要定时运行，请联系管理员。", "not_scheduled")
+            return calls[-1:]
         if calls and calls[-1].result and not calls[-1].result.success:
             ctx.saw_private |= calls[-1].private
             raise SkillError(calls[-1].result.message, "not_scheduled")
@@ -184,8 +191,20 @@ class Reports:
         filters = "，".join(f"{manifest.label(name)} {plain(value)}" for name, value in call["args"].items())
         return manifest.title + (f"（{filters}）" if filters else "")
 
+    def _may_run(self, row: Row, skill: Skill) -> bool:
+        person = self._owners.person(row.owner, row.dm)
+        return skill.name in [usable.name for usable in self._gate.usable_by(person)]
+
     def _firing(self, row: Row, late_for: float | None) -> Callable[[Transaction], object]:
         calls, timing = row.content["calls"], Timing(**row.timing)
+        dm, cause = Address.stored(row.dm), {"schedule_id": row.id, "late_for": late_for}
+        skill = self._catalog.skills.get(calls[0]["skill"])
+        # If its owner may no longer use the workflow, it goes on as a plain call, which the gate refuses.
+        if skill and skill.workflow and self._may_run(row, skill):
+            steps, given = plan_of(skill, self._catalog.skills), inputs_for(skill, calls[0]["args"])
+            return lambda tx: self._tasks.start(
+                tx, skill.name, skill.manifest.title, steps, given, row.owner, dm, **cause
+            )
         # What the person typed goes in as values, so that none of it is read as a reference.
         reads = [
             SkillStep(
@@ -209,5 +228,4 @@ class Reports:
             steps=[*reads, DeliverStep(id="send", deliver=text, to=row.content["to"], on_failure="stop", **files)]
         )
         inputs = {"args": {"title": row.title, "calls": calls, "caveat": timing.caveat(self._clock.now())}}
-        dm, cause = Address.stored(row.dm), {"schedule_id": row.id, "late_for": late_for}
         return lambda tx: self._tasks.start(tx, REPORT, f"定时推送：{row.title}", plan, inputs, row.owner, dm, **cause)

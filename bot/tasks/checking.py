@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from bot.skills import dates
@@ -27,6 +27,7 @@ from bot.tasks.definition import (
 )
 
 DEEPEST = 5
+_ANY_DAY = datetime(2028, 7, 15, tzinfo=UTC)  # fixed, so that a workflow which loads today loads tomorrow
 
 Schema = dict[str, Any]
 Scope = dict[str, Schema]  # each name that a reference may begin with, and what is known of its value
@@ -163,7 +164,7 @@ def _arguments(step: Step, args: dict[str, Any], skill: Skill, scope: Scope) -> 
 def _time(phrase: str) -> None:
     if phrase and "{{" not in phrase:
         try:
-            dates.moment(phrase, datetime.now().astimezone())
+            dates.moment(phrase, _ANY_DAY)
         except dates.PhraseError:
             raise ValueError("give a time of day, such as 明天早上9点; for a span, use seconds") from None
 

@@ -65,7 +65,7 @@ def open_tasks(parts: Parts, messaging: Messaging, identity: Identity, gate: Gat
         "workflows": Launcher(store, catalog, tasks, owners, notices, planner, rehearsal),
         "agenda": Agenda(store, catalog, tasks, clock, asking, owners, notices),
         "reports": Reports(
-            clock, tasks, owners, audiences, turns.agent, messaging.inbox.quotas, catalog, list(config.output.targets)
+            clock, tasks, owners, audiences, turns.agent, messaging.inbox.quotas, gate, list(config.output.targets)
         ),
         "watches": Watches(clock, gate, ledger, outbox, owners, config.approvals.quiet_hours),
     }.items():

@@ -102,7 +102,7 @@ def test_requests_for_a_report_as_people_say_them_and_questions_that_only_sound_
         ("周一到周五把我的待办以表格形式发给我", "每周一、二、三、四、五"),
         ("每周一把待办报表发给我", "我的待办"),
         ("每周一在这个群里发一下我的待办", "只有本人能看"),
-        ("每周一把OA简报发给我", "是多步任务"),
+        ("每周一把OA简报发到这个群", "只能私聊发给你"),
     ]:
         assert fact in employee.says(text, group="g1").text
 
@@ -240,3 +240,13 @@ def test_new_todos_come_as_cards_to_those_who_opted_in_outside_quiet_hours(offic
     assert office.e9_api.calls == ["submitRequest", "rejectRequest"]
     manager.clicks(manager.says("关闭待办提醒").card, "确认")
     assert [row.active for row in office.rows(schedules)] == [False]
+
+
+def test_a_workflow_that_only_reads_can_be_scheduled_under_its_owners_current_rights(office, at):
+    at("2026-09-13 10:00")
+    schedule(office, "每周一把OA周报发给我")
+    at("2026-09-14 09:01")
+    assert "条待办" in Heard(office.wecom.seen).to("employee").text
+    office.configure(skills={"weekly_oa_digest": {"scope": ["hr"]}})
+    at("2026-09-21 09:01")
+    assert "没有使用这项功能的权限" in office.wecom.seen[-1].text

@@ -4,10 +4,14 @@ from typing import Any
 from bot.sdk import Context, Result, SkillError, escape, table
 
 _TARGET = 2  # times the safety stock
+_MOST = 50  # as many orders as one card can hold
 
 
 def handle(ctx: Context, rows: list[dict[str, Any]]) -> Result:
-    short = [row for row in rows if row["库存"] < row["安全库存"]]
+    every = [row for row in rows if row["库存"] < row["安全库存"]]
+    short = (
+        every if len(every) <= _MOST else sorted(every, key=lambda row: row["库存"] / (row["安全库存"] or 1))[:_MOST]
+    )
     prices = {name: _price(ctx, name) for name in dict.fromkeys(row["物料"] for row in short)}
     risks, total = [], Decimal()
     for row in short:
@@ -20,7 +24,8 @@ def handle(ctx: Context, rows: list[dict[str, Any]]) -> Result:
     data = {"total": len(risks), "amount": _figure(total), "rows": risks}
     if not risks:
         return Result("没有物料低于安全库存。", data)
-    heading = f"有 {len(risks)} 项低于安全库存，补到安全库存的 {_TARGET} 倍共需 {data['amount']} 元："
+    which = f"最缺的 {_MOST} 项" if len(every) > _MOST else ""
+    heading = f"有 {len(every)} 项低于安全库存，{which}补到安全库存的 {_TARGET} 倍共需 {data['amount']} 元："
     return Result(f"{heading}\n\n{table(list(risks[0]), (list(risk.values()) for risk in risks))}", data)
 
 
