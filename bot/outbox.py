@@ -10,7 +10,7 @@ import egress
 from adapters.errors import RemoteError
 from adapters.im.base import Button, Card, Channel, Chat, Route
 from adapters.push.base import MESSAGE_ID
-from bot.inbox import chat_columns
+from bot.inbox import chat_columns, chat_of
 from bot.jobs import Queue
 from bot.store.database import Row, Store, Transaction, digest
 from bot.store.tables import outbox, outbox_files
@@ -104,7 +104,13 @@ class Outbox:
                 tx.execute(outbox_files.insert(), {"outbox_id": row_id, "content": message.data})
             # The job of a row that a poll should collect is its fallback.
             polled = message.kind in (TEXT, CARD) and now < message.route.get("polled_until", 0)
-            self._queue.add(tx, SEND, row_id, (chat.channel, chat.id.casefold()), POLL_PATIENCE_S if polled else 0)
+            self._enqueue(tx, row_id, chat, POLL_PATIENCE_S if polled else 0)
+
+    def send_again(self, tx: Transaction, row: Row) -> None:
+        """As an unprompted message, since the way to reply has long expired."""
+        fresh = {"route": {MESSAGE_ID: uuid.uuid4().hex}, "created_at": time.time()}
+        tx.update(outbox, row.id, state=PENDING, error=None, failures=0, **fresh)
+        self._enqueue(tx, row.id, chat_of(row))
 
     def has_answered(self, turn_id: int) -> bool:
         return self._store.first(outbox.select().where(outbox.c.turn_id == turn_id)) is not None
@@ -126,6 +132,9 @@ class Outbox:
     def as_shown(self, chat: Chat, card: Card) -> Card:
         channel = self._channels.get(chat.channel)
         return card if channel is None or channel.fits(card) else replace(card, fields=[("内容", "见上一条消息")])
+
+    def _enqueue(self, tx: Transaction, row_id: int, chat: Chat, delay: float = 0) -> None:
+        self._queue.add(tx, SEND, row_id, (chat.channel, chat.id.casefold()), delay)
 
     def _sibling(self, channel: Channel) -> Channel | None:
         others = (other for other in self._channels.values() if other is not channel and not other.reads_outbox)

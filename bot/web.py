@@ -8,6 +8,7 @@ from adapters.im.base import BadCallbackError, Callback
 from adapters.metrics import Counter
 from bot import monitoring
 from bot.app import Bot
+from bot.console import site
 from bot.reception import Reception
 
 log = structlog.get_logger()
@@ -22,6 +23,7 @@ def create_app(bot: Bot) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY + 1  # a chunked body is cut here, not refused
     reception = Reception(bot)
     monitoring.add_to(app, bot)
+    site.add_to(app, bot)
 
     @app.route("/im/<name>", methods=["GET", "POST"])
     def callback(name: str) -> Response:

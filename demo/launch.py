@@ -4,6 +4,7 @@ Imports wait until they are needed, so that a server listens before it loads the
 """
 
 import os
+import secrets
 import tempfile
 import threading
 import webbrowser
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 CONFIG = Path(__file__).with_name("xiaoban.yaml")
 HOOK_SECRET = "demo-hook-secret"
+
+_PASSWORD = "XIAOBAN_ADMIN_PASSWORD"
 
 
 @contextmanager
@@ -73,10 +76,14 @@ def serve(port: int, data: Path | None, open_browser: bool) -> None:
         from demo.chat import page
 
         with data_folder(data) as folder, open_bot(folder) as bot:
+            password = os.environ.get(_PASSWORD)
+            os.environ[_PASSWORD] = password or secrets.token_hex(6)
             app = create_app(bot)
             page.add_to(app, bot)
             bot.start()
             print(f"小办 is running at {url} (Ctrl-C stops it)", flush=True)
+            shown = f"in {_PASSWORD}" if password else os.environ[_PASSWORD]
+            print(f"Its console is at {url}admin/ and the password is {shown}", flush=True)
             print(f"Its ERP is at {os.environ['DEMO_ERP_URL']}; PUT /faults there makes it misbehave", flush=True)
             if open_browser:
                 threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

@@ -25,10 +25,15 @@ class Limits:
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
 
-    def health(self, skill: Skill) -> str:
+    def trouble(self, skill: Skill) -> tuple[int, float]:
+        """Its failures in a row, and the seconds for which its breaker stays open."""
         failures, open_until = self._cache.get(f"breaker:{skill.id}") or (0, 0)
-        if open_until > time.time():
-            return f"breaker open for {open_until - time.time():.0f} s"
+        return failures, max(0, open_until - time.time())
+
+    def health(self, skill: Skill) -> str:
+        failures, seconds = self.trouble(skill)
+        if seconds:
+            return f"breaker open for {seconds:.0f} s"
         return f"{failures} failed in a row" if failures else "healthy"
 
     @contextmanager

@@ -13,7 +13,7 @@ from adapters.im.local import Browser
 from bot import progress
 from bot.app import Bot
 from bot.identity import TurnedAwayError
-from bot.outbox import CARD, CARD_UPDATE, FILE, SENT, TEXT
+from bot.outbox import CARD, CARD_UPDATE, FILE, SENT, TEXT, lane_of
 from bot.store.database import Row
 from bot.store.tables import inbox, outbox
 from demo.chat import mailbox
@@ -21,6 +21,14 @@ from demo.chat.preview import previews
 from demo.e9.organisation import CAST
 
 GROUP = "team"
+SUGGESTIONS = {
+    "employee": ["我的待办", "同意第1条", "我的报销到哪了", "陈静的电话", "导出成Excel", "画个图", "帮助"],
+    "manager": ["我的待办", "同意第1条", "本周OA简报", "每个工作日9点把我的待办发给我", "帮助"],
+    "hr": ["各部门人数", "画个图", "导出成Excel", "我的待办", "帮助"],
+    "buyer": ["采购200台伺服电机", "运行库存风险检查", "上海仓的库存", "我的任务", "帮助"],
+    "vp": ["我的待办", "伺服电机的采购价", "各部门人数", "开启待办提醒", "帮助"],
+    "oaadmin": ["审批瓶颈在哪里", "流程数量统计", "给工单分类：VPN连不上", "我的待办", "帮助"],
+}
 
 _LATEST = 200
 _PICTURES = ("image/png", "image/jpeg")
@@ -51,7 +59,7 @@ def add_to(app: Flask, bot: Bot) -> None:
     def messages() -> dict[str, Any]:
         chats = {"dm": Chat(Browser.name, request.args["login"]), "group": Chat(Browser.name, GROUP, is_group=True)}
         mail = {"entries": mailbox.received(bot.settings.data_dir), "waiting": ""}
-        return {name: _transcript(bot, chat) for name, chat in chats.items()} | {"mail": mail}
+        return {name: _transcript(bot, chat) for name, chat in chats.items()} | {"mail": mail, "told": _told(bot)}
 
     @page.get("/chat/files/<int(max=999999999):row_id>")
     def file(row_id: int) -> Response:
@@ -78,7 +86,16 @@ def _describe(bot: Bot, login: str) -> dict[str, Any] | None:
         person = bot.identity.by_key(bot.identity.user_key(Browser.name, login))
     except TurnedAwayError:
         return None
-    return {"login": login, "name": person.name, "department": person.department, "title": person.title}
+    described = {"login": login, "name": person.name, "department": person.department, "title": person.title}
+    return described | {"suggestions": SUGGESTIONS[login]}
+
+
+def _told(bot: Bot) -> dict[str, int]:
+    """How many messages each login has had in their DM."""
+    logins = {lane_of(Chat(Browser.name, login)): login for login in CAST}
+    theirs = (outbox.c.lane.in_(logins), outbox.c.sent_at.is_not(None), outbox.c.kind != CARD_UPDATE)
+    counts = bot.store.rows(sa.select(outbox.c.lane, sa.func.count()).where(*theirs).group_by(outbox.c.lane))
+    return dict.fromkeys(CAST, 0) | {logins[lane]: count for lane, count in counts}
 
 
 def _transcript(bot: Bot, chat: Chat) -> dict[str, Any]:

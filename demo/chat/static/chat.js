@@ -2,7 +2,6 @@ import { element } from "./element.js";
 import { openPreview } from "./preview.js";
 
 const GROUP = "team";
-const SUGGESTIONS = ["我的待办", "同意第1条", "我的报销到哪了", "陈静的电话", "导出成Excel", "画个图", "帮助"];
 const $ = (id) => document.getElementById(id);
 
 const people = await (await fetch("/chat/people")).json();
@@ -82,10 +81,16 @@ function show(transcripts) {
   $("welcome").hidden = entries.length > 0 || state.chat === "mail";
   setStatus(waiting);
   if (changed) scrollDown();
-  for (const button of $("chats").children) {
-    const chat = button.dataset.chat, key = `${state.login} ${chat}`, count = transcripts[chat].entries.length;
-    if (chat === state.chat || !(key in state.seen)) state.seen[key] = count;
-    Object.assign(button.querySelector("i"), { hidden: count <= state.seen[key], textContent: count - state.seen[key] });
+  showUnread(transcripts);
+}
+
+function showUnread(transcripts) {
+  for (const button of document.querySelectorAll("nav button")) {
+    const { chat = "dm", login = state.login } = button.dataset, key = `${login} ${chat}`;
+    const count = chat === "dm" ? transcripts.told[login] : transcripts[chat].entries.length;
+    if ((chat === state.chat && login === state.login) || !(key in state.seen)) state.seen[key] = count;
+    const unread = button.dataset.login === state.login ? 0 : count - state.seen[key]; // one's own show on the chat
+    Object.assign(button.querySelector("i"), { hidden: unread <= 0, textContent: unread });
   }
 }
 
@@ -118,6 +123,8 @@ function open(change) {
     group: ["项目协作群", "涉及个人的内容，小办会改为私聊发送"],
     mail: ["演示邮箱", "对小办说“把结果发邮件给陈静”。邮件只到这里，不会发往外部"],
   }[state.chat];
+  const suggest = (text) => Object.assign(element("button", "", text), { onclick: () => send({ text }) });
+  $("suggestions").replaceChildren(...me.suggestions.map(suggest));
   $("footer").hidden = state.chat === "mail";
   $("preview").hidden = true;
   $("text").placeholder = inGroup ? "@小办 …" : "问点什么，比如“我的待办”";
@@ -127,15 +134,12 @@ function open(change) {
 
 for (const person of people) {
   const label = element("div", "", element("b", "", person.name), element("small", "", `${person.title} · ${person.login}`));
-  const button = element("button", "", avatar(person.login), label);
+  const button = element("button", "", avatar(person.login), label, Object.assign(element("i", ""), { hidden: true }));
   button.dataset.login = person.login;
   button.onclick = () => open({ login: person.login });
   $("people").append(button);
 }
 for (const button of $("chats").children) button.onclick = () => open({ chat: button.dataset.chat });
-for (const text of SUGGESTIONS) {
-  $("suggestions").append(Object.assign(element("button", "", text), { onclick: () => send({ text }) }));
-}
 $("composer").onsubmit = async (event) => {
   event.preventDefault();
   const text = $("text").value.trim();

@@ -1,0 +1,1 @@
+"""The operator's console at /admin/: pages rendered on the server, with no script."""

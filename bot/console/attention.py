@@ -1,0 +1,106 @@
+"""Whatever needs a person, in one list, and the buttons that settle each."""
+
+from flask import Blueprint, abort, g, render_template, request
+from werkzeug import Response
+
+from bot.actions.ledger import State as ActionState
+from bot.console import undelivered
+from bot.console.desk import LARGEST_ID, PAGE_SIZE, ROW_ID, back_to, bot, count_of, page_of, record_alone, row_of
+from bot.outbox import UNDELIVERED
+from bot.store.learning import PROPOSED, REPORT, lessons
+from bot.store.tables import actions, outbox
+from bot.store.tasks import steps, tasks
+from bot.tasks.definition import step_from
+from bot.tasks.lifecycle import LIVE, State
+from bot.tasks.outline import name_of
+from bot.tasks.review import choices
+
+pages = Blueprint("attention", __name__, url_prefix="/attention")
+
+_LONGEST_LESSON = 4000
+_WAITING = {
+    "steps": steps.select()
+    .add_columns(tasks.c.title, tasks.c.owner)
+    .join(tasks, tasks.c.id == steps.c.task_id)
+    .where(tasks.c.state.in_(LIVE), steps.c.state == State.REVIEW)
+    .order_by(tasks.c.id, steps.c.id),
+    "writes": actions.select().where(actions.c.state == ActionState.UNKNOWN).order_by(actions.c.id),
+    "messages": outbox.select().where(outbox.c.state == UNDELIVERED).order_by(outbox.c.id),
+    "lessons": lessons.select().where(lessons.c.state == PROPOSED).order_by(lessons.c.id),
+}
+
+
+def count() -> dict[str, int]:
+    return {kind: count_of(query) for kind, query in _WAITING.items()}
+
+
+@pages.get("")
+def show() -> str:
+    lists = {kind: page_of(query) for kind, query in _WAITING.items()}
+    return render_template(
+        "console/attention.html",
+        **{kind: page.rows for kind, page in lists.items()},
+        page=max(lists.values(), key=lambda page: page.has_more),
+        choices=choices,
+        obstacle=undelivered.obstacle,
+        step_name=lambda step: name_of(step_from(step.definition), bot.gate.catalog.skills),
+    )
+
+
+@pages.post(f"/steps/{ROW_ID}")
+def review(row_id: int) -> Response:
+    with bot.store.transaction() as tx:
+        decided = bot.background.reviews.decide(tx, row_id, request.form["choice"], g.operator)
+    return _back(decided)
+
+
+@pages.post(f"/writes/{ROW_ID}")
+def resolve(row_id: int) -> Response:
+    action, took_effect = row_of(actions, row_id), _chosen("written", "not_written")
+    with bot.store.transaction() as tx:
+        resolved = bot.ledger.resolve(tx, action, took_effect, g.operator)
+    return _back(resolved)
+
+
+@pages.post("/messages")
+def settle_messages() -> Response:
+    """Takes one message, or all those on the page."""
+    again = _chosen("resend", "dismiss")
+    ids = [row_id for row_id in request.form.getlist("id", type=int)[:PAGE_SIZE] if 0 < row_id <= LARGEST_ID]
+    listed = _WAITING["messages"].where(outbox.c.id.in_(ids))
+    messages = bot.store.rows(listed)
+    possible = [message for message in messages if not (again and undelivered.obstacle(message))]
+    with bot.store.transaction() as tx:
+        settled = [(undelivered.resend if again else undelivered.dismiss)(tx, message) for message in possible]
+    if len(possible) < len(messages) or (messages and not any(settled)):
+        return back_to("attention.show", "partly")
+    return _back(any(settled), "resent" if again else "done")
+
+
+@pages.post(f"/lessons/{ROW_ID}")
+def judge(row_id: int) -> Response:
+    lesson, learnt = row_of(lessons, row_id), bot.turns.records.lessons
+    if lesson.state != PROPOSED:
+        return _back(False)
+    if not _chosen("accept", "reject"):
+        learnt.reject(row_id)
+        record_alone("rejected", turn_id=lesson.turn_id, lesson=row_id)
+        return _back(True)
+    question, text = (request.form.get(name, "").replace("\r\n", "\n").strip() for name in ("question", "text"))
+    if lesson.kind == REPORT and not text:
+        abort(400, "请先写下以后该怎么答。原来的回答含有个人数据，不能直接当作经验。")
+    if max(len(question), len(text)) > _LONGEST_LESSON:
+        abort(400, f"问题和经验都不能超过 {_LONGEST_LESSON} 字。")
+    learnt.accept(row_id, text, question)
+    record_alone("accepted", turn_id=lesson.turn_id, lesson=row_id, text=text or lesson.text)
+    return _back(True)
+
+
+def _chosen(yes: str, no: str) -> bool:
+    if request.form["choice"] not in (yes, no):
+        abort(400)
+    return request.form["choice"] == yes
+
+
+def _back(changed: bool, said: str = "done") -> Response:
+    return back_to("attention.show", said if changed else "stale")

@@ -1,0 +1,51 @@
+"""Mounting the console, and what all of its pages share."""
+
+import sqlalchemy as sa
+from flask import Blueprint, Flask, Response, g, render_template
+from werkzeug.exceptions import HTTPException
+
+from bot.app import Bot
+from bot.console import access, attention, audit_log, overview, schedules, skills, tasks, turns, words
+from bot.settings import load
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def add_to(app: Flask, bot: Bot) -> None:
+    password = load(access.ConsoleSettings).admin_password.get_secret_value()
+    site = Blueprint("console", __name__, url_prefix="/admin", static_folder="static", template_folder="templates")
+    for part in (access, overview, attention, turns, tasks, skills, schedules, audit_log):
+        site.register_blueprint(part.pages)
+
+    @site.before_request
+    def enter() -> None:
+        g.bot, g.password = bot, password
+        access.admit()
+
+    @site.after_request
+    def protect(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    @site.errorhandler(HTTPException)
+    def refuse(error: HTTPException) -> tuple[str, int]:
+        is_ours = error.description != type(error).description
+        reason = error.description if is_ours else words.REFUSALS.get(error.code, error.name)
+        return render_template("console/refused.html", reason=reason), error.code or 500
+
+    @site.errorhandler(sa.exc.IntegrityError)
+    def lose_a_race(error: sa.exc.IntegrityError) -> tuple[str, int]:
+        return render_template("console/refused.html", reason=words.NOTICES["stale"]), 409
+
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    site.add_app_template_global(words, "words")
+    site.add_app_template_global(attention.count, "waiting_for_a_person")
+    for show in words.FILTERS:
+        site.add_app_template_filter(show)
+    app.register_blueprint(site)

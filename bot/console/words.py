@@ -1,0 +1,173 @@
+"""How the console words states, times, people and values."""
+
+import json
+from datetime import datetime
+from typing import Any
+
+from flask import g
+from markupsafe import Markup
+
+import egress
+from adapters.errors import RemoteError
+from bot.console.desk import CONSOLE, bot
+from bot.identity import TurnedAwayError
+
+NOTICES = {
+    "done": "已处理。",
+    "stale": "这一项已经处理过了，没有再改动。",
+    "resent": "已重新排队发送。再失败的话，它会回到这里。",
+    "partly": "有的消息没能处理，它们还在列表里。",
+    "switched": "已保存，两秒内在所有进程生效。",
+}
+REFUSALS: dict[int | None, str] = {
+    400: "提交的内容不完整，这次操作没有执行。",
+    404: "没有这条记录，它可能已经过了保留期限。",
+    413: "提交的内容太长，这次操作没有执行。",
+}
+EVENTS = {
+    "call": "调用技能",
+    "action": "写操作",
+    "approval": "审批",
+    "press": "点卡片",
+    "task": "任务",
+    "review": "处理任务",
+    "schedule": "定时任务",
+    CONSOLE: "控制台",
+}
+JOBS = {
+    "turn": "回答消息",
+    "press": "卡片点击",
+    "write": "写操作",
+    "send": "发送消息",
+    "task": "推进任务",
+    "step": "任务步骤",
+}
+CHANNELS = {"wecom": "企业微信", "wecom-bot": "企微机器人", "dingtalk": "钉钉", "browser": "网页", "terminal": "命令行"}
+
+# A state's or an outcome's words, under the tone in which they are shown.
+_STATES = {
+    "good": {"ok": "成功", "done": "已完成", "agreed": "已同意", "sent": "已送达", "healthy": "正常"},
+    "busy": {
+        "running": "进行中",
+        "started": "已启动",
+        "proposed": "已发卡片",
+        "queued": "已排队",
+        "awaiting_approval": "等待审批",
+        "pending": "待发送",
+    },
+    "warn": {
+        "review": "待人工处理",
+        "unknown": "结果待核实",
+        "unanswered": "没答上来",
+        "not_found": "没有找到",
+        "invalid_arguments": "参数有误",
+        "forbidden": "没有权限",
+        "not_configured": "没有启用",
+        "read_only": "只读模式",
+        "conflict": "记录有变",
+        "failing": "连续失败",
+    },
+    "bad": {
+        "failed": "失败",
+        "refused": "已拒绝",
+        "undelivered": "未送达",
+        "wrong": "答错了",
+        "unavailable": "连不上",
+        "timeout": "超时",
+        "internal_error": "内部错误",
+        "unknown_skill": "没有这项技能",
+        "login_failed": "登录失败",
+        "breaker": "已熔断",
+    },
+    "plain": {
+        "cancelled": "已取消",
+        "expired": "已过期",
+        "skipped": "已跳过",
+        "stopped": "已停止",
+        "rerouted": "已改道",
+        "not_run": "未执行",
+        "retry": "重试",
+        "skip": "跳过",
+        "cancel": "取消",
+        "login": "登录",
+        "logout": "退出",
+        "viewed": "查看",
+        "replayed": "重放",
+        "exported": "导出",
+        "resent": "重发",
+        "dismissed": "已忽略",
+        "accepted": "采纳经验",
+        "rejected": "丢弃经验",
+        "switched_on": "启用",
+        "switched_off": "停用",
+    },
+}
+
+
+def state_name(state: str) -> str:
+    return next((names[state] for names in _STATES.values() if state in names), state)
+
+
+def states_named(name: str) -> list[str]:
+    return [state for names in _STATES.values() for state in names if names[state] == name]
+
+
+def tone(state: str) -> str:
+    return next((tone for tone, names in _STATES.items() if state in names), "warn")
+
+
+def local(moment: float) -> datetime:
+    return datetime.fromtimestamp(moment, bot.settings.timezone)
+
+
+def when(moment: float) -> str:
+    then, now = local(moment), datetime.now(bot.settings.timezone)
+    return then.strftime("%m-%d %H:%M:%S" if then.year == now.year else "%Y-%m-%d %H:%M:%S")
+
+
+def duration(ms: float | None) -> str:
+    if ms is None:
+        return "—"
+    for unit, size, digits in (("天", 86_400_000, 1), ("小时", 3_600_000, 1), ("分钟", 60_000, 0), ("秒", 1000, 1)):
+        if ms >= size:
+            return f"{ms / size:.{digits}f} {unit}"
+    return f"{ms:.0f} 毫秒"
+
+
+def figure(number: float) -> str:
+    return f"{number / 10_000:,.1f} 万" if number >= 100_000 else f"{number:,.0f}"
+
+
+def share(part: float, whole: float) -> str:
+    return f"{part / whole:.1%}".replace(".0%", "%") if whole else "—"
+
+
+def person(login: str) -> str:
+    """Their name, or their login if the directory does not know it or is away."""
+    if login.partition(":")[0] == CONSOLE:
+        return "控制台" + login.removeprefix(CONSOLE).replace(":", " · ", 1)
+    names: dict[str, str] = g.setdefault("names", {})
+    if login and login not in names and not g.get("directory_is_away"):
+        try:
+            names[login] = bot.identity.by_login(login).name
+        except TurnedAwayError:
+            names[login] = login
+        except RemoteError:
+            g.directory_is_away = True  # so that a page waits for it once, and not for each name
+    return names.get(login, login)
+
+
+def skill_title(name: str | None) -> str:
+    skill = bot.gate.catalog.skills.get((name or "").partition("@")[0])
+    return skill.manifest.title if skill else name or ""
+
+
+def as_json(value: Any, indent: int | None = None) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=indent, default=str)
+
+
+def markdown(text: str) -> Markup:
+    return Markup("".join(egress.render(text, "web", bot.config.output.policy())))  # which sanitises it
+
+
+FILTERS = (state_name, tone, when, duration, figure, share, person, skill_title, as_json, markdown)

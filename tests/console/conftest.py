@@ -1,0 +1,59 @@
+import re
+
+import pytest
+
+from bot.store.tables import audit
+
+PASSWORD = "correct horse"
+
+
+class Operator:
+    """Someone at the console, in a browser that keeps its cookie whichever process answers."""
+
+    def __init__(self, office):
+        self._office = office
+        self.cookie = self.csrf = ""
+
+    def open(self, path, method="GET", **options):
+        client = self._office.client
+        client.set_cookie("xiaoban_console", self.cookie, path="/admin")
+        response = client.open(f"/admin/{path}", method=method, **options)
+        self.cookie = client.get_cookie("xiaoban_console", path="/admin").value
+        if response.mimetype == "text/html" and (token := re.search(r'name="csrf" value="(\w+)"', response.text)):
+            self.csrf = token[1]
+        return response
+
+    def reads(self, path, **query):
+        """The page's words."""
+        response = self.open(path, query_string=query)
+        assert response.status_code == 200, response.text
+        return words_of(response)
+
+    def posts(self, path, address="127.0.0.1", **form):
+        return self.open(path, "POST", data={"csrf": self.csrf} | form, environ_base={"REMOTE_ADDR": address})
+
+    def presses(self, path, **form):
+        """The words of the page that follows, once the bot has done what the press set going."""
+        response = self.posts(path, **form)
+        self._office.work()
+        return words_of(self.open(response.location.removeprefix("/admin/")) if response.location else response)
+
+    def logs_in(self, password=PASSWORD, **options):
+        self.open("login")
+        response = self.posts("login", password=password, name="王工", **options)
+        if response.location:
+            self.open("attention")
+        return response
+
+    def deeds(self):
+        return [(row.event, row.outcome) for row in self._office.rows(audit) if row.actor == "console:王工"]
+
+
+def words_of(response):
+    return " ".join(re.sub(r"<[^>]*>", " ", response.text).split())
+
+
+@pytest.fixture
+def operator(office):
+    office.set(ADMIN_PASSWORD=PASSWORD)
+    return Operator(office)

@@ -1,0 +1,62 @@
+import re
+
+import pytest
+
+from adapters.errors import ConfigError
+
+
+def test_it_is_closed_without_a_password_and_a_session_ends_with_its_password(office, operator):
+    assert operator.logs_in().status_code == 303
+    office.restart()  # as another process would answer
+    assert "总览" in operator.reads("")
+    office.set(ADMIN_PASSWORD="another password")
+    assert operator.open("").location == "/admin/login"
+
+    office.set(ADMIN_PASSWORD="")
+    assert operator.open("").location == "/admin/login"
+    closed = operator.logs_in("")
+    assert closed.status_code == 403 and "XIAOBAN_ADMIN_PASSWORD" in closed.text
+    office.set(ADMIN_PASSWORD="short")
+    with pytest.raises(ConfigError, match="XIAOBAN_ADMIN_PASSWORD: must have at least 8"):
+        operator.open("")
+
+
+def test_every_route_needs_a_session_and_every_form_its_token(office, operator):
+    routes = [
+        (re.sub("<.*>", "1", rule.rule).removeprefix("/admin/"), "POST" if "POST" in rule.methods else "GET")
+        for rule in office.client.application.url_map.iter_rules()
+        if rule.rule.startswith("/admin/") and not rule.endpoint.endswith(("static", "login"))
+    ]
+    operator.open("login")
+    assert len(routes) > 15
+    for path, method in routes:
+        assert operator.open(path, method, data={"csrf": operator.csrf}).location == "/admin/login", path
+
+    before, token_before = operator.cookie, operator.csrf
+    entry = operator.logs_in()
+    assert operator.cookie != before and "HttpOnly; Path=/admin; SameSite=Lax" in entry.headers["Set-Cookie"]
+    assert "default-src 'none'" in operator.open("").headers["Content-Security-Policy"]
+    for path in ["login", *(path for path, method in routes if method == "POST")]:
+        for token in ("", token_before, "令牌"):
+            assert "页面已经过期" in operator.posts(path, csrf=token).text, path
+    assert [operator.open(path).status_code for path in ("turns/9", "tasks/9", f"turns/{2**63}")] == [404] * 3
+
+    operator.posts("logout")
+    assert operator.open("").location == "/admin/login"
+    assert operator.deeds() == [("console", "login"), ("console", "logout")]
+    operator.logs_in()
+    office.later(12 * 3600 + 1)
+    assert operator.open("").location == "/admin/login"
+    assert "Secure" in operator.open("login", headers={"X-Forwarded-Proto": "https"}).headers["Set-Cookie"]
+
+
+def test_guesses_are_limited_for_each_address_and_in_all(office, operator):
+    assert [operator.logs_in("猜一个").status_code for _ in range(6)] == [403] * 5 + [429]
+    assert operator.logs_in().status_code == 429
+    assert operator.deeds() == [("console", "login_failed")] * 5
+    assert operator.logs_in(address="127.0.0.2").status_code == 303
+    spread = [operator.logs_in("guess", address=f"127.0.1.{number}").status_code for number in range(26)]
+    assert spread == [403] * 25 + [429]
+    assert "总览" in operator.reads("")  # whoever is in stays in
+    office.later(301)
+    assert operator.logs_in().status_code == 303

@@ -1,0 +1,127 @@
+"""The list of what needs a person, and each of its buttons."""
+
+from bot.store.learning import lessons
+from bot.store.tables import actions, outbox
+from bot.store.tasks import steps, tasks
+from tests.standins.model import calls, says
+
+NOTHING = "没有需要人处理的事"
+REFUSAL = {"errcode": 81013}
+NOTE = """
+def handle(text):
+    with open("notes", "a") as notes:
+        notes.write(text)
+    raise TimeoutError
+"""
+TEXT = {"properties": {"text": {"type": "string", "title": "内容"}}}
+
+
+def test_a_stuck_step_and_a_write_of_unknown_outcome_are_settled_once(office, operator):
+    office.add_skill("note", NOTE, effect="write", title="记一笔", parameters=TEXT)
+    plan = [
+        {"id": "todos", "skill": "list_todos"},
+        {"id": "broken", "title": "取值", "deliver": "{{ todos.output.data.nope }}"},
+        {
+            "id": "each",
+            "for_each": "{{ '甲 乙' | split }}",
+            "steps": [{"id": "write", "skill": "note", "args": {"text": "{{ item }}"}}],
+        },
+        {"id": "end", "title": "收尾", "deliver": "完了"},
+    ]
+    office.add_yaml("job", title="演练", examples=["启动演练"], type="workflow", effect="write", steps=plan)
+    employee = office.person("employee")
+    employee.clicks(employee.says("启动演练").card, "确认")
+    operator.logs_in()
+    _, step = office.rows(steps)
+    listed = operator.reads("attention")
+    assert "演练 停在“取值”" in listed and "跳过 取消任务" in listed and "重试" not in listed
+    assert "已经处理过了" in operator.presses(f"attention/steps/{step.id}", choice="retry")
+    assert NOTHING in operator.presses(f"attention/steps/{step.id}", choice="skip")
+
+    def confirm_the_next():
+        card = [message for message in office.wecom.seen if message.to == "employee" and message.buttons][-1]
+        employee.clicks(card, "确认")
+        return f"attention/writes/{office.rows(actions)[-1].id}"
+
+    first = confirm_the_next()
+    assert "结果不明的写操作" in operator.reads("attention")
+    assert operator.posts(first, choice="perhaps").status_code == 400
+    assert NOTHING in operator.presses(first, choice="written")
+    assert "已经处理过了" in operator.presses(first, choice="not_written")
+    operator.presses(confirm_the_next(), choice="not_written")
+    assert [action.state for action in office.rows(actions)] == ["done", "done", "failed", "proposed"]
+
+    page = operator.reads("tasks/1")
+    assert "取值 发送 · 已跳过 逐项处理 逐项 第 2 轮 记一笔 技能 · 进行中 收尾 发送 · 未执行" in page
+    assert "each[1].write" in page and "演练 #1" in operator.reads("tasks", state="running")
+    assert "任务会停在这一步" in operator.presses("tasks/1/replay")
+    operator.presses("tasks/1/cancel")
+    assert ([task.state for task in office.rows(tasks)], (office.folder / "notes").read_text()) == (
+        ["cancelled"],
+        "甲乙",
+    )
+    assert [deed for deed in operator.deeds() if deed[0] != "console"] == [
+        ("review", "skip"),
+        ("action", "done"),
+        ("action", "failed"),
+        ("task", "cancelled"),
+    ]
+
+
+def test_an_undelivered_message_is_resent_or_dismissed_and_a_card_never_goes_alone(office, operator):
+    office.add_skill("note", NOTE, effect="write", title="记一笔", parameters=TEXT)
+    office.model.will(calls("note", text="很长的内容" * 60))
+    employee = office.person("employee")
+    operator.logs_in()
+
+    def lost(text):
+        office.wecom.faults.append(REFUSAL)
+        assert not employee.says(text)
+        return [row.id for row in office.rows(outbox) if row.state == "undelivered"]
+
+    def press(choice, ids):
+        before = len(office.wecom.seen)
+        return operator.presses("attention/messages", choice=choice, id=ids), office.wecom.seen[before:]
+
+    ids = lost("新对话")
+    assert "81013" in operator.reads("attention")
+    page, (heard,) = press("resend", ids)
+    assert NOTHING in page and "清空" in heard.text and press("resend", ids)[1] == []
+
+    _, card_id = lost("替我把那段话写下来")
+    _, (details, card) = press("resend", [card_id])
+    assert "很长的内容" * 60 in details.text and list(card.buttons) == ["确认", "取消"]
+
+    details_id, card_id = lost("再替我写一遍")
+    assert NOTHING in press("dismiss", [details_id])[0] and press("resend", [card_id])[1] == []
+
+    ids = lost("还是替我写一遍")
+    office.later(601)
+    page, heard = press("resend", ids)
+    assert "卡片已经处理或过期" in page and heard == []
+    assert NOTHING in press("dismiss", ids)[0]
+
+    employee.says("我的待办")
+    office.wecom.faults.extend([REFUSAL] * 2)
+    employee.says("导出成Excel")
+    assert "文件没有保留" in operator.reads("attention")
+    assert [outcome for _, outcome in operator.deeds()] == ["login", "resent", "resent", "dismissed", "dismissed"]
+
+
+def test_a_reported_answer_becomes_advice_only_in_the_operators_words(office, operator):
+    office.model.will(says("[[cannot]]"))
+    employee = office.person("employee")
+    for question in ("食堂今天吃什么", "班车几点发"):
+        employee.says(question)
+        employee.says("答错了，应该有的")
+    operator.logs_in()
+    assert "应该有的" in operator.reads("attention")
+    assert "请先写下" in operator.presses("attention/lessons/1", choice="accept", text=" ")
+    operator.presses("attention/lessons/1", choice="accept", text="菜单在知识库里")
+    assert NOTHING in operator.presses("attention/lessons/2", choice="reject")
+    assert "已经处理过了" in operator.presses("attention/lessons/2", choice="accept", text="晚了")
+    assert [row.state for row in office.rows(lessons)] == ["accepted", "rejected"]
+    office.person("hr").says("食堂今天吃什么")
+    assert "菜单在知识库里" in office.model.last_prompt()
+    assert operator.reads("turns", shortfall="wrong").count("这个我还查不了") == 2
+    assert [outcome for _, outcome in operator.deeds()] == ["login", "accepted", "rejected"]
