@@ -116,6 +116,18 @@ def mailbox(office, monkeypatch):
 
 
 @pytest.fixture
+def page():
+    """A page in headless Chromium."""
+    from playwright.sync_api import expect, sync_playwright
+
+    chromium = servers.program("chromium", "chromium-browser", "google-chrome")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        yield browser.new_page(viewport={"width": 1180, "height": 860})
+
+
+@pytest.fixture
 def launch(tmp_path):
     """Starts `xiaoban` with these arguments as a server process."""
     started = []

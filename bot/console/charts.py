@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-GRID_LINES = 4
+_GRID_LINES = 4
+_ROUND = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Columns:
     @property
     def ticks(self) -> list[int]:
         """Round numbers from 0, of which the last is at least the tallest column."""
-        least = max(1, max(map(sum, self.stacks)) / GRID_LINES)
+        least = max(1, max(map(sum, self.stacks)) / _GRID_LINES)
         magnitude = 10 ** math.floor(math.log10(least))
-        step = next(factor * magnitude for factor in (1, 2, 3, 5, 10) if factor * magnitude >= least)
-        return [step * line for line in range(GRID_LINES + 1)]
+        step = next(factor * magnitude for factor in _ROUND if factor * magnitude >= least)
+        return [math.ceil(step) * line for line in range(_GRID_LINES + 1)]

@@ -16,7 +16,7 @@ from bot.store.learning import UNANSWERED, WRONG, traces
 from bot.store.tables import audit, jobs
 from bot.store.tasks import tasks
 
-_WORKED = ("ok", "proposed")
+_WORKED = ("ok", "proposed", "not_found")
 _WRITE_FAILED = (State.FAILED, State.UNKNOWN)
 _USED_A_MODEL = sa.func.count(sa.case((traces.c.model_calls > 0, 1)))
 

@@ -17,8 +17,8 @@ from bot.tasks.lifecycle import LIVE, State
 pages = Blueprint("overview", __name__)
 
 _BARS = 6
-_LATENCY_EDGES_MS = (50, 200, 1000, 3000, 10_000)
-_LATENCY_BANDS = ("<50ms", "<200ms", "<1s", "<3s", "<10s", "≥10s")
+_LATENCY_EDGES_MS = (100, 300, 1000, 3000, 10_000)
+_LATENCY_BANDS = ("<0.1s", "<0.3s", "<1s", "<3s", "<10s", "≥10s")
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import egress
 from adapters.errors import RemoteError
 from bot.console.desk import CONSOLE, bot
 from bot.identity import TurnedAwayError
+from bot.skills.results import plain
 
 NOTICES = {
     "done": "已处理。",
@@ -166,8 +167,15 @@ def as_json(value: Any, indent: int | None = None) -> str:
     return json.dumps(value, ensure_ascii=False, indent=indent, default=str)
 
 
+def arguments(args: dict[str, Any], skill_name: str) -> str:
+    """Under the labels that the skill gives them."""
+    skill = bot.gate.catalog.skills.get(skill_name.partition("@")[0])
+    labels = {name: skill.manifest.label(name) for name in skill.manifest.properties} if skill else {}
+    return "，".join(f"{labels.get(name, name)}：{plain(value)}" for name, value in args.items())
+
+
 def markdown(text: str) -> Markup:
     return Markup("".join(egress.render(text, "web", bot.config.output.policy())))  # which sanitises it
 
 
-FILTERS = (state_name, tone, when, duration, figure, share, person, skill_title, as_json, markdown)
+FILTERS = (state_name, tone, when, duration, figure, share, person, skill_title, as_json, arguments, markdown)

@@ -1,19 +1,8 @@
 import io
+import re
 
 import openpyxl
-import pytest
-from playwright.sync_api import expect, sync_playwright
-
-from tests.support.servers import program
-
-
-@pytest.fixture
-def page():
-    chromium = program("chromium", "chromium-browser", "google-chrome")
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
-        yield browser.new_page(viewport={"width": 1180, "height": 860})
+from playwright.sync_api import expect
 
 
 def test_a_visitor_lists_approves_and_talks_in_the_group(page, launch, tmp_path):
@@ -68,6 +57,22 @@ def test_a_visitor_lists_approves_and_talks_in_the_group(page, launch, tmp_path)
     expect(page.locator("#messages :is(table, img)")).to_have_count(0)
     expect(page.locator("[data-chat=dm] i")).to_have_text("1")
     page.screenshot(path=tmp_path / "group.png")
+
+    page.locator("[data-chat=dm]").click()
+    page.locator("[data-login=buyer]").click()
+    page.get_by_role("button", name="采购200台伺服电机").click()
+    page.get_by_role("button", name="确认", exact=True).click()
+    expect(page.locator("[data-login=vp] i")).to_have_text("1")
+    page.locator("[data-login=vp]").click()
+    page.get_by_role("button", name="同意", exact=True).click()
+    expect(page.locator("[data-login=buyer] i")).to_be_visible()
+    page.locator("[data-login=buyer]").click()
+    expect(page.locator(".bubble", has_text="已创建采购订单草稿")).to_have_count(1)
+
+    page.goto(server.url + page.get_by_role("link", name="控制台").get_attribute("href"))
+    page.get_by_label("密码").fill(re.search(r"the password is (\w+)", (tmp_path / "xiaoban.log").read_text())[1])
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="总览")).to_be_visible()
     assert errors == [] and all(url.startswith(server.url) for url in requested)
 
     assert server.http.get("/", headers={"Host": "tunnel.example.com"}).status_code == 403
