@@ -83,7 +83,8 @@ def export() -> Response:
         abort(400, f"一次最多导出 {MOST_EXPORTED:,} 条，符合条件的不止这些。请缩短日期范围或增加条件。")
     sheet = Sheet("审计日志", _HEADER, [_cells(entry) for entry in _entries(rows)], exact=True)
     file = workbook(f"审计日志 {search.first} {search.last}", [sheet])
-    record_alone("exported", rows=len(rows), **{name: str(value) for name, value in asdict(search).items() if value})
+    asked: dict[str, Any] = {name: str(value) for name, value in asdict(search).items() if value}
+    record_alone("exported", rows=len(rows), **asked)
     return send_file(io.BytesIO(file.content), file.media_type, as_attachment=True, download_name=file.name)
 
 

@@ -40,7 +40,7 @@ class Usage:
 class Latencies:
     def __init__(self, store: Store, since: float) -> None:
         query = sa.select(traces.c.ms, sa.func.count()).where(traces.c.at >= since, traces.c.ms.is_not(None))
-        self._counts: list[tuple[int, int]] = sorted((ms, n) for ms, n in store.rows(query.group_by(traces.c.ms)))
+        self._counts: list[tuple[int, int]] = sorted((ms, n) for ms, n in _tuples(store, query.group_by(traces.c.ms)))
 
     def percentile(self, share: float) -> int | None:
         so_far = list(accumulate(count for _, count in self._counts))
@@ -56,8 +56,8 @@ class Latencies:
 
 def turns_between(store: Store, start: float, end: float) -> tuple[int, int]:
     """How many called no model, and how many did."""
-    ((turns, by_model),) = store.rows(
-        sa.select(sa.func.count(), _USED_A_MODEL).where(traces.c.at >= start, traces.c.at < end)
+    ((turns, by_model),) = _tuples(
+        store, sa.select(sa.func.count(), _USED_A_MODEL).where(traces.c.at >= start, traces.c.at < end)
     )
     return turns - by_model, by_model
 
@@ -68,7 +68,7 @@ def shortfalls(store: Store, since: float) -> Counter[str]:
 
 def unanswered_without_a_model(store: Store, since: float) -> int:
     unanswered = (traces.c.shortfall == UNANSWERED, traces.c.at >= since)
-    ((turns, by_model),) = store.rows(sa.select(sa.func.count(), _USED_A_MODEL).where(*unanswered))
+    ((turns, by_model),) = _tuples(store, sa.select(sa.func.count(), _USED_A_MODEL).where(*unanswered))
     return int(turns - by_model)
 
 
@@ -78,7 +78,7 @@ def tokens(store: Store, since: float) -> tuple[Counter[str], Counter[str]]:
     by_person: Counter[str] = Counter()
     spent = sa.select(traces.c.skill, traces.c.login, sa.func.sum(traces.c.tokens))
     spent = spent.where(traces.c.at >= since, traces.c.tokens > 0).group_by(traces.c.skill, traces.c.login)
-    for skill, login, count in store.rows(spent):
+    for skill, login, count in _tuples(store, spent):
         by_skill[skill or ""] += int(count)
         by_person[login] += int(count)
     return by_skill, by_person
@@ -88,11 +88,13 @@ def usage(store: Store, since: float) -> defaultdict[str, Usage]:
     found: defaultdict[str, Usage] = defaultdict(Usage)
     query = sa.select(audit.c.skill, audit.c.outcome, sa.func.count()).where(audit.c.at >= since)
     query = query.group_by(audit.c.skill, audit.c.outcome)
-    for skill, outcome, count in store.rows(query.where(audit.c.event == "call")):
+    for skill, outcome, count in _tuples(store, query.where(audit.c.event == "call")):
         found[skill].calls += count
         if outcome not in _WORKED:
             found[skill].errors[outcome] += count
-    for skill, outcome, count in store.rows(query.where(audit.c.event == "action", audit.c.outcome.in_(_WRITE_FAILED))):
+    for skill, outcome, count in _tuples(
+        store, query.where(audit.c.event == "action", audit.c.outcome.in_(_WRITE_FAILED))
+    ):
         found[skill.partition("@")[0]].errors[outcome] += count
     return found
 
@@ -107,6 +109,10 @@ def queue_depth(store: Store) -> Counter[str]:
     return _counted(store, jobs.c.kind, jobs.c.due_at <= time.time())
 
 
+def _tuples(store: Store, query: sa.Executable) -> Sequence[Any]:
+    return store.rows(query)
+
+
 def _counted(store: Store, key: sa.ColumnElement[Any], *conditions: sa.ColumnElement[bool]) -> Counter[str]:
     query = sa.select(key.label("counted"), sa.func.count()).where(*conditions).group_by("counted")
-    return Counter({row.counted: row[1] for row in store.rows(query)})
+    return Counter(dict(_tuples(store, query)))

@@ -44,8 +44,7 @@ def add_to(app: Flask, bot: Bot) -> None:
         return render_template("console/refused.html", reason=words.NOTICES["stale"]), 409
 
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    site.add_app_template_global(words, "words")
-    site.add_app_template_global(attention.count, "waiting_for_a_person")
+    site.context_processor(lambda: {"words": words, "waiting_for_a_person": attention.count})
     for show in words.FILTERS:
         site.add_app_template_filter(show)
     app.register_blueprint(site)

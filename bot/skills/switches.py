@@ -18,6 +18,7 @@ _OFF = sa.select(switches.c.skill).where(switches.c.is_on == sa.false())
 class Switches:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._read_at = 0.0
         self._read()
 
     def off(self) -> Mapping[str, str]:

@@ -94,8 +94,10 @@ def _told(bot: Bot) -> dict[str, int]:
     """How many messages each login has had in their DM."""
     logins = {lane_of(Chat(Browser.name, login)): login for login in CAST}
     theirs = (outbox.c.lane.in_(logins), outbox.c.sent_at.is_not(None), outbox.c.kind != CARD_UPDATE)
-    counts = bot.store.rows(sa.select(outbox.c.lane, sa.func.count()).where(*theirs).group_by(outbox.c.lane))
-    return dict.fromkeys(CAST, 0) | {logins[lane]: count for lane, count in counts}
+    counts = bot.store.rows(
+        sa.select(outbox.c.lane, sa.func.count().label("told")).where(*theirs).group_by(outbox.c.lane)
+    )
+    return dict.fromkeys(CAST, 0) | {logins[row.lane]: row.told for row in counts}
 
 
 def _transcript(bot: Bot, chat: Chat) -> dict[str, Any]:
