@@ -32,8 +32,10 @@ def confirm(person, text):
 
 
 def start_pruning(office):
-    for prepare in office.bot.preparations * 2:
-        prepare()
+    # The other preparations would start the demo's scheduled workflows.
+    (prepare,) = [each for each in office.bot.preparations if each.__module__ == retention.__name__]
+    prepare()
+    prepare()
     assert [row.kind for row in office.rows(jobs)].count(retention.PRUNE) == 1
 
 
