@@ -47,7 +47,8 @@ class Agent:
         A `model_refusal` is said in place of any answer that would need the model.
         """
         usable = self._gate.usable_by(caller.person)
-        routing = self.router.route(question.text, usable, datetime.now(self._timezone), slots.task_context)
+        now, before = datetime.now(self._timezone), "".join(pair["question"] for pair in slots.history_pairs[-1:])
+        routing = self.router.route(question.text, usable, now, slots.task_context, before)
         answer = Answer(candidates=[skill.name for skill in routing.candidates])
         with recording(answer.exchanges), lessons.collecting(answer.lessons):
             is_direct = routing.direct and not (model_refusal and self._uses_model(routing.direct[0]))
@@ -106,8 +107,8 @@ class Agent:
         )
         # A quoted text is a source of its own: it needs no call, and its figures are checked.
         wants_data = routing.wants_data and not question.quoted
-        follows_data = bool(question.quoted) or any(pair.get("from_data") for pair in pairs[-1:])
-        check = Check(said, now, {FIND, *self._gate.catalog.skills}, wants_data, follows_data)
+        near_data = routing.touches_data or bool(question.quoted) or any(pair.get("from_data") for pair in pairs[-1:])
+        check = Check(said, now, {FIND, *self._gate.catalog.skills}, wants_data, near_data)
 
         ending = Loop(model, self._gate, caller, toolbox, check, answer).run(messages, self._limits.steps)
         answer.unanswered = ending.unanswered or ending.gave_up

@@ -39,12 +39,15 @@ class Problem:
 
 
 class Check:
-    """`said` is the person's own words. `wants_data` means that only a skill can answer them."""
+    """`said` is the person's own words.
 
-    def __init__(self, said: str, now: datetime, tools: Collection[str], wants_data: bool, follows_data: bool) -> None:
+    `wants_data` means that only a skill can answer them, and `near_data` that figures are checked even with no call.
+    """
+
+    def __init__(self, said: str, now: datetime, tools: Collection[str], wants_data: bool, near_data: bool) -> None:
         self._tools = tools
         self._wants_data = wants_data
-        self._follows_data = follows_data
+        self._near_data = near_data
         self._calls: list[Call] = []
         self._shown = ""
         self._internal: set[str] = set()
@@ -91,7 +94,7 @@ class Check:
             return Problem("reference", wrong)
         if has_result and _TABLE_RULE.search(text):
             return Problem("table")
-        checked = about_data or self._follows_data
+        checked = about_data or self._near_data
         if names := self._unshown_names(text, checked):
             return Problem("names", names)
         if checked and (figures := self._evidence.lacks(_LINK.sub(" ", _REFERENCE.sub(" ", text)))):

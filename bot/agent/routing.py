@@ -8,8 +8,9 @@ from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any
 
+from bot.agent import small_talk
 from bot.agent.direct import follow_ups, matching
-from bot.agent.direct.grammar import Grammar, is_strong
+from bot.agent.direct.grammar import Grammar, is_strong, needed_characters
 from bot.agent.direct.lexicon import Role, Wording, fold, lexicon
 from bot.agent.direct.matching import Match
 from bot.agent.direct.names import SiteNames
@@ -26,6 +27,7 @@ _CANDIDATES = 8
 _CONTENDERS = 12  # for the direct path
 _LONGEST_READ = 200  # characters; more than this is no plain question, and only its beginning is cut into words
 _LONGEST_RANKED = 2000
+_SEE_HELP = "发送“帮助”，可以看到我会做的事。"
 _FRAGMENT_VOTE, _WORD_VOTE = 0.4, 1.0
 
 
@@ -36,6 +38,7 @@ class Routing:
     wants_data: bool  # whether the question is about something that a skill looks up
     without_model: str  # what to say when there is neither a direct call nor a model
     notes: list[str] = field(default_factory=list)  # for the model, from the routing rules that apply
+    touches_data: bool = False  # it needs no call, but figures in its answer would be taken for the company's
     has_free_text: bool = False  # the direct call holds words that may have been taken for a value by mistake
     is_a_guess: bool = False  # and only finding something shows that the question was meant for its skill
 
@@ -52,6 +55,7 @@ class Router:
         self._words = lexicon(wordings)
         self._names = names or SiteNames()
         self._grammars: dict[str, tuple[Names, Grammar]] = {}
+        self._needed: dict[str, tuple[Names, set[frozenset[str]]]] = {}
         self._making_grammar = threading.Lock()  # or a burst of questions would each make the same ones
         skills = list(skills)
         texts = {skill.name: _searchable(skill) for skill in skills}
@@ -59,36 +63,42 @@ class Router:
         self._fragments = Index({name: fragments(text) for name, text in texts.items()})
         self._meanings = Index({skill.name: self._keys(texts[skill.name]) + _name_kinds(skill) for skill in skills})
 
-    def route(self, question: str, among: list[Skill], now: datetime, last_call: dict[str, Any]) -> Routing:
+    def route(
+        self, question: str, among: list[Skill], now: datetime, last_call: dict[str, Any], last_question: str = ""
+    ) -> Routing:
         """`last_call` holds the `skill` and `args` that the conversation used last, if any."""
         text = self._text(question[:_LONGEST_READ], now)
         usable = {skill.name: skill for skill in among}
+        last, last_args = usable.get(last_call.get("skill", "")), last_call.get("args", {})
+        if last and last_question and follow_ups.has_pronoun(text):
+            before = self._text(last_question[:_LONGEST_READ], now)
+            text = self._text(follow_ups.with_name(self._grammar(last, now), text, last_args, before), now)
         rules = [rule for rule in self._config.rules if rule.prefer in usable and rule.applies_to(fold(question))]
         ranked = _ruled([skill for skill, _ in self._ranked(question, text, among)], rules)
-        last = usable.get(last_call.get("skill", ""))
 
         may_be_plain = self._config.direct and len(question) <= _LONGEST_READ
         winner = _by_phrasing(question, among) if may_be_plain else None
         if may_be_plain and not winner:
             winner = self._winner(text, ranked[:_CONTENDERS], rules, now)
             if last and not last.writes:
-                winner = self._in_context(text, winner, self._grammar(last, now), last_call.get("args", {}), now)
+                winner = self._in_context(text, winner, self._grammar(last, now), last_args, now)
         lacking = matching.missing(self._grammar(usable[winner.skill], now), winner) if winner else []
-        if winner:
-            ranked.sort(key=lambda skill: skill.name != winner.skill)
+        understood = winner.skill if winner and not winner.is_a_guess else None
+        ranked.sort(key=lambda skill: skill.name != understood)
 
         topical = self._topical(text)
-        understood = winner.skill if winner and not winner.is_a_guess else None
         nearest = [skill for skill in ranked[:3] if skill.name in topical or skill.name == understood]
         assured = {*self._config.always, *([last.name] if last and follow_ups.continues(question) else [])}
-        leans_on_last = last is not None and (follow_ups.continues(question) or _has_values(text))
+        assured |= {winner.skill} if winner else set()
+        leans_on_last = last is not None and follow_ups.leans_on(self._grammar(last, now), text)
+        touches_data = leans_on_last or any(skill.name in topical for skill in ranked[:_CANDIDATES])
+        needs_no_call = small_talk.is_small_talk(question) or small_talk.asks_for_prose(text.said)
         return Routing(
             candidates=_best_including(ranked, assured),
             direct=(winner.skill, winner.args) if winner and not lacking else None,
-            wants_data=bool(
-                understood or leans_on_last or any(skill.name in topical for skill in ranked[:_CANDIDATES])
-            ),
-            without_model=_apology(text, [self._grammar(skill, now) for skill in nearest], lacking),
+            wants_data=bool(understood) or (touches_data and not needs_no_call),
+            touches_data=touches_data,
+            without_model=_apology(text, nearest, self._grammar(nearest[0], now) if nearest else None, lacking),
             notes=[rule.note for rule in rules if rule.note],
             has_free_text=bool(winner and winner.free_text),
             is_a_guess=bool(winner and winner.is_a_guess),
@@ -132,9 +142,10 @@ class Router:
         return {*self._bigrams.scores(pairs), *self._meanings.scores(keys)}
 
     def _winner(self, text: Text, skills: list[Skill], rules: list[Rule], now: datetime) -> Match | None:
-        grammars = [self._grammar(skill, now) for skill in skills if skill.manifest.examples]
-        found = [(match, grammar) for grammar in grammars if (match := matching.best_match(grammar, text))]
         codes = [code for token in text.cut() if (code := token.kinds.get(CODE)) and code[0].isalpha()]
+        skills = [skill for skill in skills if skill.manifest.examples and (codes or self._may_match(skill, text, now))]
+        grammars = [self._grammar(skill, now) for skill in skills]
+        found = [(match, grammar) for grammar in grammars if (match := matching.best_match(grammar, text))]
         owned = [code for code in codes if any(grammar.is_own_code(code) for grammar in grammars)]
         # PO100021 is an order's number, so it is not a word from the title of something else.
         found = [(match, grammar) for match, grammar in found if not _takes_anothers_code(match, grammar, owned)]
@@ -160,6 +171,12 @@ class Router:
 
     def _text(self, said: str, now: datetime) -> Text:
         return Text(said, self._words, self._names.current(self._words.meanings), now)
+
+    def _may_match(self, skill: Skill, text: Text, now: datetime) -> bool:
+        names = self._names.current(self._words.meanings)
+        if skill.name not in self._needed or self._needed[skill.name][0] is not names:
+            self._needed[skill.name] = names, needed_characters(skill.manifest, lambda said: self._text(said, now))
+        return any(needed.issubset(text.folded) for needed in self._needed[skill.name][1])
 
     def _grammar(self, skill: Skill, now: datetime) -> Grammar:
         """Made when a skill first contends, and again once the site's names have changed."""
@@ -201,10 +218,6 @@ def _name_kinds(skill: Skill) -> list[str]:
     return [schema["format"] for schema in skill.manifest.properties.values() if schema.get("format") in NAME_FORMATS]
 
 
-def _has_values(text: Text) -> bool:
-    return any(token.kinds and token.role is Role.UNKNOWN for token in text.cut())
-
-
 def _best_including(ranked: list[Skill], assured: set[str]) -> list[Skill]:
     """Those that are assured a place take the last ones, unless they rank higher."""
     chosen = {skill.name for skill in sorted(ranked, key=lambda skill: skill.name not in assured)[: _CANDIDATES - 1]}
@@ -218,17 +231,18 @@ def _ruled(ranked: list[Skill], rules: list[Rule]) -> list[Skill]:
     return sorted((skill for skill in ranked if skill.name not in dropped), key=lambda s: s.name not in preferred)
 
 
-def _apology(text: Text, nearest: list[Grammar], lacking: list[str]) -> str:
+def _apology(text: Text, nearest: list[Skill], best: Grammar | None, lacking: list[str]) -> str:
     """What was understood, what was not, and the nearest questions that would work."""
+    if small_talk.is_small_talk(text.said):
+        return f"我是小办，有事随时找我。{_SEE_HELP}"
     asked = set(terms(text.said))
     examples = [
-        max(grammar.skill.manifest.plain_examples, key=lambda example: len(asked.intersection(terms(example))))
-        for grammar in nearest
-        if grammar.skill.manifest.examples
+        max(skill.manifest.plain_examples, key=lambda example: len(asked.intersection(terms(example))))
+        for skill in nearest
+        if skill.manifest.examples
     ]
-    if not examples:
-        return "这句话我没有理解。发送“帮助”，可以看到我会做的事。"
-    best = nearest[0]
+    if not best or not examples:
+        return f"这句话我没有理解。{_SEE_HELP}"
     tokens, manifest = best.read(text), best.skill.manifest
     runs = groupby(tokens, lambda token: is_strong(token) and not matching.is_accounted_for(token, best))
     strange = "、".join([f"“{text.of(list(run))}”" for unknown, run in runs if unknown][:3])

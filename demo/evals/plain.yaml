@@ -59,7 +59,7 @@ cases:
   - {as: employee, ask: 我要请假, skill: create_workflow, args: {workflow: 请假}, says: [存为草稿, 请假申请]}
   - {as: employee, ask: 帮我起个用车申请, skill: create_workflow, args: {workflow: 用车}, error: fill_in_by_hand}
   - {as: buyer, ask: 新建一个合同评审, skill: create_workflow, args: {workflow: 合同评审}, error: fill_in_by_hand}
-  - {as: manager, ask: 林晓的请假同意了, skill: approve_request, args: {request: 林晓}, says: [同意这条审批, 年假5天]}
+  - {as: manager, model: true, ask: 林晓的请假同意了, skill: approve_request, args: {request: 林晓}, says: [同意这条审批, 年假5天]}
   - {as: manager, ask: 批准10831, skill: approve_request, args: {request: '10831'}}
   - {as: manager, ask: 10805通过，意见写注意行车安全, skill: approve_request, args: {request: '10805', comment: 注意行车安全}}
   - {as: manager, ask: 把10802退回去，理由：发票不全, skill: reject_request, args: {request: '10802', comment: 发票不全}}

@@ -49,6 +49,12 @@ def test_the_model_may_ask_back_and_chat(ask):
     assert ask(says("你要查哪种螺栓？")) == "你要查哪种螺栓？"
 
 
+def test_prose_on_a_skills_subject_needs_no_call_but_may_hold_no_figure(ask):
+    question = "帮我写一封催螺栓库存的邮件"
+    assert ask(says("请尽快补足螺栓库存。"), question=question).startswith("请尽快补足螺栓库存。")
+    assert "1000" not in ask(says("螺栓只剩1000件，请补货。"), question=question)
+
+
 def test_an_unsupported_figure_is_asked_about_once_and_then_the_skills_own_result_is_sent(office, ask):
     reply = ask(LOOKS, says("一共有一百六十五件。"))
     assert "一百六十五件" in office.model.requests[-1]["messages"][-1]["content"] and len(office.model.requests) == 3
@@ -110,7 +116,7 @@ def test_a_skills_refusal_is_not_talked_over(office, ask):
 def test_only_what_a_result_shows_may_be_named(answer, problem):
     rows = [["差旅报销", "https://oa.example/r?id=7"], ["请假", "workflow_bill"], ["用印", ""]]
     message = table(["#", "标题", "备注"], ([number, *row] for number, row in enumerate(rows, start=1)))
-    check = Check("", datetime(2026, 12, 25, tzinfo=UTC), {"list_todos"}, wants_data=True, follows_data=False)
+    check = Check("", datetime(2026, 12, 25, tzinfo=UTC), {"list_todos"}, wants_data=True, near_data=False)
     check.add(Call("list_todos", {}, Result(message, {"requestid": 10904, "nodeName": "财务审批"})))
     found = check.problem(answer)
     assert (found and found.kind) == problem

@@ -65,6 +65,9 @@ SKILLS = [
     skill("parcel", "包裹", ["<no=SF1001>的进度"], no={"type": "string", "pattern": r"^\w{4,}$"}),
     skill("sql", "执行语句", ["<args=SELECT a FROM b>"], args=TEXT),
     skill("price", "查询物料的价格", ["螺栓的价格"], material=TEXT),
+    skill("shift", "班次", ["<who=陈静>的班次", "安排值班"], who={"type": "string", "format": "person"}),
+    skill("releases", "列出每次发布的安排", ["发布记录有哪些"], tags=["发布", "日志"]),
+    skill("refill", "补料", ["补<count=2>个<material=螺母>"], "write", count={"type": "integer"}, material=TEXT),
     skill("weather", "查询城市的天气预报", city=TEXT),
 ]
 NAMES = {"person": ["陈静", "赵磊"], "department": ["华东销售部", "华南销售部", "财务部"]}
@@ -109,6 +112,11 @@ def direct(question, last=None):
         ("订单20251101发货了没", "order", {"no": "20251101"}),
         ("请关掉工单７", "close_ticket", {"id": 7}),
         ("调拨三箱，预算1.5万元", "move", {"count": "三", "budget": "1.5万"}),
+        ("把工单7关闭了", "close_ticket", {"id": 7}),
+        ("财务部赵磊的班次", "shift", {"who": "财务部的赵磊"}),
+        ("帮我安排值班", "shift", {}),
+        ("发布记录有哪些", "releases", {}),
+        ("发布日志", "releases", {}),
         ("记备忘面试，不要迟到，带上简历", "note", {"title": "面试", "text": "不要迟到，带上简历"}),
     ],
 )
@@ -147,6 +155,12 @@ def test_a_question_that_is_accounted_for_is_called_directly(question, name, arg
         "不要把工单42关掉",
         "工单42关掉了吗",
         "把工单42、43关掉",
+        "工单42关掉了",
+        "关掉的工单42",
+        "工单42已经关闭",
+        "帮我发布日志",
+        "安排发布",
+        "补3箱螺栓",
         "记备忘面试，然后查一下库存",
         "螺栓的价格",  # no example marks the material's place, so it would be dropped
         "天气预报",  # a description alone is not enough
@@ -173,6 +187,21 @@ def test_a_follow_up_changes_only_what_it_names():
     assert direct("那43呢", ("close_ticket", {"id": 42})) is None
 
 
+def test_a_pronoun_means_the_last_person_only_if_nobody_else_came_up():
+    def after(before, seller="赵磊"):
+        return ROUTER.route("他的班次", SKILLS, NOW, {"skill": "sales", "args": {"seller": seller}}, before).direct
+
+    assert after("赵磊的业绩") == after("他上周的业绩") == ("shift", {"who": "赵磊"})
+    assert after("业绩仅次于赵磊的是谁") is after("讲个笑话") is after("我的业绩", "我") is None
+
+
+def test_a_short_value_unlike_any_in_the_examples_is_only_a_guess():
+    codes = [skill("claim", "理赔进度", ["<what=第2条>的进度", "<what=LP2001>的进度"], what=TEXT)]
+    asked = ("装修的进度", "第3条的进度", "厂房漏水索赔的进度")
+    routed = [router(codes).route(question, codes, NOW, {}) for question in asked]
+    assert all(each.direct for each in routed) and [each.is_a_guess for each in routed] == [True, False, False]
+
+
 def test_a_skill_that_the_asker_may_not_use_is_neither_offered_nor_followed_up():
     routing = ROUTER.route("那上个月的销售额呢", SKILLS[1:], NOW, {"skill": "sales", "args": {}})
     assert routing.direct is None and SKILLS[0] not in routing.candidates
@@ -189,6 +218,9 @@ def test_small_talk_wants_no_data_and_a_question_about_a_skills_subject_does():
 
     assert not any(map(wants, ["你好", "今天讲个笑话吧", "谢谢你"]))
     assert wants("为什么存货这么少") and wants("北京天气如何") and wants("那华北呢", skill="sales", args={})
+    after = ["今天心情不错", "那就这样，谢谢", "你在干嘛呢", "推荐一本书"]
+    assert not any(wants(said, skill="sales", args={}) for said in after)
+    assert wants("陈静排第几", skill="sales", args={}) and wants("帮我写一下库存")
 
 
 def test_two_skills_that_tie_go_to_the_model_until_a_rule_chooses():

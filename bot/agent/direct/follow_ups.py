@@ -1,6 +1,7 @@
 """那上个月呢 and 下一页: the last call again, with what the question changes."""
 
 import re
+from itertools import takewhile
 from typing import Any
 
 from bot.agent.direct.grammar import Form, Grammar, Template
@@ -16,11 +17,43 @@ _PREVIOUS_PAGE = re.compile("(?:看看?|[翻回]到?)?[上前]一?页[吧呢]?")
 _NARROWING = re.compile("(?:只|就|仅)(?:看|要|查|列|显示)|[换改][成为到]|换|其中")
 _CONTINUING = re.compile(rf"\W*(?:那(?![个条张份笔些])|{_NARROWING.pattern})|.{{1,12}}呢\W*$")
 _WHOSE = ("person", "department")
+_PRONOUNS = ("他", "她")
 
 
 def continues(question: str) -> bool:
     """Whether the wording leans on what was asked before."""
     return bool(_CONTINUING.match(question))
+
+
+def leans_on(grammar: Grammar, text: Text) -> bool:
+    """Whether the question may be about the last skill without naming its subject. 今天心情不错 is not."""
+    tokens = grammar.read(text)
+    kinds = {grammar.kinds[token.key] for token in tokens if token.role is Role.VALUE}
+    has_strange_words = any(token.role is Role.UNKNOWN and not token.kinds for token in tokens)
+    return continues(text.said) or bool(kinds - {WHEN} if has_strange_words else kinds)
+
+
+def has_pronoun(text: Text) -> bool:
+    return any(token.key in _PRONOUNS for token in text.cut())
+
+
+def with_name(grammar: Grammar, text: Text, last: dict[str, Any], before: Text) -> str:
+    """The question with the last call's person in place of 他, if the question `before` could mean nobody else."""
+    person = str(last.get(grammar.floating.get("person", ""), ME))
+    is_about_them = person in before.said.replace(" ", "") or has_pronoun(before)
+    if person == ME or not is_about_them or any(_brings_in_another(token, before) for token in before.cut()):
+        return text.said
+    clause = takewhile(lambda token: token.role is not Role.PAUSE, text.cut())  # a remark stays as typed
+    pronoun = next((token for token in clause if token.key in _PRONOUNS), None)
+    return text.said[: pronoun.start] + person + text.said[pronoun.end :] if pronoun else text.said
+
+
+def _brings_in_another(token: Token, text: Text) -> bool:
+    """After 陈静的上级是谁, 他 is not 陈静."""
+    said = text.of([token])
+    return "谁" in said or (
+        token.role is Role.STRICT and token.key not in _PRONOUNS and not re.search("哪|什么|啥", said)
+    )
 
 
 def changed_args(grammar: Grammar, text: Text, last: dict[str, Any]) -> dict[str, Any] | None:

@@ -12,9 +12,13 @@ from bot.agent.direct.lexicon import Phrases, Role, fold
 from bot.agent.direct.tokens import CODE, ME, MOMENT, NUMBER, PAGE, REFERENCE, WHEN, Text, Token
 from bot.skills import arguments
 from bot.skills.catalog import Skill
-from bot.skills.manifest import SLOT
+from bot.skills.manifest import SLOT, Manifest
 
 _DISCLAIMER = re.compile("[^。；，]*?(?:不|请用|请改用|另见)[^。；]*")  # 不用于删除或转派
+_BEFORE_AN_ORDER = re.compile(
+    r"(?:\W|小办|你好|麻烦|[请你您]|[帮替]我|帮忙|我(?:想?要|想|得|需要|打算|准备))*(?:给[^我]{2,6})?"
+)
+_ASKS = re.compile("[几哪啥谁怎]|多[少久]|什么|如何")
 _NEVER_IN_WORDS = frozenset("的了吗呢吧啊是有把个我你他她和谁几哪查看")
 
 
@@ -93,6 +97,10 @@ class Grammar:
         from_examples = [found for found in self.templates if found.is_example]
         self.spoken = {token.key for found in from_examples for stretch in found.stretches for token in stretch}
         slots = [slot for found in self.templates for slot in found.slots]
+        self._orders = {
+            _order(parts[0].cut(), parts[0]) for parts in examples if any(t.doing for t in parts[0].options.values())
+        }
+        self._labels = [label.folded for label in labels]
         self.samples = {name: [t for s in slots if s.parameter == name for t in s.sample] for name in marked}
         self.known = self.spoken | described
         self.topic = {token.key for token in describing if is_strong(token) or token.role is Role.WEAK} - {ME}
@@ -106,7 +114,18 @@ class Grammar:
             joined = tokens[at - 1], tokens[at + 1]
             if tokens[at].key == "和" and all(t.role is Role.WORD and t.key in self.known for t in joined):
                 tokens[at] = replace(tokens[at], role=Role.FILLER)  # 电话和邮箱 is one request
+        if "person" in self.floating and "department" not in self.kinds.values():
+            tokens = _with_whose_department(tokens, self.floating["person"])
         return tokens
+
+    def cannot_obey(self, tokens: list[Token], text: Text) -> bool:
+        """帮我打卡 and 上传文档 ask for something to be done, which a read is not, unless an example says the same."""
+        if self.skill.writes or not (verb := _order(tokens, text)) or verb in self._orders:
+            return False
+        is_a_subject = text.folded.startswith(verb) and any(
+            label.startswith(verb) for label in self._labels
+        )  # 调休余额
+        return not is_a_subject
 
     def is_own_code(self, code: str) -> bool:
         """Whether it begins with the same letters as a code in the examples."""
@@ -194,6 +213,40 @@ class Grammar:
         return all(key in described or key not in self._words.meanings for key in own) and not any(
             token.role is Role.UNKNOWN for stretch in template.stretches for token in stretch
         )
+
+
+def needed_characters(manifest: Manifest, text: Callable[[str], Text]) -> set[frozenset[str]]:
+    """For each example and label, those that no synonym or value can replace. Far cheaper than a Grammar."""
+    choices = set("".join(_choices(manifest.properties)))
+    ways = [
+        *(SLOT.split(example)[::3] for example in manifest.examples),
+        [manifest.title],
+        *([tag] for tag in manifest.tags),
+    ]
+    return {frozenset(char for part in parts for char in text(part).unexplained()) - choices for parts in ways}
+
+
+def _order(tokens: list[Token], text: Text) -> str:
+    """The verb, if the words are a command."""
+    verb = next((token for token in tokens if token.doing), None)
+    if not verb or any(token.role in (Role.ASKING, Role.VAGUE) for token in tokens) or _ASKS.search(text.folded):
+        return ""
+    is_a_noun = text.folded.startswith(("的", "过", "了", "给我"), verb.end)
+    return "" if is_a_noun or not _BEFORE_AN_ORDER.fullmatch(text.folded, 0, verb.start) else text.of([verb])
+
+
+def _with_whose_department(tokens: list[Token], person: str) -> list[Token]:
+    """行政部的王磊 is one person, for a skill that takes no department."""
+    joined: list[Token] = []
+    for token in tokens:
+        back = 2 if joined and joined[-1].key == "的" else 1
+        if token.role is Role.VALUE and token.key == person and len(joined) >= back:
+            unit = joined[-back]
+            if unit.role is Role.UNKNOWN and (department := unit.kinds.get("department", ME))[0] != ME:
+                joined[-back:] = [replace(token, start=unit.start, value=f"{department}的{token.value}")]
+                continue
+        joined.append(token)
+    return joined
 
 
 def _closing_form(before: list[list[Token]], sample: list[Token]) -> Form:

@@ -38,6 +38,7 @@ class Word(NamedTuple):
     key: str  # the same for all its synonyms
     role: Role
     apart: bool  # never part of a free-text value
+    doing: bool  # in this spelling it can be an order: 打卡, but not 考勤
 
 
 class Wording(Strict):
@@ -52,6 +53,7 @@ class Wording(Strict):
     strict: list[str] = []
     joining: list[str] = []
     apart: list[str] = []
+    doing: list[str] = []
 
     @field_validator("*")
     @classmethod
@@ -98,6 +100,7 @@ def _lexicon(wordings: tuple[str, ...]) -> Phrases[Word]:
     keys: dict[str, str] = {}
     roles: dict[str, Role] = {}
     apart: set[str] = set()
+    doing: set[str] = set()
     general = Wording.read(Path(__file__).with_name("wording.yaml"))
     for wording in (general, *map(Wording.model_validate_json, wordings)):
         for line in wording.same:
@@ -107,7 +110,11 @@ def _lexicon(wordings: tuple[str, ...]) -> Phrases[Word]:
             for word in _spellings(" ".join(getattr(wording, role.name.lower()))):
                 roles[keys.setdefault(word, word)] = role
         apart |= {keys.setdefault(word, word) for word in _spellings(" ".join(wording.apart))}
-    return Phrases({word: Word(key, roles.get(key, Role.WORD), key in apart) for word, key in keys.items()})
+        doing.update(_spellings(" ".join(wording.doing)))
+    keys = {word: word for word in doing} | keys
+    return Phrases(
+        {word: Word(key, roles.get(key, Role.WORD), key in apart, word in doing) for word, key in keys.items()}
+    )
 
 
 @lru_cache(maxsize=1024)

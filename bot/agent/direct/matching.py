@@ -4,9 +4,10 @@ Word order matters only around free text. Each liberty taken with an example has
 """
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
-from bot.agent.direct.grammar import Grammar, Template, is_strong
+from bot.agent.direct.grammar import Grammar, Slot, Template, is_strong
 from bot.agent.direct.lexicon import Role
 from bot.agent.direct.slots import Slots, as_name
 from bot.agent.direct.tokens import CODE, ME, NUMBER, Text, Token
@@ -17,6 +18,7 @@ _ADDED = {Role.WISHING: 0.1, Role.ASKING: 0.1, Role.VALUE: 0.2, Role.WEAK: 0.3, 
 _LEFT_OUT = {Role.WISHING: 0.05, Role.ASKING: 0.05, Role.VALUE: 0.15, Role.WEAK: 0.3}
 _NO_STRONG_WORD, _NOT_AN_EXAMPLE, _OTHER_CHOICE = 0.5, 0.15, 0.3
 _FREE_TEXT, _EACH_FREE_TOKEN, _STRANGE_CODE = 1.0, 0.3, 1.6
+_LONGEST_COMMON_WORD = 3  # characters; a longer value is likely a title
 
 
 @dataclass
@@ -35,6 +37,8 @@ class Match:
 def best_match(grammar: Grammar, text: Text) -> Match | None:
     """It may lack a required argument."""
     tokens = grammar.read(text)
+    if grammar.cannot_obey(tokens, text):
+        return None
     keys = {token.key for token in tokens}
     if ME in keys and "person" in grammar.floating:
         keys.add(grammar.floating["person"])
@@ -57,6 +61,16 @@ def is_accounted_for(token: Token, grammar: Grammar) -> bool:
     return (
         not token.meaningful or token.role is Role.WISHING or (token.role is Role.ASKING and not grammar.skill.writes)
     )
+
+
+def _has_a_known_value(tokens: list[Token]) -> bool:
+    return any(token.kinds.keys() - {NUMBER} and token.key != ME for token in tokens)
+
+
+def _in_the_past(tokens: list[Token]) -> set[str]:
+    """The words that stand before 的, 过 or 了. With 把 or 吧, 了 still gives an order."""
+    endings = ("的", "过") if any(token.key in ("把", "吧") for token in tokens) else ("的", "过", "了")
+    return {token.key for token, following in pairwise(tokens) if is_strong(token) and following.key in endings}
 
 
 class _Attempt:
@@ -82,6 +96,8 @@ class _Attempt:
         is_delicate = self._grammar.skill.writes or any(token.role is Role.STRICT for token in outside)
         if is_delicate and any(map(is_strong, added)):
             return False
+        if self._grammar.skill.writes and self._only_tells(outside, tokens):
+            return False
         if sum(token.role is Role.STRICT for token in outside) > sum(
             token.role is Role.STRICT for stretch in self._template.stretches for token in stretch
         ):
@@ -89,8 +105,18 @@ class _Attempt:
         self.match.cost += sum(_ADDED[token.role] for token in added)
         self.match.cost += sum(_LEFT_OUT[token.role] for key, token in self._expected.items() if key not in keys)
         self.match.cost += 0 if self._has_strong_word else _NO_STRONG_WORD
-        self.match.is_a_guess = bool(self.match.free_text) and keys.isdisjoint(self._grammar.topic)
+        names_a_choice = any("enum" in self._grammar.properties.get(key, {}) for key in keys)  # 苏州仓有多少电缆
+        self.match.is_a_guess |= (
+            bool(self.match.free_text) and keys.isdisjoint(self._grammar.topic) and not names_a_choice
+        )
         return all(self._fill(token) for token in outside if token.role is Role.VALUE)
+
+    def _only_tells(self, outside: list[Token], tokens: list[Token]) -> bool:
+        """陈静退回的流程 and 已经退回了 name a write without asking for it."""
+        told = _in_the_past(tokens) & self._template.required
+        return bool(told.difference(*map(_in_the_past, self._template.stretches))) or any(
+            token.key == "已经" for token in outside
+        )
 
     def _me_as_value(self, token: Token, outside: list[Token]) -> Token:
         """我 names the person, unless the example says 我 itself or the question names someone else."""
@@ -114,6 +140,20 @@ class _Attempt:
             self.match.cost += _OTHER_CHOICE
         return bool(self.match.args.setdefault(token.key, token.value) == token.value)
 
+    def _is_unlikely(self, slot: Slot, inside: list[Token]) -> bool:
+        """快递, where every example has a known name or a code; or a common word that nothing introduces as a name."""
+        shown = [
+            other.sample
+            for found in self._grammar.templates
+            for other in found.slots
+            if other.parameter == slot.parameter
+        ]
+        if all(map(_has_a_known_value, shown)):
+            length = sum(token.end - token.start for token in inside if is_strong(token))
+            return length <= _LONGEST_COMMON_WORD and not _has_a_known_value(inside)
+        is_introduced = any(map(is_strong, self._template.stretches[self._template.slots.index(slot)]))
+        return not is_introduced and all(token.role is Role.WORD and not token.kinds for token in inside)
+
     def _outside_slots(self, tokens: list[Token]) -> list[Token] | None:
         """Fills the slots, and returns the other tokens."""
         filled = Slots(self._grammar, self._template, self._text).fill(tokens) if self._template.slots else {}
@@ -126,6 +166,7 @@ class _Attempt:
             )
             if slot.is_a_name and not self._grammar.kinds[slot.parameter]:
                 self.match.free_text.append(value)
+                self.match.is_a_guess |= self._is_unlikely(slot, inside)
             # A known word is likelier to be meant as a word than a stray character is.
             length = sum(token.meaningful + (token.role is Role.WORD) for token in inside) if slot.is_a_name else 1
             self.match.cost += _FREE_TEXT + _EACH_FREE_TOKEN * length

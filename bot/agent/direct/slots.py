@@ -14,6 +14,7 @@ _ENDS_NO_NAME = _BEGINS_NO_NAME | frozenset("在要该将先")
 _POINTING = re.compile("[这那][个条张份笔单]?")
 _SERIAL = re.compile(r"[a-z]+-?\d{3,}|\d{5,}")
 _QUANTITY = re.compile(rf"(?:{numerals.NUMERAL}+|.*\d)[个种台件只张箱批款些]")
+_COUNTED = re.compile(rf"(?<={numerals.NUMERAL})[间张箱批包盒瓶卷袋桶吨米辆]")  # 3箱螺栓 is not 3 of 箱螺栓
 _NO_NAME_HAS = re.compile("[了吗呢哪谁啥]|什么|怎么|多少")
 _SYMBOLS = frozenset("()-*#'")
 _CONDITIONS = ("的话", "如果", "要是")
@@ -125,6 +126,8 @@ class Slots:
             return inside if self._text.folded[inside[0].start : inside[-1].end].isascii() else []
         said, shortest = self._text.of(inside), min(2, slot.sample[-1].end - slot.sample[0].start)
         if not shortest <= len(said) <= _LONGEST_VALUE or _QUANTITY.match(said) or _NO_NAME_HAS.search(said):
+            return []
+        if _COUNTED.match(self._text.folded, inside[0].start):
             return []
         if len(words) == 1 and self._names_something_else(words[0]):
             return []

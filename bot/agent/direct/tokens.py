@@ -36,6 +36,7 @@ class Token:
     key: str
     role: Role
     apart: bool = False  # never part of a free-text value
+    doing: bool = False  # can be an order
     kinds: Mapping[str, Any] = field(default_factory=dict)  # each kind of value that it could be, with the value
     value: Any = None  # once it fills the parameter that `key` names
 
@@ -74,6 +75,11 @@ class Text:
             tokens.append(firsts.get(at) or self._lone(at))
             at = tokens[-1].end
         return self._with_final_questions(tokens)
+
+    def unexplained(self) -> set[str]:
+        """The characters that are part of no word or value."""
+        covered = {at for start, end in self.options for at in range(start, end)}
+        return {char for at, char in enumerate(self.folded) if at not in covered and char.isalnum()}
 
     def of(self, tokens: list[Token]) -> str:
         return self.said[tokens[0].start : tokens[-1].end]

@@ -33,7 +33,8 @@ def handle(
         }
         for row in found.rows
     )
-    return todos.result(found, details, "你有 {total} 条待办", "你现在没有待办")
+    empty = "这段时间收到的待办里，没有等你处理的" if period else "你现在没有待办"
+    return todos.result(found, details, "你有 {total} 条待办", empty)
 
 
 def _flags(row: Row) -> str:

@@ -4,7 +4,7 @@ topic: 采购
 description: 在 ERP 里为一种物料创建采购订单草稿。不是 OA 的采购申请。
 effect: write
 scope: [buyer]
-tags: [下单, 订货, 补货, 买]
+tags: [采购, 下单, 订货, 补货, 买]
 parameters:
   properties:
     material: {type: string, maxLength: 50, title: 物料, description: 物料名称或编码}

@@ -4,12 +4,12 @@ topic: 采购
 description: 查一种物料在 ERP 里的采购单价和供应商。
 effect: read
 scope: [buyer, vp]
-tags: [价格, 单价, 进价, 报价, 多少钱]
+tags: [价格, 单价, 进价, 报价]
 parameters:
   properties:
     material: {type: string, maxLength: 50, title: 物料, description: 物料名称或编码}
   required: [material]
-mentions: [贵不贵, 成本, 买的, 哪家进, 差价, 供应商]
+mentions: [多少钱, 贵不贵, 成本, 买的, 哪家进, 差价, 供应商]
 examples:
   - <material=伺服电机>的采购价
   - <material=轴承>的价格

@@ -5,14 +5,14 @@ description: 按物料和仓库查 ERP 库存，含安全库存和呆滞天数�
 effect: read
 scope: everyone
 audience: group
-tags: [存货, 现货, 库存量, 缺货, 安全库存, 呆滞]
+tags: [存货, 现货, 库存量, 缺货, 安全库存]
 parameters:
   properties:
     material: {type: string, maxLength: 50, title: 物料, description: 物料名称或编码}
     warehouse: {type: string, title: 仓库, enum: [上海仓, 苏州仓, 深圳仓], x-aliases: {上海仓: [上海, 上海仓库], 苏州仓: [苏州, 苏州仓库], 深圳仓: [深圳, 深圳仓库]}}
     low: {type: boolean, title: 低于安全库存, x-words: [低于安全库存, 库存不足, 缺货, 不够]}
     page: {type: integer, minimum: 1, default: 1, title: 页码}
-mentions: [快没了, 补货, 够用, 积压, 物料, 仓库]
+mentions: [呆滞, 快没了, 补货, 够用, 积压, 物料, 仓库]
 examples:
   - <material=伺服电机>的库存
   - <material=螺栓>还有多少库存
