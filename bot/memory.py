@@ -69,6 +69,8 @@ class Slots:
         self.task_context = {"skill": call.skill, "args": call.args}
         if result is None:
             return
+        if result.error_code == "ambiguous":
+            self.task_context["asked_which"] = True  # so a bare 第2个 is the answer
         if result.rows is not None:
             self.tool_result = {"rows": [asdict(row) for row in result.rows], "hidden": call.hidden}
         if result.subject:

@@ -2,9 +2,10 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import Any
 
@@ -56,6 +57,7 @@ class Router:
         self._names = names or SiteNames()
         self._grammars: dict[str, tuple[Names, Grammar]] = {}
         self._needed: dict[str, tuple[Names, set[frozenset[str]]]] = {}
+        self._piece = lru_cache(maxsize=512)(Text)
         self._making_grammar = threading.Lock()  # or a burst of questions would each make the same ones
         skills = list(skills)
         texts = {skill.name: _searchable(skill) for skill in skills}
@@ -80,6 +82,8 @@ class Router:
         winner = _by_phrasing(question, among) if may_be_plain else None
         if may_be_plain and not winner:
             winner = self._winner(text, ranked[:_CONTENDERS], rules, now)
+            if last and not winner and last_call.get("asked_which"):
+                winner = follow_ups.with_choice(self._grammar(last, now), text, last_args)
             if last and not last.writes:
                 winner = self._in_context(text, winner, self._grammar(last, now), last_args, now)
         lacking = matching.missing(self._grammar(usable[winner.skill], now), winner) if winner else []
@@ -172,10 +176,14 @@ class Router:
     def _text(self, said: str, now: datetime) -> Text:
         return Text(said, self._words, self._names.current(self._words.meanings), now)
 
+    def _reader(self, names: Names, now: datetime) -> Callable[[str], Text]:
+        """For the pieces of examples, many of which recur."""
+        return partial(self._piece, words=self._words, names=names, now=now.replace(minute=0, second=0, microsecond=0))
+
     def _may_match(self, skill: Skill, text: Text, now: datetime) -> bool:
         names = self._names.current(self._words.meanings)
         if skill.name not in self._needed or self._needed[skill.name][0] is not names:
-            self._needed[skill.name] = names, needed_characters(skill.manifest, lambda said: self._text(said, now))
+            self._needed[skill.name] = names, needed_characters(skill.manifest, self._reader(names, now))
         return any(needed.issubset(text.folded) for needed in self._needed[skill.name][1])
 
     def _grammar(self, skill: Skill, now: datetime) -> Grammar:
@@ -188,7 +196,7 @@ class Router:
         if not is_made():
             with self._making_grammar:
                 if not is_made():
-                    grammar = Grammar(skill, lambda said: Text(said, self._words, names, now))
+                    grammar = Grammar(skill, self._reader(names, now))
                     self._grammars[skill.name] = names, grammar
         return self._grammars[skill.name][1]
 
@@ -220,12 +228,15 @@ def _name_kinds(skill: Skill) -> list[str]:
 
 def _best_including(ranked: list[Skill], assured: set[str]) -> list[Skill]:
     """Those that are assured a place take the last ones, unless they rank higher."""
+    ranked = [*ranked[:_CANDIDATES], *(skill for skill in ranked[_CANDIDATES:] if skill.name in assured)]
     chosen = {skill.name for skill in sorted(ranked, key=lambda skill: skill.name not in assured)[: _CANDIDATES - 1]}
     chosen.add(next((skill.name for skill in ranked if skill.name not in chosen), ""))
     return [skill for skill in ranked if skill.name in chosen]
 
 
 def _ruled(ranked: list[Skill], rules: list[Rule]) -> list[Skill]:
+    if not rules:
+        return ranked
     preferred = {rule.prefer for rule in rules}
     dropped = {name for rule in rules for name in rule.over} - preferred
     return sorted((skill for skill in ranked if skill.name not in dropped), key=lambda s: s.name not in preferred)
@@ -241,7 +252,9 @@ def _apology(text: Text, nearest: list[Skill], best: Grammar | None, lacking: li
         for skill in nearest
         if skill.manifest.examples
     ]
-    if not best or not examples:
+    if best and not best.skill.manifest.examples:
+        return escape(f"我理解你可能想用「{best.skill.manifest.title}」，但它没有问法示例，要管理员接入模型后才能用。")
+    if not best:
         return f"这句话我没有理解。{_SEE_HELP}"
     tokens, manifest = best.read(text), best.skill.manifest
     runs = groupby(tokens, lambda token: is_strong(token) and not matching.is_accounted_for(token, best))

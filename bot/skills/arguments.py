@@ -52,7 +52,8 @@ def normalise(manifest: Manifest, given: dict[str, Any], now: datetime) -> dict[
         try:
             args[name] = _coerced(value, properties[name], now)
         except dates.PhraseError as error:
-            raise SkillError(f"{escape(manifest.label(name))}“{escape(str(value)[:60])}”：{error}。", INVALID) from None
+            label = "时间" if manifest.label(name) == name else manifest.label(name)
+            raise SkillError(f"{escape(label)}“{escape(str(value)[:60])}”：{error}。", INVALID) from None
     if problem := next(Draft202012Validator(manifest.parameters).iter_errors(args), None):
         raise SkillError(_explained(problem, manifest), INVALID)
     return args

@@ -210,6 +210,7 @@ def test_a_skill_that_the_asker_may_not_use_is_neither_offered_nor_followed_up()
 def test_without_a_model_the_reply_says_what_was_understood_and_what_was_not():
     reply = ROUTER.route("上个月销售额除了华东", SKILLS, NOW, {}).without_model
     assert "「销售额」（上个月、华东）" in reply and "“除了”" in reply and "- 上个月的销售额" in reply
+    assert "接入模型" in ROUTER.route("天气预报", SKILLS, NOW, {}).without_model
 
 
 def test_small_talk_wants_no_data_and_a_question_about_a_skills_subject_does():
@@ -271,6 +272,13 @@ def test_a_guess_stands_only_if_it_finds_something(office):
     assert "库存" not in buyer.says("余粮还有多少").text
     office.model.will(says("你要查哪种物料？"))
     assert buyer.says("螺丝刀的库存").text == "你要查哪种物料？"
+
+
+def test_a_namesake_is_chosen_by_row_or_department_and_then_called_he(office):
+    hr = office.person("hr")
+    assert "2 位同事" in hr.says("王磊的档案").text
+    assert "华南销售部" in hr.says("第2个").text and "王磊的自定义信息" in hr.says("他的自定义字段").text
+    assert "行政专员" in hr.says("行政部的王磊的档案").text
 
 
 def test_a_sites_synonyms_aliases_and_names_reach_the_built_in_skills(office):

@@ -9,6 +9,7 @@ from bot.agent.direct.lexicon import Role
 from bot.agent.direct.matching import Match, is_accounted_for
 from bot.agent.direct.slots import Slots
 from bot.agent.direct.tokens import ME, PAGE, REFERENCE, WHEN, Text, Token
+from bot.skills.arguments import NAME_FORMATS
 
 _NEXT_PAGE = re.compile(
     r"(?:再|继续|请)?(?:看看?|翻到?)?(?:下一?页|翻页|更多|继续|还有[吗呢么]|(?:后面|剩下|其余)的)[吧呢]?"
@@ -91,6 +92,16 @@ def with_another_name(grammar: Grammar, text: Text, last: dict[str, Any]) -> Mat
         return None
     args = {key: value for key, value in last.items() if key != PAGE} | {name: text.of(inside)}
     return Match(grammar.skill.name, args, free_text=[args[name]], is_a_guess=True)
+
+
+def with_choice(grammar: Grammar, text: Text, last: dict[str, Any]) -> Match | None:
+    """第2个, after the skill asked which 王磊 was meant."""
+    words = [token for token in text.cut() if token.meaningful]
+    given = [name for name, value in last.items() if value and value != grammar.properties.get(name, {}).get("default")]
+    names = [name for name in given if grammar.kinds.get(name) in NAME_FORMATS]
+    if len(words) != 1 or REFERENCE not in words[0].kinds or len(names) != 1 or grammar.skill.writes:
+        return None
+    return Match(grammar.skill.name, last | {names[0]: words[0].kinds[REFERENCE]})
 
 
 def carried_args(old: Grammar, new: Grammar, last: dict[str, Any]) -> dict[str, Any]:

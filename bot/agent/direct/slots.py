@@ -200,8 +200,17 @@ def as_name(text: Text, inside: list[Token]) -> str:
     *kind, last = inside
     if _SERIAL.fullmatch(last.key) and not any(map(_is_stray, kind)):
         return text.of([last])  # 单号BX2026110001
+    if len(inside) > 2 and all(
+        t.key == "和" if at % 2 else t.kinds.keys() & {"person", CODE} for at, t in enumerate(inside)
+    ):
+        return "、".join(text.of([token]) for token in inside[::2])
     words = ["的" if _POINTING.fullmatch(token.key) else text.of([token]) for token in inside]
-    if len(inside) > 1 and (inside[0].key == ME or "person" in inside[0].kinds) and inside[1].key.isalpha():
+    if (
+        len(inside) > 1
+        and (inside[0].key == ME or "person" in inside[0].kinds)
+        and inside[1].key.isalpha()
+        and inside[1].key != "和"
+    ):
         words.insert(1, "的")
     return re.sub("的+", "的", "".join(words)).strip()
 

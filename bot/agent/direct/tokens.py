@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
@@ -52,13 +52,20 @@ class Text:
         self.said = said
         self.folded = fold(said)
         self._inside_codes = {at for code in _CODE.finditer(self.folded) for at in range(code.start() + 1, code.end())}
+        self._plain: list[Token] = []
         self.options = {(start, end): Token(start, end, *word) for start, end, word in words.find(self.folded)}
         for start, end, kinds in self._values(names, now):
             known = self.options.get((start, end)) or Token(start, end, self.folded[start:end], Role.UNKNOWN)
             self.options[start, end] = replace(known, kinds={**known.kinds, **kinds})
 
-    def cut(self, own: Iterable[Token] = ()) -> list[Token]:
+    def cut(self, own: Sequence[Token] = ()) -> list[Token]:
         """The cut into the fewest tokens. One of `own` takes the place of any other on the same characters."""
+        if own:
+            return self._cut(own)
+        self._plain = self._plain or self._cut(())
+        return list(self._plain)
+
+    def _cut(self, own: Iterable[Token]) -> list[Token]:
         starting: list[list[Token]] = [[] for _ in self.folded]
         for token in (self.options | {(token.start, token.end): token for token in own}).values():
             if token.start not in self._inside_codes and token.end not in self._inside_codes:
