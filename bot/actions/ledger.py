@@ -188,7 +188,8 @@ class Ledger:
         """A person has looked in the other system, and says how a write of unknown outcome ended."""
         if took_effect:
             return self.settle(tx, action, State.UNKNOWN, State.DONE, Result("管理员已核实：这项操作已经生效。"), by=by)
-        failure = Result.failure("not_written", "管理员已核实：这项操作没有生效，需要的话请重新发起。")
+        then = "我会再发一张卡片" if action.step_id else "需要的话请重新发起"
+        failure = Result.failure("not_written", f"管理员已核实：这项操作没有生效，{then}。")
         return self.settle(tx, action, State.UNKNOWN, State.FAILED, failure, by=by)
 
     def _put(
