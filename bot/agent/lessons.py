@@ -78,33 +78,30 @@ class Lessons:
     def listed(self, states: Sequence[str]) -> Sequence[Row]:
         return self._store.rows(lessons.select().where(lessons.c.state.in_(states)).order_by(lessons.c.id))
 
-    def accept(self, lesson_id: int, text: str | None = None, question: str | None = None) -> None:
+    def accept(self, tx: Transaction, lesson_id: int, text: str | None = None, question: str | None = None) -> None:
         """Raises ValueError. A reported turn becomes advice, in the administrator's words and never its own."""
-        row = self._row(lesson_id)
+        row = _locked(tx, lesson_id)
         if row.kind == REPORT and not text:
             raise ValueError(
                 f"{lesson_id} is a reported turn, which holds someone's data. Write the advice with --text"
             )
         kind = ADVICE if row.kind == REPORT else row.kind
-        self._change(lesson_id, state=ACCEPTED, kind=kind, text=text or row.text, question=question or row.question)
+        tx.update(lessons, row.id, state=ACCEPTED, kind=kind, text=text or row.text, question=question or row.question)
 
-    def reject(self, lesson_id: int) -> None:
+    def reject(self, tx: Transaction, lesson_id: int) -> None:
         """Raises ValueError. Only its digest is kept."""
-        self._change(self._row(lesson_id).id, state=REJECTED, question="", text="")
-
-    def _row(self, lesson_id: int) -> Row:
-        row = self._store.first(lessons.select().where(lessons.c.id == lesson_id, lessons.c.state != REJECTED))
-        if row is None:
-            raise ValueError(f"there is no lesson {lesson_id}")
-        return row
-
-    def _change(self, lesson_id: int, **values: str) -> None:
-        with self._store.transaction() as tx:
-            tx.update(lessons, lesson_id, **values)
+        tx.update(lessons, _locked(tx, lesson_id).id, state=REJECTED, question="", text="")
 
     def _accepted(self, kind: str) -> list[Lesson]:
         rows = self._store.rows(_ACCEPTED, kind=kind)
         return [Lesson(row.kind, row.question, row.text, tuple(row.skills)) for row in rows]
+
+
+def _locked(tx: Transaction, lesson_id: int) -> Row:
+    row = tx.execute(lessons.select().where(lessons.c.id == lesson_id).with_for_update()).first()
+    if row is None or row.state == REJECTED:
+        raise ValueError(f"there is no lesson {lesson_id}")
+    return row
 
 
 def _nearest(question: str, among: list[Lesson], count: int) -> list[Lesson]:

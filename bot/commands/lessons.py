@@ -36,7 +36,8 @@ def lessons(
         learnt = bot.turns.records.lessons
         for lesson_id in ids:
             try:
-                learnt.accept(lesson_id, text, question) if action == "accept" else learnt.reject(lesson_id)
+                with bot.store.transaction() as tx:
+                    learnt.accept(tx, lesson_id, text, question) if action == "accept" else learnt.reject(tx, lesson_id)
             except ValueError as error:
                 raise click.ClickException(str(error)) from None
             click.echo(f"{action}ed {lesson_id}")

@@ -6,7 +6,7 @@ import time
 
 import sqlalchemy as sa
 from flask import Blueprint, abort, g, make_response, redirect, render_template, request, url_for
-from pydantic import SecretStr, field_validator
+from pydantic import NonNegativeInt, SecretStr, field_validator
 from werkzeug import Response
 
 from adapters.settings import Variables
@@ -25,6 +25,7 @@ _GUESSES_EACH, _GUESSES_IN_ALL, _GUESSING_S = 5, 30, 300
 
 class ConsoleSettings(Variables):
     admin_password: SecretStr = SecretStr("")
+    proxies: NonNegativeInt = 0
 
     @field_validator("admin_password")
     @classmethod
@@ -55,7 +56,7 @@ def admit() -> None:
 def login() -> Response:
     if request.method != "POST":
         return _form()
-    address = (request.remote_addr or "")[:64]
+    address = _address()
     if not _may_guess(address):
         refusal = _form(f"尝试次数太多，请 {_GUESSING_S // 60} 分钟后再试。", 429)
         refusal.headers["Retry-After"] = str(_GUESSING_S)
@@ -80,6 +81,12 @@ def logout() -> Response:
         tx.execute(sessions.delete().where(sessions.c.digest == _key(g.cookie)))
         record(tx, "logout")
     return redirect(url_for(".login"), 303)
+
+
+def _address() -> str:
+    """Each proxy of ours adds its client to X-Forwarded-For. Whatever comes before those, the sender wrote."""
+    is_proxied = 0 < g.proxies <= len(request.access_route)
+    return str(request.access_route[-g.proxies] if is_proxied else request.remote_addr)[:64]
 
 
 def _may_guess(address: str) -> bool:

@@ -5,7 +5,7 @@ from werkzeug import Response
 
 from bot.actions.ledger import State as ActionState
 from bot.console import undelivered
-from bot.console.desk import LARGEST_ID, PAGE_SIZE, ROW_ID, back_to, bot, count_of, page_of, record_alone, row_of
+from bot.console.desk import LARGEST_ID, PAGE_SIZE, ROW_ID, back_to, bot, chosen, count_of, page_of, record, row_of
 from bot.outbox import UNDELIVERED
 from bot.store.learning import PROPOSED, REPORT, lessons
 from bot.store.tables import actions, outbox
@@ -56,7 +56,7 @@ def review(row_id: int) -> Response:
 
 @pages.post(f"/writes/{ROW_ID}")
 def resolve(row_id: int) -> Response:
-    action, took_effect = row_of(actions, row_id), _chosen("written", "not_written")
+    action, took_effect = row_of(actions, row_id), chosen("written", "not_written")
     with bot.store.transaction() as tx:
         resolved = bot.ledger.resolve(tx, action, took_effect, g.operator)
     return _back(resolved)
@@ -65,7 +65,7 @@ def resolve(row_id: int) -> Response:
 @pages.post("/messages")
 def settle_messages() -> Response:
     """Takes one message, or all those on the page."""
-    again = _chosen("resend", "dismiss")
+    again = chosen("resend", "dismiss")
     ids = [row_id for row_id in request.form.getlist("id", type=int)[:PAGE_SIZE] if 0 < row_id <= LARGEST_ID]
     listed = _WAITING["messages"].where(outbox.c.id.in_(ids))
     messages = bot.store.rows(listed)
@@ -79,27 +79,23 @@ def settle_messages() -> Response:
 
 @pages.post(f"/lessons/{ROW_ID}")
 def judge(row_id: int) -> Response:
-    lesson, learnt = row_of(lessons, row_id), bot.turns.records.lessons
-    if lesson.state != PROPOSED:
-        return _back(False)
-    if not _chosen("accept", "reject"):
-        learnt.reject(row_id)
-        record_alone("rejected", turn_id=lesson.turn_id, lesson=row_id)
-        return _back(True)
+    accepted, learnt = chosen("accept", "reject"), bot.turns.records.lessons
     question, text = (request.form.get(name, "").replace("\r\n", "\n").strip() for name in ("question", "text"))
-    if lesson.kind == REPORT and not text:
-        abort(400, "请先写下以后该怎么答。原来的回答含有个人数据，不能直接当作经验。")
-    if max(len(question), len(text)) > _LONGEST_LESSON:
-        abort(400, f"问题和经验都不能超过 {_LONGEST_LESSON} 字。")
-    learnt.accept(row_id, text, question)
-    record_alone("accepted", turn_id=lesson.turn_id, lesson=row_id, text=text or lesson.text)
+    with bot.store.transaction() as tx:
+        lesson = tx.execute(lessons.select().where(lessons.c.id == row_id).with_for_update()).first() or abort(404)
+        if lesson.state != PROPOSED:
+            return _back(False)
+        if not accepted:
+            learnt.reject(tx, row_id)
+            record(tx, "rejected", turn_id=lesson.turn_id, lesson=row_id)
+        elif lesson.kind == REPORT and not text:
+            abort(400, "请先写下以后该怎么答。原来的回答含有个人数据，不能直接当作经验。")
+        elif max(len(question), len(text)) > _LONGEST_LESSON:
+            abort(400, f"问题和经验都不能超过 {_LONGEST_LESSON} 字。")
+        else:
+            learnt.accept(tx, row_id, text, question)
+            record(tx, "accepted", turn_id=lesson.turn_id, lesson=row_id, text=text or lesson.text)
     return _back(True)
-
-
-def _chosen(yes: str, no: str) -> bool:
-    if request.form["choice"] not in (yes, no):
-        abort(400)
-    return request.form["choice"] == yes
 
 
 def _back(changed: bool, said: str = "done") -> Response:

@@ -52,6 +52,13 @@ def row_of(table: sa.Table, row_id: int) -> Row:
     return bot.store.first(table.select().where(table.c.id == row_id)) or abort(404)
 
 
+def chosen(yes: str, no: str) -> bool:
+    """Which of a form's two buttons was pressed."""
+    if request.form["choice"] not in (yes, no):
+        abort(400)
+    return request.form["choice"] == yes
+
+
 def record(tx: Transaction, deed: str, skill: str = "", turn_id: int | None = None, **details: Any) -> None:
     """Audits what the operator did."""
     audit.record(tx, g.operator, CONSOLE, skill, details, deed, turn_id=turn_id)

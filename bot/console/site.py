@@ -18,14 +18,14 @@ _HEADERS = {
 
 
 def add_to(app: Flask, bot: Bot) -> None:
-    password = load(access.ConsoleSettings).admin_password.get_secret_value()
+    settings = load(access.ConsoleSettings)
     site = Blueprint("console", __name__, url_prefix="/admin", static_folder="static", template_folder="templates")
     for part in (access, overview, attention, turns, tasks, skills, schedules, audit_log):
         site.register_blueprint(part.pages)
 
     @site.before_request
     def enter() -> None:
-        g.bot, g.password = bot, password
+        g.bot, g.password, g.proxies = bot, settings.admin_password.get_secret_value(), settings.proxies
         access.admit()
 
     @site.after_request

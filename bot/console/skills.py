@@ -6,7 +6,7 @@ from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
 
 from bot.console import figures
-from bot.console.desk import back_to, bot, record
+from bot.console.desk import back_to, bot, chosen, record
 
 pages = Blueprint("skills", __name__, url_prefix="/skills")
 
@@ -29,12 +29,12 @@ def index() -> str:
 
 @pages.post("")
 def switch() -> Response:
-    catalog, name, is_on = bot.gate.catalog, request.form["skill"], request.form["choice"] == "on"
+    catalog, name, is_on = bot.gate.catalog, request.form["skill"], chosen("on", "off")
     if name not in catalog.skills:
         abort(404, "没有这项技能。")
     if is_on and name in catalog.unable:
         abort(409, f"这项技能不能在这里启用：{catalog.unable[name]}")
     with bot.store.transaction() as tx:
-        bot.switches.set(tx, name, is_on)
-        record(tx, "switched_on" if is_on else "switched_off", name)
-    return back_to("skills.index", "switched", _anchor=name)
+        if changed := bot.switches.set(tx, name, is_on):
+            record(tx, "switched_on" if is_on else "switched_off", name)
+    return back_to("skills.index", "switched" if changed else "stale", _anchor=name)

@@ -29,10 +29,14 @@ class Switches:
                 self._read()
         return self._off
 
-    def set(self, tx: Transaction, skill: str, is_on: bool) -> None:
-        if not tx.execute(switches.update().where(switches.c.skill == skill).values(is_on=is_on)).rowcount:
-            tx.insert(switches, skill=skill, is_on=is_on)
+    def set(self, tx: Transaction, skill: str, is_on: bool) -> bool:
+        """Whether that changed anything."""
         tx.after_commit.append(self._read)
+        if row := tx.execute(switches.select().where(switches.c.skill == skill)).first():
+            return tx.update(switches, row.id, switches.c.is_on != is_on, is_on=is_on)
+        if not is_on:
+            tx.insert(switches, skill=skill, is_on=False)
+        return not is_on
 
     def _read(self) -> None:
         self._off = {row.skill: SWITCHED_OFF for row in self._store.rows(_OFF)}

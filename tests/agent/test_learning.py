@@ -97,7 +97,8 @@ def test_a_trace_holds_a_skills_own_model_call_and_its_proposal_waits_for_accept
 
     learnt = office.bot.connections["lessons"]
     assert learnt.sql_examples("赵磊的工龄") == []
-    learnt.accept(office.rows(lessons)[0].id)
+    with office.bot.store.transaction() as tx:
+        learnt.accept(tx, office.rows(lessons)[0].id)
     assert learnt.sql_examples("赵磊的工龄") == [("<值1>的工龄", "SELECT 1 FROM staff WHERE name = '<值1>'")]
 
 

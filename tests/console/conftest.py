@@ -1,4 +1,6 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import pytest
 
@@ -29,14 +31,29 @@ class Operator:
         assert response.status_code == 200, response.text
         return words_of(response)
 
-    def posts(self, path, address="127.0.0.1", **form):
-        return self.open(path, "POST", data={"csrf": self.csrf} | form, environ_base={"REMOTE_ADDR": address})
+    def posts(self, path, address="127.0.0.1", headers=None, **form):
+        sender = {"environ_base": {"REMOTE_ADDR": address}, "headers": headers}
+        return self.open(path, "POST", data={"csrf": self.csrf} | form, **sender)
 
     def presses(self, path, **form):
         """The words of the page that follows, once the bot has done what the press set going."""
         response = self.posts(path, **form)
         self._office.work()
         return words_of(self.open(response.location.removeprefix("/admin/")) if response.location else response)
+
+    def is_overtaken(self, path, rival, **form):
+        """Presses, and the `rival` form is posted after this one has looked and before it changes anything."""
+        store = self._office.bot.store
+
+        def late_transaction():
+            patch.stop()
+            with ThreadPoolExecutor() as pool:
+                assert pool.submit(self.posts, path, **rival).result().status_code == 303
+            return store.transaction()
+
+        patch = mock.patch.object(store, "transaction", late_transaction)
+        patch.start()
+        return self.presses(path, **form)
 
     def logs_in(self, password=PASSWORD, **options):
         self.open("login")

@@ -60,3 +60,13 @@ def test_guesses_are_limited_for_each_address_and_in_all(office, operator):
     assert "总览" in operator.reads("")  # whoever is in stays in
     office.later(301)
     assert operator.logs_in().status_code == 303
+
+
+def test_behind_a_proxy_each_address_that_it_reports_has_its_own_guesses(office, operator):
+    def guesses(forwarded_for, **options):
+        return operator.logs_in(headers={"X-Forwarded-For": forwarded_for}, **options).status_code
+
+    assert [guesses(f"127.0.1.{number}", password="guess") for number in range(6)] == [403] * 5 + [429]
+    office.set(PROXIES=1)
+    assert [guesses(f"127.0.1.{number}, 127.0.2.1", password="guess") for number in range(6)] == [403] * 5 + [429]
+    assert guesses("127.0.2.2") == 303

@@ -108,6 +108,20 @@ def test_an_undelivered_message_is_resent_or_dismissed_and_a_card_never_goes_alo
     assert [outcome for _, outcome in operator.deeds()] == ["login", "resent", "resent", "dismissed", "dismissed"]
 
 
+def test_a_message_is_not_resent_into_a_group_where_an_outsider_has_since_spoken(office, operator):
+    employee = office.person("employee", on="dingtalk")
+    office.dingtalk.faults = [({"code": "Forbidden.AccessDenied.IpNotInWhiteList"}, 403)]
+    assert not employee.says("陈静的电话", group="team", sessionWebhook=None)
+    (lost,) = office.rows(outbox)
+    operator.logs_in()
+    assert "021" in lost.content["text"] and "重发" in operator.reads("attention")
+    employee.says("你好", group="team", senderCorpId="other")
+    before = len(office.dingtalk.seen)
+    page = operator.presses("attention/messages", choice="resend", id=lost.id)
+    assert "这个群里有外部人员" in page and "重发" not in page and office.dingtalk.seen[before:] == []
+    assert NOTHING in operator.presses("attention/messages", choice="dismiss", id=lost.id)
+
+
 def test_a_reported_answer_becomes_advice_only_in_the_operators_words(office, operator):
     office.model.will(says("[[cannot]]"))
     employee = office.person("employee")
@@ -117,8 +131,9 @@ def test_a_reported_answer_becomes_advice_only_in_the_operators_words(office, op
     operator.logs_in()
     assert "应该有的" in operator.reads("attention")
     assert "请先写下" in operator.presses("attention/lessons/1", choice="accept", text=" ")
-    operator.presses("attention/lessons/1", choice="accept", text="菜单在知识库里")
-    assert NOTHING in operator.presses("attention/lessons/2", choice="reject")
+    accept, reject = {"choice": "accept", "text": "菜单在知识库里"}, {"choice": "reject"}
+    assert "已经处理过了" in operator.is_overtaken("attention/lessons/1", accept, **reject)
+    assert NOTHING in operator.is_overtaken("attention/lessons/2", reject, **reject)
     assert "已经处理过了" in operator.presses("attention/lessons/2", choice="accept", text="晚了")
     assert [row.state for row in office.rows(lessons)] == ["accepted", "rejected"]
     office.person("hr").says("食堂今天吃什么")

@@ -90,7 +90,9 @@ def test_a_switch_holds_in_every_process_and_stops_a_write_that_waits(office, op
     assert "list_todos" in other.gate.catalog.off
     assert re.search("list_todos .* off: switched off in the console", CliRunner().invoke(main, ["skills"]).output)
 
-    operator.presses("skills", skill="list_todos", choice="on")
+    assert operator.posts("skills", skill="list_todos", choice="maybe").status_code == 400
+    on = {"skill": "list_todos", "choice": "on"}
+    assert "已经处理过了" in operator.is_overtaken("skills", on, **on)
     assert "来源" in employee.says("我的待办").text
     assert "the connection erp is not configured" in operator.presses("skills", skill="query_stock", choice="on")
     assert "query_stock" in office.bot.gate.catalog.off
