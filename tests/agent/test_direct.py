@@ -161,6 +161,7 @@ def test_a_question_that_is_accounted_for_is_called_directly(question, name, arg
         "帮我发布日志",
         "安排发布",
         "补3箱螺栓",
+        "华东卖了哪些",
         "记备忘面试，然后查一下库存",
         "螺栓的价格",  # no example marks the material's place, so it would be dropped
         "天气预报",  # a description alone is not enough

@@ -93,6 +93,8 @@ class _Attempt:
         added = [token for token in outside if token.meaningful and token.key not in self._expected]
         if not self._template.required <= keys or not all(is_accounted_for(token, self._grammar) for token in added):
             return False
+        if "多少" in self._expected.keys() - keys and any(token.key == "哪些" for token in added):
+            return False  # a count does not say which
         is_delicate = self._grammar.skill.writes or any(token.role is Role.STRICT for token in outside)
         if is_delicate and any(map(is_strong, added)):
             return False

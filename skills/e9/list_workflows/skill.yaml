@@ -12,7 +12,7 @@ parameters:
     keyword: {type: string, maxLength: 50, title: 关键词, description: 流程或分类名称里的词}
     disabled: {type: boolean, title: 只看停用的, x-words: [停用, 已停用, 无效, 禁用]}
     page: {type: integer, minimum: 1, maximum: 10000, default: 1, title: 页码}
-mentions: [能办哪些, 启用, 模板, 种类]
+mentions: [能办哪些, 启用, 模板, 种类, 该走哪个, 走什么流程, 入口, 线上办]
 examples:
   - OA里有哪些流程
   - 公司有哪些流程

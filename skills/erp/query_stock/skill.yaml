@@ -12,7 +12,7 @@ parameters:
     warehouse: {type: string, title: 仓库, enum: [上海仓, 苏州仓, 深圳仓], x-aliases: {上海仓: [上海, 上海仓库], 苏州仓: [苏州, 苏州仓库], 深圳仓: [深圳, 深圳仓库]}}
     low: {type: boolean, title: 低于安全库存, x-words: [低于安全库存, 库存不足, 缺货, 不够]}
     page: {type: integer, minimum: 1, default: 1, title: 页码}
-mentions: [呆滞, 快没了, 补货, 够用, 积压, 物料, 仓库]
+mentions: [呆滞, 快没了, 补货, 够用, 积压, 物料, 仓库, 很久没动, 滞销, 断货, 备货, 撑多久]
 examples:
   - <material=伺服电机>的库存
   - <material=螺栓>还有多少库存
