@@ -11,7 +11,7 @@ from typing import Any
 
 from bot.agent import small_talk
 from bot.agent.direct import follow_ups, matching
-from bot.agent.direct.grammar import Grammar, is_strong, needed_characters
+from bot.agent.direct.grammar import Grammar, is_strong, needed_words
 from bot.agent.direct.lexicon import Role, Wording, fold, lexicon
 from bot.agent.direct.matching import Match
 from bot.agent.direct.names import SiteNames
@@ -183,8 +183,9 @@ class Router:
     def _may_match(self, skill: Skill, text: Text, now: datetime) -> bool:
         names = self._names.current(self._words.meanings)
         if skill.name not in self._needed or self._needed[skill.name][0] is not names:
-            self._needed[skill.name] = names, needed_characters(skill.manifest, self._reader(names, now))
-        return any(needed.issubset(text.folded) for needed in self._needed[skill.name][1])
+            self._needed[skill.name] = names, needed_words(skill.manifest, self._reader(names, now))
+        said = {*text.folded, *(token.key for token in text.options.values())}
+        return any(needed <= said for needed in self._needed[skill.name][1])
 
     def _grammar(self, skill: Skill, now: datetime) -> Grammar:
         """Made when a skill first contends, and again once the site's names have changed."""

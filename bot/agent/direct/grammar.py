@@ -215,15 +215,20 @@ class Grammar:
         )
 
 
-def needed_characters(manifest: Manifest, text: Callable[[str], Text]) -> set[frozenset[str]]:
-    """For each example and label, those that no synonym or value can replace. Far cheaper than a Grammar."""
+def needed_words(manifest: Manifest, text: Callable[[str], Text]) -> set[frozenset[str]]:
+    """For each example and label, keys and characters that a matching question has. Far cheaper than a Grammar."""
     choices = set("".join(_choices(manifest.properties)))
-    ways = [
-        *(SLOT.split(example)[::3] for example in manifest.examples),
-        [manifest.title],
-        *([tag] for tag in manifest.tags),
-    ]
-    return {frozenset(char for part in parts for char in text(part).unexplained()) - choices for parts in ways}
+
+    def needed(part: Text) -> Iterator[str]:
+        for token in part.cut():
+            said = part.folded[token.start : token.end]
+            is_fixed = token.role is (Role.WORD if len(said) > 1 else Role.UNKNOWN) and not token.kinds
+            if is_fixed and choices.isdisjoint(said):
+                yield token.key
+
+    ways = [SLOT.split(example)[::3] for example in manifest.examples]
+    ways += [[label] for label in (manifest.title, *manifest.tags)]
+    return {frozenset(key for part in parts for key in needed(text(part))) for parts in ways}
 
 
 def _order(tokens: list[Token], text: Text) -> str:

@@ -83,11 +83,6 @@ class Text:
             at = tokens[-1].end
         return self._with_final_questions(tokens)
 
-    def unexplained(self) -> set[str]:
-        """The characters that are part of no word or value."""
-        covered = {at for start, end in self.options for at in range(start, end)}
-        return {char for at, char in enumerate(self.folded) if at not in covered and char.isalnum()}
-
     def of(self, tokens: list[Token]) -> str:
         return self.said[tokens[0].start : tokens[-1].end]
 
