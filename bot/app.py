@@ -16,6 +16,7 @@ from bot.tasks.hooks import Hooks
 from bot.tasks.lifecycle import Tasks
 from bot.tasks.rehearsal import Rehearsal
 from bot.tasks.review import Reviews
+from bot.tasks.triggers import Triggers
 from bot.turns import Turns
 from bot.wiring.parts import Parts
 
@@ -29,6 +30,7 @@ class Background:
     tasks: Tasks
     reviews: Reviews
     clock: Clock
+    triggers: Triggers
     hooks: Hooks
     rehearsal: Rehearsal
 

@@ -23,6 +23,7 @@ from bot.skills.context import Caller
 from bot.skills.manifest import ADMIN
 from bot.skills.switches import SWITCHED_OFF
 from bot.store.tables import actions, inbox, outbox
+from bot.tasks import hooks
 from bot.wiring.routing import open_router
 
 _FAULTS = ("internal_error", "unavailable", "timeout", "pipeline_error")
@@ -49,7 +50,7 @@ def examine(bot: Bot, login: str | None, extra: list[Check]) -> Iterator[Finding
         person = None
         fix = "Name someone else with --as." if isinstance(error, TurnedAwayError) else "See the lines below."
         yield Finding("FAIL", "people", f"cannot act as {login}: {error} {fix}")
-    for check in [cache, *extra, deliveries, people, skills]:
+    for check in [cache, *extra, deliveries, people, triggers, skills]:
         try:
             yield from check(bot, person)
         except RemoteError as error:  # the part's own line has the fix
@@ -109,6 +110,21 @@ def people(bot: Bot, person: Person | None) -> Iterator[Finding]:
             refused.setdefault(str(refusal), []).append(key)
     for reason, keys in refused.items():
         yield Finding("warn", "people", f"{some(keys)} would hear: {reason}")
+
+
+def triggers(bot: Bot, person: Person | None) -> Iterator[Finding]:
+    """What would keep a workflow from starting by itself, when nobody is there to see it."""
+    for skill, owner in bot.background.triggers.owned():
+        if not (skill.workflow and skill.workflow.triggers) or skill.name in bot.gate.catalog.off:
+            continue
+        try:
+            bot.identity.by_login(owner)
+        except TurnedAwayError as refusal:
+            fix = "Name someone else under tasks.run_as in xiaoban.yaml."
+            yield Finding("FAIL", skill.name, f"its triggers cannot run as {owner}: {refusal} {fix}")
+        for event in skill.workflow.events:
+            if not bot.background.hooks.is_open(event):
+                yield Finding("warn", skill.name, f"/hooks/{event} is closed. Set {hooks.variable(event)}.")
 
 
 def skills(bot: Bot, person: Person | None) -> Iterator[Finding]:

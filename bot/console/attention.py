@@ -90,6 +90,8 @@ def judge(row_id: int) -> Response:
             record(tx, "rejected", turn_id=lesson.turn_id, lesson=row_id)
         elif lesson.kind == REPORT and not text:
             abort(400, "请先写下以后该怎么答。原来的回答含有个人数据，不能直接当作经验。")
+        elif "question" in request.form and not question:
+            abort(400, "问题不能留空。它含有个人数据的话，请改写一下。")
         elif max(len(question), len(text)) > _LONGEST_LESSON:
             abort(400, f"问题和经验都不能超过 {_LONGEST_LESSON} 字。")
         else:

@@ -73,14 +73,17 @@ def unanswered_without_a_model(store: Store, since: float) -> int:
 
 
 def tokens(store: Store, since: float) -> tuple[Counter[str], Counter[str]]:
-    """By skill, and by person."""
+    """By skill, and by person. A task's are under its workflow and its owner."""
     by_skill: Counter[str] = Counter()
     by_person: Counter[str] = Counter()
-    spent = sa.select(traces.c.skill, traces.c.login, sa.func.sum(traces.c.tokens))
-    spent = spent.where(traces.c.at >= since, traces.c.tokens > 0).group_by(traces.c.skill, traces.c.login)
-    for skill, login, count in _tuples(store, spent):
-        by_skill[skill or ""] += int(count)
-        by_person[login] += int(count)
+    for moment, spent, *keys in (
+        (traces.c.at, traces.c.tokens, traces.c.skill, traces.c.login),
+        (tasks.c.created_at, tasks.c.tokens, tasks.c.name, tasks.c.owner),
+    ):
+        query = sa.select(*keys, sa.func.sum(spent)).where(moment >= since, spent > 0).group_by(*keys)
+        for skill, login, count in _tuples(store, query):
+            by_skill[skill or ""] += int(count)
+            by_person[login] += int(count)
     return by_skill, by_person
 
 

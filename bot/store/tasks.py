@@ -21,6 +21,7 @@ tasks = sa.Table(
     sa.Column("event_id", sa.BigInteger),
     sa.Column("late_for", sa.Double),  # when it should have started, if it missed that time
     sa.Column("outcome", LongText),
+    sa.Column("tokens", sa.Integer),  # of its model steps and repairs
     sa.Column("created_at", sa.Double, nullable=False, index=True),
     sa.Column("ended_at", sa.Double),
     **OPTIONS,

@@ -30,9 +30,12 @@ class Hooks:
         self._secrets = secrets
         self._window = window
 
+    def is_open(self, name: str) -> bool:
+        return variable(name) in self._secrets
+
     def receive(self, name: str, headers: Mapping[str, str], body: bytes) -> bool:
         """Whether the event is new. Raises BadCallbackError."""
-        if variable(name) not in self._secrets:
+        if not self.is_open(name):
             raise BadCallbackError("there is no such hook", 404)
         if len(body) > LARGEST_EVENT:
             raise BadCallbackError(f"an event may have {LARGEST_EVENT} bytes at most", 413)

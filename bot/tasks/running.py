@@ -5,6 +5,8 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
+import sqlalchemy as sa
+
 from bot import logs
 from bot.actions.ledger import State as ActionState
 from bot.identity import TurnedAwayError
@@ -87,6 +89,9 @@ class StepJobs:
         if retries:
             run.notes["tries"] = tries + 1
         with job.retry(RETRY_DELAYS_S[tries]) if retries else job.finish() as tx:
+            if run.tokens:
+                spent = sa.func.coalesce(tasks.c.tokens, 0) + run.tokens
+                tx.execute(tasks.update().where(tasks.c.id == run.task.id).values(tokens=spent))
             progress = {"notes": run.notes, "taint": sorted(run.taint), "output": result and output_of(result)}
             still_ours = steps.c.state == State.RUNNING
             if not self._tasks.hold(tx, run.task.id) or not tx.update(steps, run.row.id, still_ours, **progress):

@@ -59,7 +59,7 @@ class Triggers:
             return True
         return False
 
-    def _owned(self) -> Iterator[tuple[Skill, str]]:
+    def owned(self) -> Iterator[tuple[Skill, str]]:
         """A trigger fires only if its workflow has someone to run as."""
         for skill in self._catalog.skills.values():
             if skill.workflow and (owner := self._run_as.get(skill.name) or skill.workflow.run_as):
@@ -68,7 +68,7 @@ class Triggers:
     def _crons(self) -> dict[str, tuple[Skill, str, Timing]]:
         return {
             digest(skill.name, owner, trigger.cron, str(trigger.workdays)): (skill, owner, trigger)
-            for skill, owner in self._owned()
+            for skill, owner in self.owned()
             for trigger in (skill.workflow.triggers if skill.workflow else [])
             if isinstance(trigger, Timing)
         }
@@ -85,7 +85,7 @@ class Triggers:
         event = self._store.get(events, job.ref)
         fields = event.payload if isinstance(event.payload, dict) else {}
         with job.finish() as tx:
-            for skill, owner in self._owned():
+            for skill, owner in self.owned():
                 if skill.workflow and event.name in skill.workflow.events:
                     self._start(tx, skill, owner, inputs_for(skill, fields, event.payload), event_id=event.id)
             for step_id in tx.execute(sa.select(steps.c.id).where(steps.c.awaits == event.name)).scalars().all():

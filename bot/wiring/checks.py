@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from functools import partial
+from shlex import quote
 
 from adapters.e9.directory import E9Directory
 from adapters.errors import ConfigError, RefusedError, RemoteError
@@ -73,8 +74,8 @@ def platforms(bot: Bot, person: Person | None) -> Iterator[Finding]:
     for name, channel in bot.channels.items():
         if hasattr(channel, "probe"):
             yield attempt(name, channel.probe, _FIXES[channel.platform])
-        elif name.startswith(PUSH):
-            yield Finding("skip", name, f"only a message can test it: echo 测试 | xiaoban push {name[len(PUSH) :]}")
+        elif (target := name.removeprefix(PUSH)) in bot.config.output.targets and target != name:
+            yield Finding("skip", name, f"only a message can test it: echo 测试 | xiaoban push --to {quote(target)}")
         elif channel.platform in PLATFORMS:
             yield Finding("skip", name, "it has no access token to ask for; send it a message")
         if channel.connects_as:

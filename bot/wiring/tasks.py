@@ -73,7 +73,7 @@ def open_tasks(parts: Parts, messaging: Messaging, identity: Identity, gate: Gat
             raise ConfigError(f"connections.{name}: this name is a built-in connection's")
         parts.add_connection(name, connection)
     hooks = Hooks(triggers, _hook_secrets(), parts.settings.callback_window_seconds)
-    return Background(tasks, reviews, clock, hooks, rehearsal)
+    return Background(tasks, reviews, clock, triggers, hooks, rehearsal)
 
 
 def _check_run_as(names: Iterable[str], catalog: Catalog) -> None:

@@ -131,6 +131,7 @@ def test_a_reported_answer_becomes_advice_only_in_the_operators_words(office, op
     operator.logs_in()
     assert "应该有的" in operator.reads("attention")
     assert "请先写下" in operator.presses("attention/lessons/1", choice="accept", text=" ")
+    assert "不能留空" in operator.presses("attention/lessons/1", choice="accept", text="有", question="")
     accept, reject = {"choice": "accept", "text": "菜单在知识库里"}, {"choice": "reject"}
     assert "已经处理过了" in operator.is_overtaken("attention/lessons/1", accept, **reject)
     assert NOTHING in operator.is_overtaken("attention/lessons/2", reject, **reject)

@@ -20,6 +20,8 @@ USAGE = {"usage": {"prompt_tokens": 700, "completion_tokens": 50}}
 def test_the_pages_tell_what_happened(any_office, operator, monkeypatch):
     office = any_office
     assert office.erp
+    thoughts = [{"id": name, "model": "说好", "output": {"type": "string"}} for name in "abc"]
+    office.add_yaml("think", title="想三遍", type="workflow", run_as="vp", triggers=[{"event": "ping"}], steps=thoughts)
     office.model.will(calls("list_todos") | USAGE, says("都在这里了。") | USAGE, says("[[cannot]]"))
     employee, buyer = office.person("employee"), office.person("buyer")
     employee.says("帮我瞧瞧手上压着些啥")
@@ -28,13 +30,17 @@ def test_the_pages_tell_what_happened(any_office, operator, monkeypatch):
     office.person("vp").clicks(approval, "同意")
     employee.clicks(employee.says("每个工作日早上9点把我的待办发给我").card, "确认")
     by_model, unanswered, order, _ = (trace.id for trace in office.rows(traces))
+    office.model.will(*[says("好") | USAGE] * 3)
+    office.bot.background.triggers.accept("ping", "1", {})
+    office.work()
     name = {login: office.bot.identity.by_login(login).name for login in ("employee", "buyer", "vp")}
     operator.logs_in()
 
     for window in ("day", "week", "month"):
         overview = operator.reads("", window=window)
-        for fact in ("对话 4 没答上来 1", "答上的 50%", "Token 用量 1,500", f"按人 {name['employee']} 1,500"):
+        for fact in ("对话 4 没答上来 1", "答上的 50%", "Token 用量 3,750", "按技能 想三遍 2,250 我的待办 1,500"):
             assert fact in overview
+        assert f"按人 {name['vp']} 2,250 {name['employee']} 1,500" in overview
     assert re.search(
         "请求模型.*提示词.*list_todos {.*请求模型.*都在这里了.*已送达", operator.reads(f"turns/{by_model}")
     )

@@ -1,5 +1,9 @@
-import sqlalchemy as sa
+import shlex
 
+import sqlalchemy as sa
+from click.testing import CliRunner
+
+from bot.cli import main
 from tests.e9.test_doctor import doctor
 from tests.standins.model import ModelServer, calls
 
@@ -52,3 +56,15 @@ def test_work_that_nobody_takes_and_half_a_configuration_are_reported(office, ne
     assert [line.split()[1] for line in lines if line.split()[1] in ("queue", "clock")] == ["queue"]
     office.set(WECOM_TOKEN="")
     assert doctor() == (1, ["FAIL settings XIAOBAN_WECOM_CORP_ID is set, so XIAOBAN_WECOM_TOKEN must be set too"])
+
+
+def test_triggers_that_cannot_fire_are_reported_and_the_advice_for_a_push_target_works(office, mailbox):
+    office.without_e9()
+    office.add_yaml(
+        "on_call", type="workflow", run_as="gone", triggers=[{"event": "alarm"}], steps=[{"id": "a", "deliver": "响了"}]
+    )
+    office.configure(tasks={}, output={"targets": {"ops": {"type": "mail", "to": ["ops@example.com"]}}})
+    report = "\n".join(doctor()[1])
+    assert "FAIL on_call its triggers cannot run as gone" in report and "Set XIAOBAN_HOOK_ALARM_SECRET" in report
+    (advice,) = [line.partition("| xiaoban")[2] for line in report.splitlines() if line.startswith("skip push")]
+    assert CliRunner().invoke(main, shlex.split(advice), input="测试").exit_code == 0

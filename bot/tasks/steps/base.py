@@ -23,6 +23,7 @@ class Trial:
     taint: Taint
     caller: Caller
     notes: Json  # kept for its next run
+    tokens: int = field(default=0, kw_only=True)  # spent on the model in this run
 
     def inherit(self, call: Call) -> None:
         self.taint |= {name for name, applies in ((call.skill, call.private), (HIDDEN, call.hidden)) if applies}

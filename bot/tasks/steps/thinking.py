@@ -140,7 +140,8 @@ class Thinker:
         try:
             return self.answer(shape, run.caller, skills, answer)
         finally:
-            self._quotas.spend(person, sum(answer.tokens.values()) if counts else 0)
+            run.tokens += (spent := sum(answer.tokens.values()))
+            self._quotas.spend(person, spent if counts else 0)
             run.notes["exchanges"] = answer.exchanges
             for call in answer.calls:
                 run.inherit(call)
