@@ -84,7 +84,7 @@ cases:
     turns:
       - {ask: 库存不足的物料列一下, skill: query_stock, args: {low: true}}
       - {ask: 把这个结果邮件发给孙海峰, skill: send_mail, args: {to: 孙海峰}}
-  - as: manager
+  - as: manager  # written with sight of the examples
     turns:
       - {ask: 林晓是哪天进的公司, skill: get_hr_profile, args: {person: 林晓}}
       - {ask: 她的工位号呢, skill: get_hr_custom_fields, args: {person: 林晓}}
