@@ -17,7 +17,7 @@ NOTICES = {
     "done": "已处理。",
     "stale": "这一项已经处理过了，没有再改动。",
     "resent": "已重新排队发送。再失败的话，它会回到这里。",
-    "partly": "有的消息没能处理，它们还在列表里。",
+    "partly": "有的消息这次没有处理。还需要处理的仍在列表里。",
     "switched": "已保存，两秒内在所有进程生效。",
 }
 REFUSALS: dict[int | None, str] = {
@@ -160,7 +160,7 @@ def person(login: str) -> str:
 
 def skill_title(name: str | None) -> str:
     skill = bot.gate.catalog.skills.get((name or "").partition("@")[0])
-    return skill.manifest.title if skill else name or ""
+    return skill.manifest.title if skill else "员工安排的任务" if name == "plan" else name or ""
 
 
 def as_json(value: Any, indent: int | None = None) -> str:
