@@ -98,7 +98,7 @@ def test_sigterm_lets_a_turn_finish_and_serve_never_imported_celery(office, laun
 def test_eight_presses_at_once_make_one_write_and_anothers_press_none(any_office, launch):
     office, server, before = any_office, launch("serve"), any_office.approvals()
     server.post(office.wecom.message("manager", "批准林晓的请假"))
-    card = hear(office.wecom, "同意这条审批")
+    card = hear(office.wecom, "也可以回复")
     server.post(office.wecom.press("vp", card, "确认"))
     hear(office.wecom, "只有发起人")
     assert office.approvals() == before
