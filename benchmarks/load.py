@@ -1,6 +1,6 @@
 """A burst of WeCom messages against `xiaoban serve` on its defaults. Needs Linux, for /proc.
 
-python -m benchmarks.load [--people 100] [--history 0] [--json]
+python -m benchmarks.load [--people 100] [--history 0] [--all-cores] [--json]
 """
 
 import argparse
@@ -164,13 +164,14 @@ def senders(people: int) -> list[str]:
 
 
 @contextmanager
-def serve(folder: Path, stand_ins: str) -> Iterator[tuple[int, str]]:
+def serve(folder: Path, stand_ins: str, all_cores: bool) -> Iterator[tuple[int, str]]:
     """The server's process id and URL."""
     (folder / "xiaoban.yaml").write_text(CONFIG, "utf-8")
     settings = {"DATA_DIR": folder, "E9_DATABASE_URL": f"sqlite:///{folder / 'e9.sqlite3'}"}
     settings |= {"LLM_BASE_URL": f"{stand_ins}/v1", "LLM_API_KEY": "sk-load-key", "LLM_MODEL": "stand-in"}
     settings |= {"WECOM_CORP_ID": CORP_ID, "WECOM_AGENT_ID": AGENT_ID, "WECOM_SECRET": "load-secret"}
     settings |= {"WECOM_TOKEN": TOKEN, "WECOM_AES_KEY": AES_KEY, "WECOM_API_BASE": stand_ins}
+    settings |= {"ONE_CORE": "false"} if all_cores else {}
     environment = {name: value for name, value in os.environ.items() if not re.match("(?i)XIAOBAN_|.*_proxy$", name)}
     environment |= {f"XIAOBAN_{name}": str(value) for name, value in settings.items()}
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -227,12 +228,12 @@ async def direct_answers(server: Server, stand_ins: StandIns, askers: list[str])
     return {"median direct answer, ms": statistics.median(waits) * 1000, "slowest direct answer, ms": max(waits) * 1000}
 
 
-async def measure(folder: Path, people: int, askers: list[str]) -> dict[str, float]:
+async def measure(folder: Path, people: int, askers: list[str], all_cores: bool) -> dict[str, float]:
     stand_ins = StandIns()
     runner = web.AppRunner(stand_ins.app, access_log=None)
     await runner.setup()
     await web.TCPSite(runner, "127.0.0.1", 0, backlog=1024).start()
-    with serve(folder, f"http://127.0.0.1:{runner.addresses[0][1]}") as (pid, url):
+    with serve(folder, f"http://127.0.0.1:{runner.addresses[0][1]}", all_cores) as (pid, url):
         one_per_callback = aiohttp.TCPConnector(force_close=True)
         async with aiohttp.ClientSession(connector=one_per_callback) as session, asyncio.timeout(PATIENCE_S):
             server = Server(pid, url, session)
@@ -250,6 +251,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--people", type=int, default=100, help="how many send three messages each")
     parser.add_argument("--history", type=int, default=0, help="how many old messages the store holds")
+    parser.add_argument("--all-cores", action="store_true", help="set XIAOBAN_ONE_CORE=false")
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
@@ -257,7 +259,7 @@ def main() -> None:
         askers = make_company(folder / "e9.sqlite3", options.people)
         if options.history:
             make_history(folder / "xiaoban.sqlite3", options.history, options.people)
-        figures = asyncio.run(measure(folder, options.people, askers))
+        figures = asyncio.run(measure(folder, options.people, askers, options.all_cores))
     if options.json:
         print(json.dumps(figures))
     else:

@@ -60,6 +60,7 @@ class Server(BaseApplication):
         app = self._resources.enter_context(self._open_app())
         gc.collect()
         gc.freeze()  # what exists now stays for good, so no later collection need look at it
+        gc.set_threshold(20_000)
         return app
 
 

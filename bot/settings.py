@@ -24,6 +24,7 @@ class Settings(Variables):
     timezone: ZoneInfo = ZoneInfo("Asia/Shanghai")
     public_url: BaseUrl = ""
     read_only: bool = False
+    one_core: bool = True
 
     messages_per_minute: PositiveInt = 60
     tokens_per_day: PositiveInt = 1_000_000

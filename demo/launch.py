@@ -72,9 +72,13 @@ def serve(port: int, data: Path | None, open_browser: bool) -> None:
 
     @contextmanager
     def open_app() -> Iterator["Flask"]:
+        from adapters import cores
+        from bot.settings import Settings, load
         from bot.web import create_app
         from demo.chat import page
 
+        if load(Settings).one_core:
+            cores.keep_to_one()
         with data_folder(data) as folder, open_bot(folder) as bot:
             password = os.environ.get(_PASSWORD)
             os.environ[_PASSWORD] = password or secrets.token_hex(6)

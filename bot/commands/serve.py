@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from adapters import cores
 from adapters.errors import ConfigError
 from bot.commands import host_option, open_bot, port_option, read_dotenv
 
@@ -18,10 +19,13 @@ if TYPE_CHECKING:
 def serve(host: str, port: int) -> None:
     """Receive callbacks and do all the work, in one process."""
     from bot.server import serve_bot
+    from bot.settings import Settings, load
 
     @contextmanager
     def working() -> Iterator["Bot"]:
         _migrate_apart()
+        if load(Settings).one_core:
+            cores.keep_to_one()
         with open_bot(demo=False, data=None) as bot:
             bot.start()
             yield bot

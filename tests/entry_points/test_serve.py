@@ -1,9 +1,13 @@
 """`xiaoban serve` as a process, over real HTTP."""
 
+import os
 import signal
 import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+
+import pytest
 
 from tests.standins import dingtalk, wecom
 from tests.standins.model import says
@@ -149,3 +153,14 @@ def test_half_a_configuration_in_dotenv_stops_serve(tmp_path):
     ended = subprocess.run([*XIAOBAN, "serve", "--port", str(free_port())], capture_output=True, text=True, timeout=90)
     assert ended.returncode != 0
     assert "XIAOBAN_DINGTALK_CLIENT_SECRET" in ended.stderr and "Traceback" not in ended.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a process choose its cores")
+def test_serve_keeps_to_one_core_and_its_isolated_handlers_do_not(office, launch):
+    handler = "import os\ndef handle(args): return f'{len(os.sched_getaffinity(0))} 个核'"
+    office.add_skill("cores", handler, examples=["数一数内核"])
+    office.set(TRUSTED_SKILLS_PATH="")
+    server = launch("serve")
+    server.post(office.wecom.message("employee", "数一数内核"))
+    assert hear(office.wecom, "个核").text.startswith(f"{len(os.sched_getaffinity(0))} 个核")
+    assert len(os.sched_getaffinity(server.popen.pid)) == 1

@@ -13,6 +13,7 @@ from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Any
 
+from adapters import cores
 from adapters.children import logged_output
 from bot.sdk import Context
 from bot.skills.isolation.wire import CONTEXT_METHODS, CONTEXT_VALUES, Wire, WireError
@@ -62,6 +63,7 @@ class Worker:
             self._keeper.communicate()
             self._wire.close()
             raise
+        cores.release(self._process.pid)
 
     @property
     def alive(self) -> bool:
