@@ -14,7 +14,7 @@ from adapters.errors import RemoteError
 from bot.actions.ledger import State
 from bot.agent.routing import Router
 from bot.app import Bot
-from bot.identity import LOGIN, TurnedAwayError
+from bot.identity import TurnedAwayError
 from bot.monitoring import longest_wait
 from bot.outbox import UNDELIVERED
 from bot.sdk import Person
@@ -45,7 +45,7 @@ Check = Callable[[Bot, Person | None], Iterator[Finding]]
 def examine(bot: Bot, login: str | None, extra: list[Check]) -> Iterator[Finding]:
     """Skills are tried as `login`."""
     try:
-        person = bot.identity.by_key(bot.identity.user_key(LOGIN, login)) if login else None
+        person = bot.identity.by_login(login) if login else None
     except (TurnedAwayError, RemoteError) as error:
         person = None
         fix = "Name someone else with --as." if isinstance(error, TurnedAwayError) else "See the lines below."

@@ -12,11 +12,11 @@ from bot.agent.check import leaves
 from bot.agent.toolbox import size
 from bot.memory import Slots
 from bot.sdk import Result
+from bot.skills.dates import WEEKDAYS
 from prompts import prompt
 
 LONGEST_RESULT = 6000
 
-_WEEKDAYS = "一二三四五六日"
 _LONGEST_LABEL = 24
 _LINKED = re.compile(r"(?<!\\)\[((?:\\.|[^\\\]\n])+)\]\(https?://[^\s)]+\)")
 
@@ -36,7 +36,7 @@ def opening(
         context="".join(
             f"\n{part}" for part in [*_memory(question.text, slots, room - size(advice)), *advice, *quoted]
         ),
-        now=f"{now:%Y-%m-%d %H:%M} 周{_WEEKDAYS[now.weekday()]}",
+        now=f"{now:%Y-%m-%d %H:%M} 周{WEEKDAYS[now.weekday()]}",
         question=question.text,
     )
     return [{"role": "system", "content": prompt("system")}, {"role": "user", "content": asked}]

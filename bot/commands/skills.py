@@ -60,14 +60,14 @@ def new(name: str, kind: str, into: Path | None) -> None:
 @click.argument("arguments", nargs=-1)
 def try_skill(demo: bool, data: Path | None, login: str, name: str, arguments: tuple[str, ...]) -> None:
     """Call a skill with KEY=VALUE arguments. A write is a dry run: it shows its card and its request."""
-    from bot.identity import LOGIN, TurnedAwayError
+    from bot.identity import TurnedAwayError
     from bot.skills.context import Caller
 
     if loose := [argument for argument in arguments if "=" not in argument]:
         raise click.UsageError(f"{loose[0]} is not of the form KEY=VALUE")
     with open_bot(demo, data) as bot:
         try:
-            caller = Caller(bot.identity.by_key(bot.identity.user_key(LOGIN, login)))
+            caller = Caller(bot.identity.by_login(login))
         except TurnedAwayError as refusal:
             raise click.ClickException(str(refusal)) from None
         call = bot.gate.call(name, dict(argument.split("=", 1) for argument in arguments), caller)

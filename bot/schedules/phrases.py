@@ -9,7 +9,6 @@ from bot.skills.arguments import fold
 from bot.skills.dates import PhraseError
 
 _USUAL_TIME = time(9)
-_WEEKDAYS = "一二三四五六日"
 _WEEK = "(?:周|星期|礼拜)"
 _DAY = "[一二三四五六日天1-7]"
 _AND = "[、,和及与]"
@@ -68,12 +67,8 @@ def _days(said: re.Match[str]) -> tuple[str, str]:
             raise PhraseError("没有这样的日期")
         return f"{','.join(map(str, numbers))} * *", f"每月 {'、'.join(map(str, numbers))} 号"
     if said["first"]:
-        first, last = _weekday(said["first"]), _weekday(said["last"])
-        days = sorted((first - 1 + step) % 7 + 1 for step in range((last - first) % 7 + 1))
+        first, last = dates.weekday(said["first"]), dates.weekday(said["last"])
+        days = sorted((first + step) % 7 + 1 for step in range((last - first) % 7 + 1))
     else:
-        days = sorted({_weekday(day) for day in re.findall(_DAY, said["listed"] or "六日")})
-    return f"* * {','.join(map(str, days))}", "每周" + "、".join(_WEEKDAYS[day - 1] for day in days)
-
-
-def _weekday(said: str) -> int:
-    return int(said) if said.isdigit() else _WEEKDAYS.index(said.replace("天", "日")) + 1
+        days = sorted({dates.weekday(day) + 1 for day in re.findall(_DAY, said["listed"] or "六日")})
+    return f"* * {','.join(map(str, days))}", "每周" + "、".join(dates.WEEKDAYS[day - 1] for day in days)

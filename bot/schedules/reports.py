@@ -22,7 +22,7 @@ from bot.sdk import Preview, Result, SkillError, escape
 from bot.skills.arguments import DATE_FORMATS, INVALID
 from bot.skills.catalog import Skill
 from bot.skills.context import CallContext, Caller
-from bot.skills.dates import PhraseError
+from bot.skills.dates import WEEKDAYS, PhraseError
 from bot.skills.gate import Call, Gate
 from bot.skills.results import Deferred, plain
 from bot.store.database import Row, Transaction
@@ -45,7 +45,7 @@ Draft = dict[str, Any]
 
 
 def when(moment: datetime) -> str:
-    return f"{moment.month}月{moment.day}日 周{'一二三四五六日'[moment.weekday()]} {moment:%H:%M}"
+    return f"{moment.month}月{moment.day}日 周{WEEKDAYS[moment.weekday()]} {moment:%H:%M}"
 
 
 def _readings(question: str) -> list[list[str]]:

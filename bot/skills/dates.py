@@ -18,6 +18,8 @@ class NotADateError(PhraseError):
     """The words are no date at all, unlike 13月, which is an impossible one."""
 
 
+WEEKDAYS = "一二三四五六日"
+
 _LONGEST = 60
 _N = "[0-9零〇一二两三四五六七八九十百]{1,5}"
 _STEPS = {"上上": -2, "上": -1, "这": 0, "本": 0, "当": 0, "下": 1, "下下": 2}
@@ -78,6 +80,11 @@ def moment(phrase: str, now: datetime) -> datetime:
     return datetime.combine(on, time(), now.tzinfo) + _since_midnight(clock)
 
 
+def weekday(said: str) -> int:
+    """From 一 or 1, which give 0, to 日, 天 or 7."""
+    return f"{WEEKDAYS}1234567".index(said.replace("天", "日")) % 7
+
+
 def _folded(phrase: str) -> str:
     return unicodedata.normalize("NFKC", phrase).lower().strip() if len(phrase) <= _LONGEST else ""
 
@@ -131,7 +138,7 @@ def _week(said: re.Match[str], today: date, anchor: date | None) -> Period | Non
         return _days(monday, 7) if said["step"] else None
     if said["day"] == "末":
         return _days(monday + timedelta(5), 2)
-    return _days(monday + timedelta("一二三四五六日1234567".index(said["day"].replace("天", "日")) % 7))
+    return _days(monday + timedelta(weekday(said["day"])))
 
 
 def _month(said: re.Match[str], today: date, anchor: date | None) -> Period:

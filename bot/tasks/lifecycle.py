@@ -90,11 +90,9 @@ class Tasks:
         state = sa.select(tasks.c.state).where(tasks.c.id == task_id).with_for_update()
         return tx.execute(state).scalar() in LIVE
 
-    def end_step(self, tx: Transaction, step: Row, state: State, **values: Any) -> bool:
+    def end_step(self, tx: Transaction, step: Row, state: State) -> bool:
         """Whatever it still had out for an answer is taken back."""
-        if not tx.update(
-            steps, step.id, steps.c.state.in_(LIVE), state=state, awaits=None, ended_at=time.time(), **values
-        ):
+        if not tx.update(steps, step.id, steps.c.state.in_(LIVE), state=state, awaits=None, ended_at=time.time()):
             return False
         unsent = (
             actions.select().where(actions.c.step_id == step.id, actions.c.state.in_(_UNSENT)).order_by(actions.c.id)
