@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+import fakeredis
 import redis
 import structlog
 from redis.backoff import NoBackoff
 from redis.retry import Retry
-
-from adapters.imports import without
 
 log = structlog.get_logger()
 
@@ -26,9 +25,6 @@ class Cache:
                 url, socket_timeout=1, socket_connect_timeout=1, retry=Retry(NoBackoff(), 1)
             )
         else:
-            with without("numpy"):  # 12 MB, for vector sets
-                import fakeredis  # slow to import, and unused beside a real server
-
             self.redis = fakeredis.FakeRedis(server=fakeredis.FakeServer())
 
     def get(self, key: str) -> Any:

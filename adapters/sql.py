@@ -78,7 +78,7 @@ class Database:
 
     @read_only
     def readable(self, table: str, columns: Sequence[str]) -> list[str]:
-        """Those of the columns that exist and that this account may read. Asking costs no scan.
+        """Those of the columns that exist and that this account may read. CardSender costs no scan.
 
         Only a full yes is remembered: a no may come from a lock, or from a table that is made later.
         """

@@ -8,8 +8,8 @@ import time
 
 import sqlalchemy as sa
 
-from bot import logs
-from bot.web import create_app
+from bot.config import logs
+from bot.server.routes import create_app
 from demo.launch import data_folder, open_bot
 
 ROWS, DAYS = 1_000_000, 90

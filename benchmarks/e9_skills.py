@@ -17,9 +17,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot import logs
-from bot.app import Bot
-from bot.skills.context import Caller
+from bot.config import logs
+from bot.skills.calls import ASKER, Caller
+from bot.wiring.assembled import Bot
 from bot.wiring.build import build
 from demo.e9 import schema
 from demo.e9.api import E9StandIn
@@ -129,7 +129,7 @@ def large_company(folder: Path) -> Iterator[Bot]:
 
 def measure(bot: Bot, login: str, skill: str, args: dict[str, Any]) -> tuple[float, int, int] | None:
     """Median milliseconds, queries to E9, and rows shown. None if the person has nothing for this call to act on."""
-    caller, queries, taken = Caller(bot.identity.by_key(f"login:{login}")), [], []
+    caller, queries, taken = Caller(bot.identity.by_key(f"login:{login}"), ASKER), [], []
 
     def note(connection: sa.Connection, cursor: object, statement: str, *_: object) -> None:
         if connection.dialect.name == "mysql":

@@ -28,8 +28,8 @@ import redis
 import sqlalchemy as sa
 from honcho.environ import parse_procfile
 
-from bot.jobs import LEASE_S
-from bot.replies import SORRY
+from bot.jobs.queue import LEASE_S
+from bot.turns.replies import SORRY
 from tests.support import servers
 from tests.support.site import FOR_THE_MODEL, PROCFILE, Site
 

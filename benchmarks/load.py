@@ -27,7 +27,7 @@ from aiohttp import web
 
 from adapters.im.base import Chat
 from adapters.im.wecom.envelope import Envelope
-from bot.outbox import lane_of
+from bot.chat.outbox import lane_of
 from bot.store.database import Store
 from demo.e9.company import generate
 

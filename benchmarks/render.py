@@ -9,6 +9,7 @@ import argparse
 import time
 
 import egress
+from bot.wiring.platforms import RENDERERS
 from egress.parse import LONGEST_INPUT
 
 TABLE = "| 单号 | 物料 | 数量 |\n|---|---|---|\n"
@@ -57,13 +58,13 @@ INPUTS = {
 def seconds(markdown: str, markup: str) -> float:
     policy = egress.Policy(frozenset({"oa.example.com"}))
     start = time.process_time()
-    egress.render(markdown, markup, policy)
+    egress.render(markdown, RENDERERS[markup], policy)
     return time.process_time() - start
 
 
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
-    arguments.add_argument("--to", default="wecom-bot", choices=list(egress.RENDERERS))
+    arguments.add_argument("--to", default="wecom-bot", choices=list(RENDERERS))
     markup = arguments.parse_args().to
     seconds("**warm**", markup)
     print(f"{'input':24}{LONGEST_INPUT // 4:>10,}{LONGEST_INPUT:>10,}  growth")

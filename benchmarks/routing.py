@@ -15,14 +15,15 @@ from datetime import datetime
 from itertools import product
 from pathlib import Path
 
-from bot import logs, terminal
-from bot.agent.routing import Router
-from bot.app import Bot
+from bot.config import logs
 from bot.evals.cases import Case, load_cases
 from bot.evals.scores import wrong_call
-from bot.search import Index, terms
+from bot.language.search import Index, terms
+from bot.routing.router import Router
 from bot.skills.catalog import Catalog, Skill
 from bot.skills.manifest import Manifest
+from bot.wiring.assembled import Bot
+from bot.wiring.e9 import open_e9
 from bot.wiring.routing import open_router
 from demo import launch
 
@@ -84,9 +85,9 @@ def accuracy(bot: Bot, cases: list[Case], now: datetime) -> None:
         if case.skill in catalog.off:
             print(f"  left out, as {case.skill} is off: {case.name}")
             continue
-        terminal.ask(bot, case.login, "新对话")
+        bot.terminal.ask(case.login, "新对话")
         for turn in case.turns:
-            heard = terminal.ask(bot, case.login, turn.ask)
+            heard = bot.terminal.ask(case.login, turn.ask)
             if wanted := turn.skill or turn.offered:
                 offered.append(wanted in heard["candidates"])
                 if not offered[-1]:
@@ -113,7 +114,9 @@ def main() -> None:
         accuracy(bot, cases, now)
 
         def router_for(skills: list[Skill]) -> Router:
-            return open_router(bot, Catalog({skill.name: skill for skill in skills}))
+            return open_router(
+                bot, Catalog({skill.name: skill for skill in skills}, switched_off=dict), open_e9(bot).names
+            )
 
         skills = [*bot.gate.catalog.skills.values(), *made_up_skills()][:SKILLS]
         rng = random.Random(1)

@@ -1,24 +1,50 @@
 """The `xiaoban` command."""
 
 import logging
-import pkgutil
 from importlib import import_module
 from typing import Any
 
 import click
 
 from adapters.errors import ConfigError, RemoteError
-from bot import commands, logs
+from bot.config import logs
+
+_SUMMARIES = {
+    "ask": "Say something to the bot.",
+    "clock": "The role that offers due jobs to the workers.",
+    "demo": "Serve the demo company and its chat page.",
+    "doctor": "Check every configured part.",
+    "e9-register": "Register with E9's API.",
+    "eval": "Score the bot on cases.",
+    "gateway": "The role that holds the platforms' long connections.",
+    "lessons": "List, accept or reject lessons.",
+    "migrate": "Create or upgrade the database.",
+    "push": "Send Markdown to a push target.",
+    "render": "Print Markdown as one channel's messages.",
+    "replay": "Run a recorded turn again.",
+    "serve": "Receive callbacks and do all the work, in one process.",
+    "skills": "List, start or try skills.",
+    "traces": "Print the recorded turns.",
+    "try-workflow": "Dry-run a workflow.",
+    "web": "The role that receives callbacks.",
+    "worker": "The role that runs jobs.",
+}
 
 
 class _Commands(click.Group):
+    """Finds each command in the module of its name, only when it is used: loading them all takes two seconds."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__)]
+        return list(_SUMMARIES)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_SUMMARIES.items()))
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        if name not in self.list_commands(ctx):
+        if name not in _SUMMARIES:
             return None
-        module = import_module(f"{commands.__name__}.{name.replace('-', '_')}")
+        module = import_module(f"bot.commands.{name.replace('-', '_')}")
         return next(value for value in vars(module).values() if isinstance(value, click.Command))
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -6,7 +6,8 @@ from datetime import date, datetime
 from typing import Any, Protocol, Self
 
 from adapters.errors import DeclinedError, OutcomeUnknownError, RefusedError, UnavailableError
-from bot.search import most_relevant
+from bot.language.dates import Period
+from bot.language.search import most_relevant
 from egress.compose import Markdown, escape, link, table
 from egress.files import File
 from prompts import prompt
@@ -43,24 +44,6 @@ class Person:
     title: str = ""
     roles: frozenset[str] = frozenset()
     employee_id: int | None = None  # in the staff directory; None for someone who is only listed in configuration
-
-
-@dataclass(frozen=True)
-class Period:
-    """Whole days, both ends included. A parameter with `format: period` arrives as 2026-11-01/2026-11-30."""
-
-    start: date
-    end: date
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        start, _, end = text.partition("/")
-        return cls(date.fromisoformat(start), date.fromisoformat(end))
-
-    @property
-    def label(self) -> str:
-        first, last = (f"{day.year}年{day.month}月{day.day}日" for day in (self.start, self.end))
-        return first if first == last else f"{first}至{last.removeprefix(f'{self.start.year}年')}"
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,4 @@
-"""Starting the real bot against the demo company.
-
-Imports wait until they are needed, so that a server listens before it loads them.
-"""
+"""Starting the real bot against the demo company."""
 
 import os
 import secrets
@@ -11,13 +8,25 @@ import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from flask import Flask
-    from sqlalchemy import Engine
+import sqlalchemy as sa
+from flask import Flask
+from sqlalchemy import Engine
 
-    from bot.app import Bot
+from adapters import cores
+from adapters.im.local import Browser
+from bot.config.settings import Settings, load
+from bot.server.http import Server
+from bot.server.routes import create_app
+from bot.wiring.assembled import Bot
+from bot.wiring.build import build
+from demo.chat import page
+from demo.chat.mailbox import receiving
+from demo.e9 import company
+from demo.e9.api import E9StandIn
+from demo.erp import data
+from demo.erp.api import Erp
+from demo.loopback import serving
 
 CONFIG = Path(__file__).with_name("xiaoban.yaml")
 HOOK_SECRET = "demo-hook-secret"
@@ -37,15 +46,7 @@ def data_folder(given: Path | None) -> Iterator[Path]:
 
 
 @contextmanager
-def open_bot(folder: Path) -> Iterator["Bot"]:
-    from adapters.im.local import Browser
-    from bot.wiring.build import build
-    from demo.chat.mailbox import receiving
-    from demo.e9 import company
-    from demo.e9.api import E9StandIn
-    from demo.erp import data
-    from demo.erp.api import Erp
-    from demo.loopback import serving
+def open_bot(folder: Path) -> Iterator[Bot]:
 
     e9_database = _database(folder / "e9.sqlite3", company.generate)
     e9, erp = E9StandIn(e9_database), Erp(_database(folder / "erp.sqlite3", data.generate))
@@ -66,16 +67,11 @@ def open_bot(folder: Path) -> Iterator["Bot"]:
 
 
 def serve(port: int, data: Path | None, open_browser: bool) -> None:
-    from bot.server import Server
 
     url = f"http://127.0.0.1:{port}/"
 
     @contextmanager
-    def open_app() -> Iterator["Flask"]:
-        from adapters import cores
-        from bot.settings import Settings, load
-        from bot.web import create_app
-        from demo.chat import page
+    def open_app() -> Iterator[Flask]:
 
         if load(Settings).one_core:
             cores.keep_to_one()
@@ -96,8 +92,7 @@ def serve(port: int, data: Path | None, open_browser: bool) -> None:
     Server(open_app, "127.0.0.1", port).run()
 
 
-def _database(path: Path, generate: Callable[["Engine"], None]) -> "Engine":
-    import sqlalchemy as sa
+def _database(path: Path, generate: Callable[[Engine], None]) -> Engine:
 
     def engine(file: Path) -> sa.Engine:
         return sa.create_engine(sa.URL.create("sqlite", database=str(file)), poolclass=sa.NullPool)

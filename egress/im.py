@@ -21,17 +21,11 @@ class Dialect:
     inline_code: bool = False
     rich: bool = False  # shows tables, lists, rules and fenced code
 
-    def render(self, blocks: list[Block], policy: Policy) -> list[str]:
+    def __call__(self, blocks: list[Block], policy: Policy) -> list[str]:
         return pack(Group("\n\n", [_block(block, self) for block in blocks]), self.limit)
 
 
-WECOM = Dialect(limit=2048, inline_code=True)
-WECOM_BOT = Dialect(limit=20480, line_break="  \n", italic=True, inline_code=True, rich=True)
-WECOM_WEBHOOK = replace(WECOM_BOT, limit=4096)  # markdown_v2
-# The send API takes 15,000 bytes of JSON, in which a quote or a line break counts twice.
-DINGTALK = Dialect(limit=7000, line_break="  \n  ", italic=True)
-
-# Neither platform documents an escape, so syntax inside text becomes its full-width twin.
+# No platform documents an escape, so syntax inside text becomes its full-width twin.
 _ACTIVE = re.compile(
     r"<(?=[A-Za-z/!?]|[!-;=?-~]{0,64}@)|(?<=\])[(:]|(?<=\*)\*|\*(?=\*)|`|~(?=~)|(?<=~)~|&(?=#?\w{1,8};)"
     r"|(?:(?<=dtmd)|(?<=dingtalk)|(?<=wxwork)|(?<=javascript)):",

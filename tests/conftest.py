@@ -10,11 +10,13 @@ import redis
 import sqlalchemy as sa
 from hypothesis import settings
 
-from bot import logs
+from adapters.files.charts import Charts
+from bot.config import logs
 from bot.store.database import Store
 from demo.chat.mailbox import smtp_server
 from demo.e9.company import generate
 from tests.standins.push import Mailbox
+from tests.standins.system import System
 from tests.support import servers
 from tests.support.office import Office
 
@@ -139,3 +141,26 @@ def launch(tmp_path):
     yield start
     for process in started:
         process.kill()
+
+
+@pytest.fixture
+def desk(office):
+    """A scripted system, connected as `desk`."""
+    system = office.serve(System())
+    office.configure(connections={"desk": {"type": "http", "title": "工单系统", "url": f"{system.base}/api"}})
+    return system
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The pauses that a read's retries and its rate limit ask for, in place of taking them."""
+    asked = []
+    for module in ("reads", "limits"):
+        monkeypatch.setattr(f"bot.skills.{module}.sleep", lambda seconds: asked.append(seconds) if seconds else None)
+    return asked
+
+
+@pytest.fixture
+def chinese_font():
+    if Charts(None).lacks():
+        servers.unmet("no Chinese font is installed")

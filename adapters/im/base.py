@@ -7,14 +7,18 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, Protocol
 
 from adapters.errors import RefusedError, UnavailableError
+from egress import Renderer
 from egress.files import File
 
-Route = dict[str, Any]
+ReplyRoute = dict[str, Any]
 """Whatever a channel needs in order to answer one event, such as a reply URL. It may be secret.
 
 The outbox reads two keys itself. `user` is who spoke, for when a group can no longer be answered. `polled_until` says
 that the platform will come and ask for the answer, until that time.
 """
+
+
+EventKind = Literal["text", "press", "file", "visit", "unsupported", "too_fast"]
 
 
 @dataclass(frozen=True)
@@ -33,11 +37,11 @@ class Event:
     id: str
     chat: Chat
     user_id: str  # empty when the platform does not say which employee it is
-    kind: Literal["text", "press", "file", "visit", "unsupported", "too_fast"] = "text"
+    kind: EventKind = "text"
     text: str = ""  # for a press, the button's key; for what is unsupported, why, if the person should know
     card_id: str = ""
     from_outsider: bool = False
-    route: Route = field(default_factory=dict)
+    route: ReplyRoute = field(default_factory=dict)
     quote: str = ""  # the earlier message that this one quotes
     names_bot: bool = False  # the text holds the bot's @name, whatever that is
 
@@ -121,7 +125,7 @@ class NotConnectedError(UnavailableError):
     """Only the holder of the channel's long connection can send, and this process does not hold it now."""
 
 
-class Desk(Protocol):
+class Receiver(Protocol):
     """The bot, as a long connection sees it."""
 
     def take(self, channel: "Channel", receipt: Receipt) -> str:
@@ -149,7 +153,7 @@ class Channel(ABC):
 
     name: str  # its route is /im/NAME
     platform: ClassVar[str]  # whose user ids it reports
-    markup: ClassVar[str | None]  # the egress target that it shows; None for Markdown as it is
+    markup: Renderer | None  # None for Markdown as it is
     sends_files: bool = False
     send_limits: tuple[tuple[int, float], ...] = ()  # at most so many messages to one chat in so many seconds
     reaches: Literal["nobody", "acquaintances", "anyone"] = "nobody"  # by an unprompted DM; an acquaintance wrote first
@@ -161,33 +165,33 @@ class Channel(ABC):
     def receive(self, callback: Callback) -> Receipt:
         raise BadCallbackError("this channel takes no callbacks", 404)
 
-    def connect(self, desk: Desk) -> Connection:
+    def connect(self, receiver: Receiver) -> Connection:
         raise RefusedError(f"{self.name} has no long connection")
 
     def plain_user_id(self, user_id: str) -> str:
         """The id that the company's address book has, where the platform reports another."""
         return user_id
 
-    def download(self, route: Route) -> File:
+    def download(self, route: ReplyRoute) -> File:
         """The file that came with an event."""
         raise RefusedError(f"{self.name} cannot receive files")
 
-    def show_progress(self, chat: Chat, line: str, route: Route) -> None:  # noqa: B027  (most come and ask for it)
+    def show_progress(self, chat: Chat, line: str, route: ReplyRoute) -> None:  # noqa: B027  (most come and ask for it)
         pass
 
     @abstractmethod
-    def send_text(self, chat: Chat, text: str, route: Route) -> None:
+    def send_text(self, chat: Chat, text: str, route: ReplyRoute) -> None:
         """Sends one rendered message: as a reply where `route` allows it, otherwise unprompted."""
 
     @abstractmethod
-    def send_card(self, chat: Chat, card: Card, route: Route) -> Route:
+    def send_card(self, chat: Chat, card: Card, route: ReplyRoute) -> ReplyRoute:
         """Sends a card, and returns what `update_card` will need."""
 
     @abstractmethod
-    def update_card(self, chat: Chat, card: Card, route: Route) -> None:
+    def update_card(self, chat: Chat, card: Card, route: ReplyRoute) -> None:
         """Replaces a card that was sent, as far as the platform can."""
 
-    def send_file(self, chat: Chat, file: File, route: Route) -> None:
+    def send_file(self, chat: Chat, file: File, route: ReplyRoute) -> None:
         raise RefusedError(f"{self.name} cannot send files")
 
     def fits(self, card: Card) -> bool:

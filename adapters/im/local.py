@@ -2,7 +2,7 @@
 
 import json
 
-from adapters.im.base import BadCallbackError, Callback, Card, Channel, Chat, Event, Receipt, Route
+from adapters.im.base import BadCallbackError, Callback, Card, Channel, Chat, Event, Receipt, ReplyRoute
 from egress.files import File
 
 
@@ -10,13 +10,13 @@ class LocalChannel(Channel):
     platform = "login"
     reads_outbox = True
 
-    def send_text(self, chat: Chat, text: str, route: Route) -> None:
+    def send_text(self, chat: Chat, text: str, route: ReplyRoute) -> None:
         pass
 
-    def send_card(self, chat: Chat, card: Card, route: Route) -> Route:
+    def send_card(self, chat: Chat, card: Card, route: ReplyRoute) -> ReplyRoute:
         return {}
 
-    def update_card(self, chat: Chat, card: Card, route: Route) -> None:
+    def update_card(self, chat: Chat, card: Card, route: ReplyRoute) -> None:
         pass
 
 
@@ -36,7 +36,7 @@ class Browser(LocalChannel):
     reaches = "anyone"
     shows_progress = True
 
-    def send_file(self, chat: Chat, file: File, route: Route) -> None:
+    def send_file(self, chat: Chat, file: File, route: ReplyRoute) -> None:
         pass
 
     def receive(self, callback: Callback) -> Receipt:

@@ -2,7 +2,7 @@
 
 from adapters.errors import RefusedError
 from adapters.http import Http
-from adapters.im.base import Card, Channel, Chat, Route
+from adapters.im.base import Card, Channel, Chat, ReplyRoute
 
 PREFIX = "push:"
 MESSAGE_ID = "message_id"  # in a route: the same for each attempt at one message
@@ -17,10 +17,10 @@ class PushTarget(Channel):
         self.name = PREFIX + target
         self.chat = Chat(self.name, target, is_group=True)
 
-    def send_card(self, chat: Chat, card: Card, route: Route) -> Route:
+    def send_card(self, chat: Chat, card: Card, route: ReplyRoute) -> ReplyRoute:
         raise RefusedError(f"{self.name} has no buttons")
 
-    def update_card(self, chat: Chat, card: Card, route: Route) -> None:
+    def update_card(self, chat: Chat, card: Card, route: ReplyRoute) -> None:
         raise RefusedError(f"{self.name} has no buttons")
 
 

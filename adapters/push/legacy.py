@@ -6,12 +6,13 @@ from urllib.parse import urlencode
 from httpx2 import codes
 
 from adapters.errors import OutcomeUnknownError, RefusedError, UnavailableError
-from adapters.im.base import Chat, Route
+from adapters.im.base import Chat, ReplyRoute
 from adapters.push.base import HttpTarget
+from egress import legacy
 
 
 class LegacyWeb(HttpTarget):
-    markup = "legacy"
+    markup = staticmethod(legacy.render)
 
     def __init__(
         self, target: str, url: str, field: str, other_fields: Mapping[str, str], encoding: str, success_text: str
@@ -22,7 +23,7 @@ class LegacyWeb(HttpTarget):
         self._encoding = encoding
         self._success_text = success_text
 
-    def send_text(self, chat: Chat, text: str, route: Route) -> None:
+    def send_text(self, chat: Chat, text: str, route: ReplyRoute) -> None:
         form = urlencode({**self._other_fields, self._field: text}, encoding=self._encoding)
         headers = {"Content-Type": f"application/x-www-form-urlencoded; charset={self._encoding}"}
         response = self._http.request("POST", self._url, content=form, headers=headers)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from adapters.errors import RefusedError
-from adapters.im.base import Chat, Route
+from adapters.im.base import Chat, ReplyRoute
 from adapters.mail import Mailer
 from adapters.push.base import PREFIX, PushTarget
 from egress.files import File
@@ -22,10 +22,10 @@ class MailingList(PushTarget):
         self._recipients = recipients
         self._subject = subject
 
-    def send_text(self, chat: Chat, text: str, route: Route) -> None:
+    def send_text(self, chat: Chat, text: str, route: ReplyRoute) -> None:
         self._send(chat, self._subject, text)
 
-    def send_file(self, chat: Chat, file: File, route: Route) -> None:
+    def send_file(self, chat: Chat, file: File, route: ReplyRoute) -> None:
         self._send(chat, f"{self._subject} {file.name}", "见附件。", file)
 
     def _send(self, chat: Chat, subject: str, markdown: str, *files: File) -> None:

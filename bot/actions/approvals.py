@@ -4,21 +4,20 @@ import time
 from collections.abc import Sequence
 
 from adapters.errors import UnavailableError
-from bot import audit, logs
 from bot.actions.approvers import Approvers
-from bot.actions.asking import Ask, Origin
-from bot.actions.ledger import APPROVAL, APPROVING, Ledger, State, in_full, proposal_of
-from bot.cards import AGREE, CANCEL, REFUSE, typed_forms
+from bot.actions.cards import CardDraft, Origin
+from bot.actions.ledger import APPROVAL, APPROVING, Ledger, in_full, proposal_of
+from bot.chat.buttons import AGREE, CANCEL, REFUSE, typed_forms
+from bot.chat.messenger import Address
+from bot.chat.outbox import Outbox
+from bot.config import logs
 from bot.config.approvals import Who
-from bot.identity import Identity, TurnedAwayError
-from bot.inbox import chat_of
-from bot.jobs import Job, Queue
-from bot.messenger import Address
-from bot.outbox import Outbox
+from bot.jobs.queue import Job, Queue
+from bot.people.identity import Identity, TurnedAwayError
 from bot.sdk import Person, SkillError, escape
-from bot.skills.gate import Proposal
-from bot.store.database import Row, Store, Transaction
-from bot.store.tables import actions, cards
+from bot.store import audit
+from bot.store.database import Store, Transaction
+from bot.store.tables import Action, ActionState, CardRow, actions, cards
 
 _DIRECTORY_RETRY_S = 30
 
@@ -26,7 +25,7 @@ Asked = list[tuple[Person, Address]]
 
 
 class Approvals:
-    """The first action on a card keeps the record: an entry for each level that was asked, and who agreed to it."""
+    """Asks each level of approvers in turn. The first action on a card records who was asked, and who agreed."""
 
     def __init__(
         self, store: Store, queue: Queue, outbox: Outbox, ledger: Ledger, approvers: Approvers, identity: Identity
@@ -35,19 +34,13 @@ class Approvals:
         self._queue = queue
         self._outbox = outbox
         self._ledger = ledger
-        self._asking = ledger.asking
+        self._cards = ledger.cards
         self._rules = ledger.rules
         self._approvers = approvers
         self._identity = identity
-        queue.handlers[APPROVAL] = self._advance
-        self._asking.topics[APPROVING] = self
 
-    def vet(self, proposals: Sequence[Proposal], requester: Person) -> list[Asked]:
-        """Who would be asked at each level. Raises SkillError, so that a write that is blocked gets no card."""
-        return [self._approvers.find(who, requester) for who in self._rules.levels(proposals)]
-
-    def pressed(self, tx: Transaction, card: Row, key: str, origin: Origin) -> None:
-        self._asking.decide(tx, card, key, origin)
+    def pressed(self, tx: Transaction, card: CardRow, key: str, origin: Origin) -> None:
+        self._cards.decide(tx, card, key, origin)
         if not (waiting := self._waiting(tx, card.ref)):
             return
         first, (*earlier, level) = waiting[0], waiting[0].approvals
@@ -68,39 +61,37 @@ class Approvals:
             self._queue.add(tx, APPROVAL, first.id)
         else:
             refusal = f"没有执行：{escape(level['names'][card.holder])}拒绝了“{escape(first.title)}”。"
-            self._ledger.settle_all(tx, waiting, State.CANCELLED, refusal, by=card.holder)
+            self._ledger.settle_all(tx, waiting, ActionState.CANCELLED, refusal, by=card.holder)
         thanks = "已同意" if key == AGREE.key else "已拒绝"
-        self._outbox.post(
-            tx, self._outbox.text(chat_of(card), f"{thanks}，我会告诉申请人。", origin.route), origin.turn_id
-        )
+        self._outbox.post(tx, self._outbox.text(card.chat, f"{thanks}，我会告诉申请人。", origin.route), origin.turn_id)
 
-    def expired(self, tx: Transaction, card: Row, origin: Origin) -> None:
+    def expired(self, tx: Transaction, card: CardRow, origin: Origin) -> None:
         if waiting := self._waiting(tx, card.ref):
             late = f"没有执行：“{escape(waiting[0].title)}”到期还没有人审批。需要的话请重新发起。"
-            self._ledger.settle_all(tx, waiting, State.EXPIRED, late)
+            self._ledger.settle_all(tx, waiting, ActionState.EXPIRED, late)
 
-    def _waiting(self, tx: Transaction, first_id: int) -> Sequence[Row]:
-        first = tx.execute(actions.select().where(actions.c.id == first_id).with_for_update()).one()
-        return self._ledger.on_card(tx, first.card_id, State.AWAITING)
+    def _waiting(self, tx: Transaction, first_id: int) -> Sequence[Action]:
+        (first,) = tx.where(Action, actions.c.id == first_id, lock=True)
+        return self._ledger.on_card(tx, first.card_id, ActionState.AWAITING)
 
-    def _advance(self, job: Job) -> None:
+    def advance(self, job: Job) -> None:
         """Rules and approvers are read afresh, so the consent of someone who has lost the role does not count."""
-        first = self._store.get(actions, job.ref)
+        first = self._store.get(Action, job.ref)
         logs.of_turn(first.turn_id)
-        sharing = actions.select().where(actions.c.card_id == first.card_id, actions.c.choice == first.choice)
-        proposals = [proposal_of(action) for action in self._store.rows(sharing.order_by(actions.c.id))]
+        sharing = self._store.where(Action, actions.c.card_id == first.card_id, actions.c.choice == first.choice)
+        proposals = [proposal_of(action) for action in sharing]
         try:
             if job.keeps_crashing:
                 raise SkillError("小办内部出错了，请联系管理员。")
             requester = self._identity.by_key(first.user_key)
             unmet = self._first_unmet(self._rules.levels(proposals), requester, first)
         except (SkillError, TurnedAwayError, UnavailableError) as error:
-            if isinstance(error, UnavailableError) and time.time() < first.created_at + self._asking.patience:
+            if isinstance(error, UnavailableError) and time.time() < first.created_at + self._cards.patience:
                 with job.retry(_DIRECTORY_RETRY_S):
                     return
             reason = "员工信息一直查不到。" if isinstance(error, UnavailableError) else error
             with job.finish() as tx:
-                self._ledger.settle_all(tx, self._waiting(tx, first.id), State.FAILED, f"没有执行：{reason}")
+                self._ledger.settle_all(tx, self._waiting(tx, first.id), ActionState.FAILED, f"没有执行：{reason}")
             return
         with job.finish() as tx:
             if not (waiting := self._waiting(tx, first.id)):
@@ -112,7 +103,7 @@ class Approvals:
                 agreed = [level["names"][level["by"]] for level in first.approvals if level["by"]]
                 self._tell(tx, first, f"{escape('、'.join(agreed))}已同意，正在办理。" if agreed else "")
 
-    def _first_unmet(self, levels: list[Who], requester: Person, first: Row) -> tuple[Who, Asked] | None:
+    def _first_unmet(self, levels: list[Who], requester: Person, first: Action) -> tuple[Who, Asked] | None:
         for who in levels:
             asked = self._approvers.find(who, requester)
             agreed = {level["by"] for level in first.approvals if level["who"] == who.model_dump()}
@@ -120,33 +111,33 @@ class Approvals:
                 return who, asked
         return None
 
-    def _ask(self, tx: Transaction, waiting: Sequence[Row], requester: Person, who: Who, asked: Asked) -> None:
+    def _ask(self, tx: Transaction, waiting: Sequence[Action], requester: Person, who: Who, asked: Asked) -> None:
         first, names = waiting[0], {person.login: person.name for person, _ in asked}
         title, fields = in_full([proposal_of(action).preview for action in waiting])
         applicant = requester.name + (f"（{requester.department}）" if requester.department else "")
         question = f"请审批：{title.rstrip('？')}"
-        ask = Ask(
+        draft = CardDraft(
             APPROVING,
             first.id,
             question,
             [("申请人", applicant), *fields],
             [AGREE, REFUSE],
-            self._asking.patience,
+            self._cards.patience,
             reminds=True,
         )
         for _, address in asked:
-            self._asking.put(tx, ask, address, Origin())
+            self._cards.put(tx, draft, address, Origin())
         tx.update(
             actions, first.id, approvals=[*first.approvals, {"who": who.model_dump(), "names": names, "by": None}]
         )
         own_card = cards.c.card_id == first.card_id
-        self._asking.close(tx, own_card & cards.c.status.is_(None), "等待审批", Origin(first.turn_id, first.route))
-        own = tx.execute(cards.select().where(own_card)).one()
+        self._cards.close(tx, own_card & cards.c.status.is_(None), "等待审批", Origin(first.turn_id, first.route))
+        (own,) = tx.where(CardRow, own_card)
         way_back = f"想撤回可以回复{typed_forms([CANCEL.key], own.code)}。" if CANCEL.key in own.buttons else ""
         self._tell(tx, first, f"已交给{escape('、'.join(names.values()))}审批，有结果我会告诉你。{way_back}")
         # The way to answer the press lasts minutes, and an approval may take days.
         lasting = {name: value for name, value in first.route.items() if name == "user"}
         tx.execute(actions.update().where(actions.c.card_id == first.card_id).values(route=lasting))
 
-    def _tell(self, tx: Transaction, action: Row, message: str) -> None:
-        self._outbox.post(tx, self._outbox.text(chat_of(action), message, action.route), action.turn_id)
+    def _tell(self, tx: Transaction, action: Action, message: str) -> None:
+        self._outbox.post(tx, self._outbox.text(action.chat, message, action.route), action.turn_id)

@@ -1,20 +1,28 @@
 """From `manager`, a person or a role to the people who can be asked now."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
-from bot.actions.rules import BLOCKED
+from bot.actions.rules import BLOCKED, Rules
+from bot.chat.messenger import Address, Messenger
 from bot.config.approvals import Who
-from bot.identity import Identity, TurnedAwayError
-from bot.messenger import Address, Messenger
+from bot.people.identity import Identity, TurnedAwayError
 from bot.sdk import Person, SkillError, escape
+from bot.skills.calls import Proposal
 
 _MOST_ASKED = 20
 
 
 class Approvers:
-    def __init__(self, identity: Identity, messenger: Messenger) -> None:
+    def __init__(self, identity: Identity, messenger: Messenger, rules: Rules) -> None:
+        self._rules = rules
         self._identity = identity
         self._messenger = messenger
+
+    def vet(self, proposals: Sequence[Proposal], requester: Person) -> None:
+        """Raises SkillError if an approval that these writes need could not be had, so that they get no card."""
+        for who in self._rules.levels(proposals):
+            self.find(who, requester)
 
     def find(self, who: Who, requester: Person) -> list[tuple[Person, Address]]:
         """Never the requester. Raises SkillError if that leaves nobody."""

@@ -3,54 +3,40 @@
 import secrets
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
-from enum import StrEnum
+from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
 
 from adapters.im.base import Button
-from bot import audit
-from bot.actions.asking import Ask, Asking, Fields, Origin
+from bot.actions.cards import CardDraft, CardSender, Fields, Origin
 from bot.actions.rules import Rules
-from bot.cards import CANCEL, CONFIRM, new_id
-from bot.inbox import chat_columns, chat_of
-from bot.jobs import Queue
-from bot.messenger import Address
-from bot.outbox import Outbox
+from bot.chat.buttons import CANCEL, CONFIRM, new_id
+from bot.chat.messenger import Address
+from bot.chat.outbox import Outbox
+from bot.jobs.queue import Queue
 from bot.sdk import Preview, Result
-from bot.skills.gate import Proposal
-from bot.store.database import Row, Transaction, digest
-from bot.store.tables import actions, cards
+from bot.skills.calls import Proposal
+from bot.store import audit
+from bot.store.database import Transaction, digest
+from bot.store.tables import Action, ActionState, CardRow, actions, cards, chat_columns
 
 WRITE, APPROVAL = "write", "approval"  # kinds of job
 CONFIRMING, APPROVING = "confirming", "approving"  # topics of cards, whose `ref` is the first action on the card
 
 
-class State(StrEnum):
-    PROPOSED = "proposed"
-    AWAITING = "awaiting_approval"
-    QUEUED = "queued"
-    RUNNING = "running"
-    DONE = "done"
-    FAILED = "failed"
-    CANCELLED = "cancelled"
-    EXPIRED = "expired"
-    UNKNOWN = "unknown"
-
-
 ENDINGS = {
-    State.DONE: "已完成",
-    State.FAILED: "未执行",
-    State.CANCELLED: "已取消",
-    State.EXPIRED: "已过期",
-    State.UNKNOWN: "结果待核实",
+    ActionState.DONE: "已完成",
+    ActionState.FAILED: "未执行",
+    ActionState.CANCELLED: "已取消",
+    ActionState.EXPIRED: "已过期",
+    ActionState.UNKNOWN: "结果待核实",
 }
-_MAY_HAVE_WRITTEN = (State.DONE, State.UNKNOWN)
+_MAY_HAVE_WRITTEN = (ActionState.DONE, ActionState.UNKNOWN)
 _DUPLICATE = "同一件事已经确认过了，这张卡片不再执行。"
 
 
-def proposal_of(action: Row) -> Proposal:
+def proposal_of(action: Action) -> Proposal:
     return Proposal(action.skill, Preview(action.title, action.fields, action.args, action.precondition), action.key)
 
 
@@ -63,79 +49,110 @@ def in_full(previews: Sequence[Preview]) -> tuple[str, Fields]:
     return f"{previews[0].title.rstrip('？')}，共 {len(previews)} 项", fields
 
 
+@dataclass(frozen=True)
+class _Write:
+    """One write on a card."""
+
+    proposal: Proposal
+    choice: str = CONFIRM.key  # the button that confirms it
+    step_id: int | None = None
+    place: int | None = None  # in its step's list of writes
+
+
+@dataclass(frozen=True)
+class _WriteCard:
+    title: str
+    fields: Fields
+    writes: Sequence[_Write]
+    seconds: float
+    buttons: Sequence[Button] = (CONFIRM, CANCEL)
+    reminds: bool = False
+
+
 class Ledger:
-    """Several actions may share a card. They are confirmed and approved together, and reported when the last ends."""
+    """Keeps the state of every write. Those that share a card are confirmed, approved and reported together."""
 
     def __init__(
-        self, queue: Queue, outbox: Outbox, asking: Asking, rules: Rules, confirm_seconds: float, execute_seconds: float
+        self,
+        queue: Queue,
+        outbox: Outbox,
+        card_sender: CardSender,
+        rules: Rules,
+        confirm_seconds: float,
+        execute_seconds: float,
+        resume_step: Callable[[Transaction, int], None],
     ) -> None:
-        self.asking = asking
+        """`resume_step` hears when the writes of a task's step have ended."""
+        self.cards = card_sender
         self.rules = rules
-        self.wake_step: Callable[[Transaction, int], None] = lambda tx, step_id: None
+        self._resume_step = resume_step
         self._queue = queue
         self._outbox = outbox
         self._confirm_seconds = confirm_seconds
         self._execute_seconds = execute_seconds
-        asking.topics[CONFIRMING] = self
 
     def propose(self, tx: Transaction, proposal: Proposal, to: Address, origin: Origin) -> None:
         """Freezes the write in a row, and sends its card."""
-        self._put(tx, [(proposal, {})], to, origin, seconds=self._confirm_seconds)
+        card = _WriteCard(proposal.preview.title, proposal.preview.fields, [_Write(proposal)], self._confirm_seconds)
+        self._put(tx, card, to, origin)
 
     def propose_for_step(
         self, tx: Transaction, step_id: int, proposals: Mapping[int, Proposal], to: Address, origin: Origin, task: str
     ) -> None:
         """One card for a step's writes, which are given by their places in its list."""
-        entries = [(proposal, {"step_id": step_id, "place": place}) for place, proposal in proposals.items()]
+        writes = [_Write(proposal, step_id=step_id, place=place) for place, proposal in proposals.items()]
         title, fields = in_full([proposal.preview for proposal in proposals.values()])
-        self._put(tx, entries, to, origin, title=title, fields=[("任务", task), *fields])
+        self._put(
+            tx, _WriteCard(title, [("任务", task), *fields], writes, self.cards.patience, reminds=True), to, origin
+        )
 
     def offer(
         self, tx: Transaction, choices: Mapping[Button, Proposal], to: Address, title: str, fields: Fields
     ) -> None:
         """A card on which each button confirms another write."""
-        entries = [(proposal, {"choice": button.key}) for button, proposal in choices.items()]
-        self._put(tx, entries, to, Origin(), title=title, fields=fields, buttons=list(choices))
+        writes = [_Write(proposal, button.key) for button, proposal in choices.items()]
+        self._put(tx, _WriteCard(title, fields, writes, self.cards.patience, list(choices)), to, Origin())
 
-    def on_card(self, tx: Transaction, card_id: str, *states: State) -> Sequence[Row]:
-        sharing = actions.select().where(actions.c.card_id == card_id, actions.c.state.in_(states or list(State)))
-        return tx.execute(sharing.order_by(actions.c.id)).all()
+    def on_card(self, tx: Transaction, card_id: str, *states: ActionState) -> list[Action]:
+        return tx.where(Action, actions.c.card_id == card_id, actions.c.state.in_(states or list(ActionState)))
 
-    def pressed(self, tx: Transaction, card: Row, key: str, origin: Origin) -> None:
-        proposed = self.on_card(tx, card.card_id, State.PROPOSED)
+    def pressed(self, tx: Transaction, card: CardRow, key: str, origin: Origin) -> None:
+        proposed = self.on_card(tx, card.card_id, ActionState.PROPOSED)
         chosen = [action for action in proposed if action.choice == key]
         keys = [action.business_key for action in chosen if action.business_key]
         if not chosen:
-            self.settle_all(tx, proposed, State.CANCELLED, "已取消，没有执行。", origin)
+            self.settle_all(tx, proposed, ActionState.CANCELLED, "已取消，没有执行。", origin)
             return
         for other in (action for action in proposed if action.choice != key):
-            self.move(tx, other, State.PROPOSED, State.CANCELLED)
+            self.move(tx, other, ActionState.PROPOSED, ActionState.CANCELLED)
         if (
             len(set(keys)) < len(keys)
             or tx.execute(sa.select(actions.c.id).where(actions.c.claimed_key.in_(keys))).first()
         ):
-            self.settle_all(tx, chosen, State.FAILED, _DUPLICATE, origin)
+            self.settle_all(tx, chosen, ActionState.FAILED, _DUPLICATE, origin)
             return
         for action in chosen:
             tx.update(actions, action.id, claimed_key=action.business_key, turn_id=origin.turn_id, route=origin.route)
-        chosen = list(self.on_card(tx, card.card_id, State.PROPOSED))
+        chosen = list(self.on_card(tx, card.card_id, ActionState.PROPOSED))
         if self.rules.apply_to([proposal_of(action) for action in chosen]):
             for action in chosen:
-                self.move(tx, action, State.PROPOSED, State.AWAITING)
+                self.move(tx, action, ActionState.PROPOSED, ActionState.AWAITING)
             self._queue.add(tx, APPROVAL, chosen[0].id)
         else:
             self.release(tx, chosen)
 
-    def expired(self, tx: Transaction, card: Row, origin: Origin) -> None:
-        self.settle_all(tx, self.on_card(tx, card.card_id, State.PROPOSED), State.EXPIRED, "", origin)
+    def expired(self, tx: Transaction, card: CardRow, origin: Origin) -> None:
+        self.settle_all(tx, self.on_card(tx, card.card_id, ActionState.PROPOSED), ActionState.EXPIRED, "", origin)
 
-    def release(self, tx: Transaction, cleared: Sequence[Row]) -> None:
+    def release(self, tx: Transaction, cleared: Sequence[Action]) -> None:
         """Queues writes that have every press they need. Those of one card run in order."""
         for action in cleared:
-            if self.move(tx, action, action.state, State.QUEUED, execute_by=time.time() + self._execute_seconds):
+            if self.move(tx, action, action.state, ActionState.QUEUED, execute_by=time.time() + self._execute_seconds):
                 self._queue.add(tx, WRITE, action.id, lane=(action.card_id,))
 
-    def move(self, tx: Transaction, action: Row, old: State, new: State, by: str = "", **values: Any) -> bool:
+    def move(
+        self, tx: Transaction, action: Action, old: ActionState, new: ActionState, by: str = "", **values: Any
+    ) -> bool:
         """Whether the action was still in the state `old`. `by` is who moved it, if not its requester."""
         if not tx.update(actions, action.id, actions.c.state == old, state=new, **values):
             return False
@@ -146,9 +163,9 @@ class Ledger:
     def settle(
         self,
         tx: Transaction,
-        action: Row,
-        old: State,
-        ending: State,
+        action: Action,
+        old: ActionState,
+        ending: ActionState,
         result: Result,
         origin: Origin | None = None,
         by: str = "",
@@ -174,8 +191,8 @@ class Ledger:
     def settle_all(
         self,
         tx: Transaction,
-        unsent: Sequence[Row],
-        ending: State,
+        unsent: Sequence[Action],
+        ending: ActionState,
         message: str,
         origin: Origin | None = None,
         by: str = "",
@@ -184,55 +201,60 @@ class Ledger:
         result = Result.failure(ending, message)
         return sum(self.settle(tx, action, action.state, ending, result, origin, by) for action in unsent) > 0
 
-    def resolve(self, tx: Transaction, action: Row, took_effect: bool, by: str) -> bool:
+    def resolve(self, tx: Transaction, action: Action, took_effect: bool, by: str) -> bool:
         """A person has looked in the other system, and says how a write of unknown outcome ended."""
         if took_effect:
-            return self.settle(tx, action, State.UNKNOWN, State.DONE, Result("管理员已核实：这项操作已经生效。"), by=by)
+            return self.settle(
+                tx, action, ActionState.UNKNOWN, ActionState.DONE, Result("管理员已核实：这项操作已经生效。"), by=by
+            )
         then = "我会再发一张卡片" if action.step_id else "需要的话请重新发起"
         failure = Result.failure("not_written", f"管理员已核实：这项操作没有生效，{then}。")
-        return self.settle(tx, action, State.UNKNOWN, State.FAILED, failure, by=by)
+        return self.settle(tx, action, ActionState.UNKNOWN, ActionState.FAILED, failure, by=by)
 
-    def _put(
-        self, tx: Transaction, entries: list[tuple[Proposal, dict[str, Any]]], to: Address, origin: Origin, **face: Any
-    ) -> None:
+    def _put(self, tx: Transaction, card: _WriteCard, to: Address, origin: Origin) -> None:
         card_id = new_id()
-        ids = [
-            tx.insert(
-                actions,
-                card_id=card_id,
-                key=f"xb_{secrets.token_hex(12)}",
-                state=State.PROPOSED,
-                skill=proposal.skill,
-                args=proposal.preview.args,
-                title=proposal.preview.title,
-                fields=proposal.preview.fields,
-                precondition=proposal.preview.precondition,
-                business_key=proposal.preview.key and digest(proposal.preview.key),
-                requester=to.login,
-                user_key=to.user_key,
-                approvals=[],
-                route={},
-                turn_id=origin.turn_id,
-                created_at=time.time(),
-                **{"choice": CONFIRM.key} | values,
-                **chat_columns(to.chat),
-            )
-            for proposal, values in entries
-        ]
-        first = entries[0][0].preview
-        note = "确认后还需审批，" if self.rules.apply_to([proposal for proposal, _ in entries]) else ""
-        ask = Ask(CONFIRMING, ids[0], first.title, first.fields, [CONFIRM, CANCEL], self.asking.patience, note)
-        self.asking.put(tx, replace(ask, reminds="step_id" in entries[0][1], **face), to, origin, card_id)
+        first, *_ = [_insert(tx, write, card_id, to, origin) for write in card.writes]
+        note = "确认后还需审批，" if self.rules.apply_to([write.proposal for write in card.writes]) else ""
+        draft = CardDraft(
+            CONFIRMING, first, card.title, card.fields, card.buttons, card.seconds, note, card.reminds, id=card_id
+        )
+        self.cards.put(tx, draft, to, origin)
 
-    def _report(self, tx: Transaction, ended: Sequence[Row], origin: Origin) -> None:
+    def _report(self, tx: Transaction, ended: Sequence[Action], origin: Origin) -> None:
         first, endings = ended[0], {action.state for action in ended}
-        status = ENDINGS[first.state] if len(endings) == 1 else "部分完成" if State.DONE in endings else "未完成"
+        status = ENDINGS[first.state] if len(endings) == 1 else "部分完成" if ActionState.DONE in endings else "未完成"
         # An approver's card goes by its own status, so this changes only one that nobody answered.
-        self.asking.withdraw(tx, APPROVING, first.id, status)
-        self.asking.close(
+        self.cards.withdraw(tx, APPROVING, first.id, status)
+        self.cards.close(
             tx, (cards.c.card_id == first.card_id) & cards.c.status.is_distinct_from(status), status, origin
         )
         message = "\n\n".join(dict.fromkeys(action.outcome for action in ended if action.outcome))
-        self._outbox.post(tx, self._outbox.text(chat_of(first), message, origin.route), origin.turn_id)
+        self._outbox.post(tx, self._outbox.text(first.chat, message, origin.route), origin.turn_id)
         if first.step_id:
-            self.wake_step(tx, first.step_id)
+            self._resume_step(tx, first.step_id)
+
+
+def _insert(tx: Transaction, write: _Write, card_id: str, to: Address, origin: Origin) -> int:
+    preview = write.proposal.preview
+    return tx.insert(
+        actions,
+        card_id=card_id,
+        choice=write.choice,
+        key=f"xb_{secrets.token_hex(12)}",
+        state=ActionState.PROPOSED,
+        skill=write.proposal.skill,
+        args=preview.args,
+        title=preview.title,
+        fields=preview.fields,
+        precondition=preview.precondition,
+        business_key=preview.key and digest(preview.key),
+        requester=to.login,
+        user_key=to.user_key,
+        step_id=write.step_id,
+        place=write.place,
+        approvals=[],
+        route={},
+        turn_id=origin.turn_id,
+        created_at=time.time(),
+        **chat_columns(to.chat),
+    )

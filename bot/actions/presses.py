@@ -1,35 +1,39 @@
 """The one way to answer a card: a button, or its code typed back."""
 
 import time
+from collections.abc import Mapping
 
 import sqlalchemy as sa
 
 from adapters.im.base import Card, Chat, Event
-from bot import audit, logs
-from bot.actions.asking import Origin, settled
-from bot.actions.ledger import CONFIRMING, ENDINGS, Ledger, State
-from bot.cards import BUTTONS, CANCEL, typed_press
-from bot.identity import Identity
-from bot.inbox import PRESS, Inbox, chat_of
-from bot.jobs import Job, Queue
-from bot.outbox import Outbox
-from bot.store.database import Row, Store, Transaction
-from bot.store.tables import cards
+from bot.actions.cards import Origin, Topic, settled
+from bot.actions.ledger import CONFIRMING, ENDINGS, Ledger
+from bot.chat.buttons import BUTTONS, CANCEL, typed_press
+from bot.chat.inbox import Inbox
+from bot.chat.outbox import Outbox
+from bot.config import logs
+from bot.jobs.queue import Job
+from bot.people.identity import Identity
+from bot.store import audit
+from bot.store.database import Store, Transaction
+from bot.store.tables import ActionState, CardRow, cards
 
 _NO_SUCH_CARD = "没有找到等你处理的这张卡片，请重新发起。"
 _TOO_LATE = "卡片已过期，没有执行。需要的话请重新发起。"
 
 
 class Presses:
-    def __init__(self, queue: Queue, inbox: Inbox, outbox: Outbox, ledger: Ledger, identity: Identity):
+    def __init__(
+        self, inbox: Inbox, outbox: Outbox, ledger: Ledger, identity: Identity, topics: Mapping[str, Topic]
+    ) -> None:
+        self._topics = topics
         self._inbox = inbox
         self._outbox = outbox
-        self._asking = ledger.asking
+        self._cards = ledger.cards
         self._ledger = ledger
         self._identity = identity
-        queue.handlers[PRESS] = self._handle
 
-    def _handle(self, job: Job) -> None:
+    def run(self, job: Job) -> None:
         logs.of_turn(job.ref)
         press = self._inbox.event(job.ref)
         with job.finish() as tx:
@@ -47,8 +51,8 @@ class Presses:
             audit.record(tx, presser, "press", card.topic, {"card": card.title}, "refused", turn_id=turn_id)
             return "这张卡片只有发起人本人能确认或取消。" if card.topic == CONFIRMING else "这张卡片不是发给你的。"
 
-        card, same_chat = self._asking.locked(tx, card), _same(press.chat, chat_of(card))
-        origin, topic = Origin(turn_id, press.route if same_chat else {}), self._asking.topics[card.topic]
+        card, same_chat = self._cards.locked(tx, card), _same(press.chat, card.chat)
+        origin, topic = Origin(turn_id, press.route if same_chat else {}), self._topics[card.topic]
         if card.answer or card.status:
             return self._again(tx, card, key, origin)
         if time.time() > card.expires_at:
@@ -58,11 +62,11 @@ class Presses:
         topic.pressed(tx, card, key, origin)
         return "" if same_chat else "收到，结果会发在卡片所在的会话里。"
 
-    def _again(self, tx: Transaction, card: Row, key: str, origin: Origin) -> str:
+    def _again(self, tx: Transaction, card: CardRow, key: str, origin: Origin) -> str:
         """Only a write that still awaits its approver can be taken back."""
         if card.topic == CONFIRMING and key == CANCEL.key:
-            awaiting = self._ledger.on_card(tx, card.card_id, State.AWAITING)
-            if self._ledger.settle_all(tx, awaiting, State.CANCELLED, "已撤回，没有执行。", origin):
+            awaiting = self._ledger.on_card(tx, card.card_id, ActionState.AWAITING)
+            if self._ledger.settle_all(tx, awaiting, ActionState.CANCELLED, "已撤回，没有执行。", origin):
                 return ""
         if card.status:
             return f"这张卡片已经处理过了：{card.status}。"
@@ -74,21 +78,21 @@ def card_once_pressed(store: Store, press: Event, presser: str) -> Card | None:
 
     None if the press does not count, so that a bystander cannot take the buttons away.
     """
-    card = store.first(cards.select().where(cards.c.card_id == press.card_id))
+    card = store.find(CardRow, cards.c.card_id == press.card_id)
     if card is None or press.text not in card.buttons or card.user_key != presser:
         return None
     late = card.answer is None and time.time() > card.expires_at
     received = f"已收到{BUTTONS[card.answer or press.text].label}"
-    return settled(card, card.status or (ENDINGS[State.EXPIRED] if late else received))
+    return settled(card, card.status or (ENDINGS[ActionState.EXPIRED] if late else received))
 
 
-def _pressed(tx: Transaction, press: Event, presser: str) -> tuple[str, Row | None]:
+def _pressed(tx: Transaction, press: Event, presser: str) -> tuple[str, CardRow | None]:
     """The button's key, and its card."""
     if typed := None if press.card_id else typed_press(press.text):
         key, which = typed[0], sa.and_(cards.c.user_key == presser, cards.c.code == typed[1])
     else:
         key, which = press.text, cards.c.card_id == press.card_id
-    return key, tx.execute(cards.select().where(which).order_by(cards.c.id.desc())).first()
+    return key, tx.one(CardRow, cards.select().where(which).order_by(cards.c.id.desc()))
 
 
 def _same(one: Chat, other: Chat) -> bool:

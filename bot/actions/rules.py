@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from bot.config.approvals import Rule, Threshold, Who
+from bot.language import numerals
 from bot.sdk import SkillError, escape
-from bot.skills import numerals
 from bot.skills.arguments import fold
-from bot.skills.gate import Proposal
+from bot.skills.calls import Proposal
 
 BLOCKED = "blocked"
 

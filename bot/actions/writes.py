@@ -6,23 +6,22 @@ from dataclasses import replace
 import structlog
 
 from adapters.errors import OutcomeUnknownError, RemoteError, UnavailableError
-from bot import logs
-from bot.actions.asking import Origin
-from bot.actions.ledger import ENDINGS, WRITE, Ledger, State, proposal_of
-from bot.identity import Identity, TurnedAwayError
-from bot.inbox import chat_of
-from bot.jobs import Job, Queue
-from bot.messenger import Address
-from bot.outbox import Outbox
+from bot.actions.cards import Origin
+from bot.actions.ledger import ENDINGS, Ledger, proposal_of
+from bot.chat.messenger import Address
+from bot.chat.outbox import Outbox
+from bot.config import logs
+from bot.jobs.queue import Job
+from bot.people.identity import Identity, TurnedAwayError
 from bot.sdk import Result
 from bot.skills import results
-from bot.skills.context import Caller
+from bot.skills.calls import Audience, Caller
 from bot.skills.gate import CONFLICT, Gate
 from bot.skills.limits import BusyError
 from bot.skills.manifest import Retry
-from bot.store.database import Row, Store
-from bot.store.tables import actions
-from bot.store.tasks import steps
+from bot.store.database import Store
+from bot.store.tables import Action, ActionState, actions
+from bot.store.tasks import StepRow
 from egress.compose import escape
 
 log = structlog.get_logger()
@@ -32,52 +31,59 @@ _WAITING = "已受理，等待系统恢复。办好后我会告诉你。"
 
 
 class Writes:
-    """`queued` means that nothing has left. From the first attempt that may have, the action stays `running`."""
+    """Runs actions. One is `queued` while nothing has left, and `running` from the first attempt that may have."""
 
-    def __init__(self, store: Store, queue: Queue, outbox: Outbox, ledger: Ledger, identity: Identity, gate: Gate):
+    def __init__(self, store: Store, outbox: Outbox, ledger: Ledger, identity: Identity, gate: Gate):
         self._store = store
         self._outbox = outbox
         self._ledger = ledger
         self._identity = identity
         self._gate = gate
-        queue.handlers[WRITE] = self._handle
 
-    def _handle(self, job: Job) -> None:
-        action = self._store.get(actions, job.ref)
+    def run(self, job: Job) -> None:
+        action = self._store.get(Action, job.ref)
         logs.of_turn(action.turn_id)
         if action.state in ENDINGS:
             with job.finish():
                 return
-        if action.state == State.RUNNING:
+        if action.state == ActionState.RUNNING:
             self._resolve(job, action)
-        elif action.step_id and self._store.get(steps, action.step_id).ended_at:  # during an attempt that never left
-            self._end(job, action, State.QUEUED, State.CANCELLED, Result.failure(State.CANCELLED, "已取消，没有执行。"))
+        elif action.step_id and self._store.get(StepRow, action.step_id).ended_at:  # during an attempt that never left
+            self._end(
+                job,
+                action,
+                ActionState.QUEUED,
+                ActionState.CANCELLED,
+                Result.failure(ActionState.CANCELLED, "已取消，没有执行。"),
+            )
         elif job.keeps_crashing:
-            self._refuse(job, action, State.QUEUED, Result.failure("internal_error", "小办内部出错了，请联系管理员。"))
+            self._refuse(
+                job, action, ActionState.QUEUED, Result.failure("internal_error", "小办内部出错了，请联系管理员。")
+            )
         elif time.time() > action.execute_by:
             late = f"没有执行：“{escape(action.title)}”没能在时限内完成，请重新发起。"
-            self._end(job, action, State.QUEUED, State.EXPIRED, Result.failure("too_late", late))
+            self._end(job, action, ActionState.QUEUED, ActionState.EXPIRED, Result.failure("too_late", late))
         else:
             self._attempt(job, action)
 
-    def _attempt(self, job: Job, action: Row) -> None:
-        state, proposal = State.QUEUED, proposal_of(action)
+    def _attempt(self, job: Job, action: Action) -> None:
+        state, proposal = ActionState.QUEUED, proposal_of(action)
         try:
             caller = self._caller(action)
             result = self._gate.recheck(proposal, caller)
             if result is None:
                 with job.step() as tx:
-                    started = self._ledger.move(tx, action, State.QUEUED, State.RUNNING)
+                    started = self._ledger.move(tx, action, ActionState.QUEUED, ActionState.RUNNING)
                 if not started:  # its task was cancelled meanwhile
                     with job.finish():
                         return
-                state = State.RUNNING
+                state = ActionState.RUNNING
                 result = self._gate.write(proposal, caller)
         except TurnedAwayError as refusal:
             result = Result.failure("forbidden", str(refusal))
         except UnavailableError as error:
             if isinstance(error, BusyError) or not self._forbids_waiting(action):
-                self._wait(job, action, error, never_left=state == State.RUNNING)
+                self._wait(job, action, error, never_left=state == ActionState.RUNNING)
                 return
             result = Result.failure("unavailable", "系统暂时连不上，请稍后重新发起。")
         except OutcomeUnknownError as error:
@@ -87,13 +93,13 @@ class Writes:
                 self._look_up(job, action)
             return
         if result.success:
-            self._end(job, action, state, State.DONE, result)
+            self._end(job, action, state, ActionState.DONE, result)
         elif result.error_code == CONFLICT and not action.step_id:  # a task makes its own repair
             self._ask_again(job, action, state, result, caller)
         else:
             self._refuse(job, action, state, result)
 
-    def _resolve(self, job: Job, action: Row) -> None:
+    def _resolve(self, job: Job, action: Action) -> None:
         """An earlier attempt may have taken effect, so from here no refusal proves that nothing was written."""
         result = None
         try:
@@ -106,11 +112,11 @@ class Writes:
         except TurnedAwayError:
             pass
         if result and result.success:
-            self._end(job, action, State.RUNNING, State.DONE, result)
+            self._end(job, action, ActionState.RUNNING, ActionState.DONE, result)
         else:
             self._look_up(job, action)
 
-    def _look_up(self, job: Job, action: Row) -> None:
+    def _look_up(self, job: Job, action: Action) -> None:
         found = None
         try:
             found = None if job.keeps_crashing else self._gate.look_up(proposal_of(action), self._caller(action))
@@ -121,28 +127,28 @@ class Writes:
         except TurnedAwayError:
             pass
         if found:
-            self._end(job, action, State.RUNNING, State.DONE, found)
+            self._end(job, action, ActionState.RUNNING, ActionState.DONE, found)
             return
         log.error("the outcome of a write is unknown", action_id=action.id, skill=action.skill)
         doubt = f"“{escape(action.title)}”已经发出，但我没能确认结果。为避免重复，我不会再发，请到系统里核实。"
-        self._end(job, action, State.RUNNING, State.UNKNOWN, Result.failure(State.UNKNOWN, doubt))
+        self._end(job, action, ActionState.RUNNING, ActionState.UNKNOWN, Result.failure(ActionState.UNKNOWN, doubt))
 
-    def _may_resend(self, job: Job, action: Row) -> bool:
+    def _may_resend(self, job: Job, action: Action) -> bool:
         skill = self._gate.catalog.pinned(action.skill)
         return bool(skill and skill.manifest.idempotent) and time.time() < action.execute_by and not job.keeps_crashing
 
-    def _forbids_waiting(self, action: Row) -> bool:
+    def _forbids_waiting(self, action: Action) -> bool:
         skill = self._gate.catalog.pinned(action.skill)
         return bool(skill and skill.manifest.fallback.never)
 
-    def _caller(self, action: Row) -> Caller:
+    def _caller(self, action: Action) -> Caller:
         """The requester, with the rights that they have now."""
         person = self._identity.by_key(action.user_key)
         if person.login != action.requester:
             raise TurnedAwayError("你的账号现在对应另一位员工。")
-        return Caller(person, in_group=action.is_group, turn_id=action.turn_id, in_workflow=bool(action.step_id))
+        return Caller(person, Audience(action.is_group), turn_id=action.turn_id, in_workflow=bool(action.step_id))
 
-    def _wait(self, job: Job, action: Row, error: RemoteError, never_left: bool = False) -> None:
+    def _wait(self, job: Job, action: Action, error: RemoteError, never_left: bool = False) -> None:
         log.warning("write will be retried", action_id=action.id, error=str(error))
         busy, skill = isinstance(error, BusyError), self._gate.catalog.pinned(action.skill)
         retry = skill.manifest.retry if skill else Retry()
@@ -150,26 +156,26 @@ class Writes:
         delay = max(error.retry_after, 0 if busy else min(pause, _LONGEST_WAIT_S))
         with job.retry(min(delay, max(1, action.execute_by - time.time()))) as tx:
             if never_left:
-                self._ledger.move(tx, action, State.RUNNING, State.QUEUED)
+                self._ledger.move(tx, action, ActionState.RUNNING, ActionState.QUEUED)
             if not busy and action.outcome != _WAITING:
                 tx.update(actions, action.id, outcome=_WAITING)
-                self._outbox.post(tx, self._outbox.text(chat_of(action), _WAITING, action.route), action.turn_id)
+                self._outbox.post(tx, self._outbox.text(action.chat, _WAITING, action.route), action.turn_id)
 
-    def _ask_again(self, job: Job, action: Row, state: State, conflict: Result, caller: Caller) -> None:
+    def _ask_again(self, job: Job, action: Action, state: ActionState, conflict: Result, caller: Caller) -> None:
         """Someone else changed the record first, so the person decides again on a card that shows it as it is now."""
         fresh = self._gate.call(action.skill.partition("@")[0], action.args, caller).proposal
         if fresh and fresh.preview.precondition == action.precondition:  # a new card would meet the same refusal
             fresh = None
         message = f"没有执行：{conflict.message}" + ("\n请核对下面的新卡片。" if fresh else "")
         with job.finish() as tx:
-            if self._ledger.settle(tx, action, state, State.FAILED, Result.failure(CONFLICT, message)) and fresh:
-                requester = Address(action.requester, action.user_key, chat_of(action))
+            if self._ledger.settle(tx, action, state, ActionState.FAILED, Result.failure(CONFLICT, message)) and fresh:
+                requester = Address(action.requester, action.user_key, action.chat)
                 self._ledger.propose(tx, fresh, requester, Origin(action.turn_id, action.route))
 
-    def _refuse(self, job: Job, action: Row, old: State, why: Result) -> None:
-        self._end(job, action, old, State.FAILED, replace(why, message=f"没有执行：{why.message}"))
+    def _refuse(self, job: Job, action: Action, old: ActionState, why: Result) -> None:
+        self._end(job, action, old, ActionState.FAILED, replace(why, message=f"没有执行：{why.message}"))
 
-    def _end(self, job: Job, action: Row, old: State, ending: State, result: Result) -> None:
+    def _end(self, job: Job, action: Action, old: ActionState, ending: ActionState, result: Result) -> None:
         with job.finish() as tx:
             if self._ledger.settle(tx, action, old, ending, replace(result, message=result.message or "已完成。")):
                 results.commit(tx, result)

@@ -1,1 +1,1 @@
-"""From a question to an answer: routing, the direct path and the model loop."""
+"""The model's loop over skills, and the check on what it writes."""

@@ -1,12 +1,16 @@
 """What a turn was asked, and what it produced."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.sdk import File
-from bot.skills.gate import Call, Proposal
+from bot.sdk import File, escape
+from bot.skills.calls import Call, Proposal
+from bot.skills.catalog import Skill
 from bot.store.learning import Lesson
+
+_HELP = "show_help"  # it tells of the bot itself, and so has no source
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,14 @@ class Answer:
         if self.proposal:
             return f"（已发出确认卡片：{self.proposal.preview.title}）"
         return "（结果已直接发给提问人）" if self.hidden else self.text
+
+    def source_line(self, known: Mapping[str, Skill], by_model: bool) -> str:
+        looked_up = [call for call in self.succeeded if call.result and not call.result.files and call.skill != _HELP]
+        skills = [known[call.skill] for call in looked_up]
+        titles = "、".join(dict.fromkeys(skill.manifest.title for skill in skills if not skill.starts_task))
+        if titles:
+            return f"\n\n来源：{escape(titles)}" + ("（AI 整理）" if by_model else "")
+        return "\n\n来源：AI 生成，没有查询公司数据" if by_model and not self.succeeded else ""
 
     def summary(self) -> dict[str, Any]:
         calls = [call.as_json() for call in self.calls]

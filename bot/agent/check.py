@@ -8,9 +8,9 @@ from datetime import datetime
 from typing import Any
 
 from bot.agent.figures import Evidence
-from bot.memory import table_rows
 from bot.sdk import Result
-from bot.skills.gate import Call
+from bot.skills.calls import Call
+from bot.skills.results import table_rows
 from prompts import prompt
 
 _REFERENCE = re.compile(r"`?\[\[\s*(\d{1,3})\s*(?:[:：]([\d\s,，、]{1,200}))?\]\]`?。?")  # [[1]] or [[1:2,5]]
@@ -39,7 +39,7 @@ class Problem:
 
 
 class Check:
-    """`said` is the person's own words.
+    """Finds what is wrong with a reply. `said` is the person's own words.
 
     `wants_data` means that only a skill can answer them, and `near_data` that figures are checked even with no call.
     """

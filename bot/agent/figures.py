@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from bot.skills import numerals
+from bot.language import numerals
 
 _NARROW = {code: code - 0xFEE0 for code in map(ord, "０１２３４５６７８９％．")} | dict.fromkeys(map(ord, "*\\"))
 _HAN = "零〇一二两三四五六七八九十百千万亿壹贰叁肆伍陆柒捌玖拾佰仟"

@@ -12,13 +12,13 @@ from contextvars import ContextVar
 import sqlalchemy as sa
 
 from adapters.access import read_only
-from bot import logs
-from bot.search import most_relevant, terms
+from bot.config import logs
+from bot.language.search import most_relevant, terms
 from bot.skills.arguments import INVALID
+from bot.skills.calls import Call
 from bot.skills.catalog import Skill
-from bot.skills.gate import Call
-from bot.store.database import Row, Store, Transaction, digest
-from bot.store.learning import ACCEPTED, ADVICE, PROPOSED, REJECTED, REPORT, SQL, Lesson, lessons
+from bot.store.database import Store, Transaction, digest
+from bot.store.learning import ACCEPTED, ADVICE, PROPOSED, REJECTED, REPORT, SQL, Lesson, LessonRow, lessons
 from prompts import prompt
 
 _ADVICE_SHOWN, _EXAMPLES_SHOWN = 2, 3
@@ -42,7 +42,7 @@ def collecting(proposed: list[Lesson]) -> Iterator[None]:
 
 
 class Lessons:
-    """Skills reach it as the connection `lessons`."""
+    """Stores lessons, and finds those that bear on a question. Skills reach it as the connection `lessons`."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -75,8 +75,8 @@ class Lessons:
                 origin = {"digest": key, "turn_id": turn_id, "created_at": time.time()}
                 tx.insert(lessons, kind=lesson.kind, state=PROPOSED, skills=lesson.skills, **words, **origin)
 
-    def listed(self, states: Sequence[str]) -> Sequence[Row]:
-        return self._store.rows(lessons.select().where(lessons.c.state.in_(states)).order_by(lessons.c.id))
+    def listed(self, states: Sequence[str]) -> Sequence[LessonRow]:
+        return self._store.where(LessonRow, lessons.c.state.in_(states))
 
     def accept(self, tx: Transaction, lesson_id: int, text: str | None = None, question: str | None = None) -> None:
         """Raises ValueError. A reported turn becomes advice, in the administrator's words and never its own."""
@@ -93,12 +93,12 @@ class Lessons:
         tx.update(lessons, _locked(tx, lesson_id).id, state=REJECTED, question="", text="")
 
     def _accepted(self, kind: str) -> list[Lesson]:
-        rows = self._store.rows(_ACCEPTED, kind=kind)
+        rows = self._store.all(LessonRow, _ACCEPTED, kind=kind)
         return [Lesson(row.kind, row.question, row.text, tuple(row.skills)) for row in rows]
 
 
-def _locked(tx: Transaction, lesson_id: int) -> Row:
-    row = tx.execute(lessons.select().where(lessons.c.id == lesson_id).with_for_update()).first()
+def _locked(tx: Transaction, lesson_id: int) -> LessonRow:
+    row = tx.find(LessonRow, lessons.c.id == lesson_id, lock=True)
     if row is None or row.state == REJECTED:
         raise ValueError(f"there is no lesson {lesson_id}")
     return row

@@ -15,12 +15,12 @@ from bot.agent import prompting
 from bot.agent.answer import Answer
 from bot.agent.check import Check, asks_back
 from bot.agent.toolbox import CHECKED, FIND, Toolbox
-from bot.deadline import within
-from bot.memory import table_rows
+from bot.jobs.deadline import within
 from bot.sdk import Result
 from bot.skills.arguments import INVALID
-from bot.skills.context import Caller
-from bot.skills.gate import Call, Gate
+from bot.skills.calls import Call, Caller
+from bot.skills.gate import Gate
+from bot.skills.results import table_rows
 
 log = structlog.get_logger()
 

@@ -9,10 +9,10 @@ from typing import Any
 from adapters.model import Message
 from bot.agent.answer import Question
 from bot.agent.check import leaves
+from bot.agent.slots import Slots
 from bot.agent.toolbox import size
-from bot.memory import Slots
+from bot.language.dates import WEEKDAYS
 from bot.sdk import Result
-from bot.skills.dates import WEEKDAYS
 from prompts import prompt
 
 LONGEST_RESULT = 6000

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-from bot.agent.routing import Router
+from bot.routing.router import Router
 from bot.skills import arguments
 from bot.skills.catalog import Skill
 from prompts import prompt

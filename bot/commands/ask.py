@@ -3,7 +3,8 @@ from pathlib import Path
 
 import click
 
-from bot.commands import data_option, demo_option, open_bot, standard_input
+from bot.commands import data_option, demo_option, standard_input
+from bot.commands.opening import open_bot
 
 
 @click.command()
@@ -15,13 +16,12 @@ from bot.commands import data_option, demo_option, open_bot, standard_input
 @click.argument("text", nargs=-1)
 def ask(demo: bool, data: Path | None, login: str, as_json: bool, fresh: bool, text: tuple[str, ...]) -> None:
     """Say TEXT in a DM, or each line of standard input."""
-    from bot import terminal
 
     questions = [" ".join(text)] if text else (line.strip() for line in standard_input() if line.strip())
     with open_bot(demo, data) as bot:
         bot.start(sweep=False)
         for question in questions:
             if fresh:
-                terminal.ask(bot, login, "新对话")
-            turn = terminal.ask(bot, login, question)
+                bot.terminal.ask(login, "新对话")
+            turn = bot.terminal.ask(login, question)
             click.echo(json.dumps(turn, ensure_ascii=False) if as_json else turn["reply"])

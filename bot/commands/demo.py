@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from bot.commands import data_option
+from demo import launch
 
 
 @click.command()
@@ -11,6 +12,5 @@ from bot.commands import data_option
 @click.option("--no-browser", is_flag=True, help="Do not open the chat page.")
 def demo(port: int, data: Path | None, no_browser: bool) -> None:
     """Serve the demo company and its chat page, on loopback."""
-    from demo import launch
 
     launch.serve(port, data, open_browser=not no_browser)

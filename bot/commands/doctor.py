@@ -4,16 +4,15 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from adapters.errors import ConfigError
-from bot import logs
-from bot.commands import data_option, demo_option, open_bot, read_dotenv
-
-if TYPE_CHECKING:
-    from bot.doctor import Finding
+from bot.commands import data_option, demo_option, read_dotenv
+from bot.commands.opening import open_bot
+from bot.config import logs
+from bot.doctor.checks import Finding, database, examine
+from bot.doctor.systems import CHECKS, database_fault
 
 
 @click.command()
@@ -29,9 +28,7 @@ def doctor(demo: bool, data: Path | None, login: str | None) -> None:
     sys.exit(failed)
 
 
-def _findings(demo: bool, data: Path | None, login: str | None) -> Iterator["Finding"]:
-    from bot.doctor import Finding, database, examine
-    from bot.wiring.checks import CHECKS, database_fault
+def _findings(demo: bool, data: Path | None, login: str | None) -> Iterator[Finding]:
 
     with ExitStack() as resources:
         try:

@@ -1,10 +1,15 @@
 import json
 import sys
+from importlib.resources import files
 from pathlib import Path
 
 import click
 
-from bot.commands import data_option, demo_option, open_bot
+from bot.commands import data_option, demo_option
+from bot.commands.opening import open_bot
+from bot.evals import report, runner
+from bot.evals.cases import load_cases
+from bot.wiring.models import JudgeSettings, further_model
 
 _A_FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -20,14 +25,9 @@ def evaluate(
     demo: bool, data: Path | None, as_json: bool, save: Path | None, compare: Path | None, paths: tuple[Path, ...]
 ) -> None:
     """Score the bot on the cases in PATHS: by default the demo's with --demo, else those in ./evals."""
-    from bot.evals import report, runner
-    from bot.evals.cases import load_cases
-    from bot.wiring.routing import open_judge
 
     if not paths and demo:
-        from demo import launch
-
-        paths = (launch.CONFIG.with_name("evals"),)
+        paths = (Path(str(files("demo") / "evals")),)
     if not paths and not Path("evals").is_dir():
         raise click.UsageError("there is no folder ./evals. Name the files of your cases, or use --demo.")
     if save and not save.parent.is_dir():
@@ -35,7 +35,7 @@ def evaluate(
     cases, saved = load_cases(paths or [Path("evals")]), report.read_saved(compare) if compare else {}
     with open_bot(demo, data) as bot:
         runner.check_cases(bot, cases)
-        judge = open_judge(bot)
+        judge = further_model(bot, JudgeSettings)
         bot.start(sweep=False)
         with click.progressbar(cases, file=sys.stderr, hidden=not sys.stderr.isatty()) as progress:
             summary = report.summarise([runner.run_case(bot, case, judge) for case in progress], saved)

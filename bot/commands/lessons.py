@@ -3,7 +3,9 @@ from pathlib import Path
 
 import click
 
-from bot.commands import data_option, demo_option, open_bot
+from bot.commands import data_option, demo_option
+from bot.commands.opening import open_bot
+from bot.store.learning import ACCEPTED, PROPOSED
 
 
 @click.command()
@@ -26,14 +28,13 @@ def lessons(
     ids: tuple[int, ...],
 ) -> None:
     """List proposed lessons and turns reported with 答错了, or accept or reject those with these IDS."""
-    from bot.store.learning import ACCEPTED, PROPOSED
 
     if bool(ids) == (action == "list"):
         raise click.UsageError("accept and reject take the ids that list shows, and list takes none.")
     if (text or question) and (action != "accept" or len(ids) > 1):
         raise click.UsageError("--text and --question go with accept and one id.")
     with open_bot(demo, data) as bot:
-        learnt = bot.turns.records.lessons
+        learnt = bot.records.lessons
         for lesson_id in ids:
             try:
                 with bot.store.transaction() as tx:

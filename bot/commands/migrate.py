@@ -1,13 +1,13 @@
 import click
 
 from bot.commands import read_dotenv
+from bot.config.settings import Settings, load
+from bot.wiring.foundation import open_store
 
 
 @click.command()
 def migrate() -> None:
     """Create or upgrade the database."""
-    from bot.settings import Settings, load
-    from bot.wiring.build import open_store
 
     read_dotenv()
     open_store(load(Settings)).close()

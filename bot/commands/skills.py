@@ -6,8 +6,12 @@ from pathlib import Path
 
 import click
 
-from bot import logs
-from bot.commands import data_option, demo_option, open_bot, read_dotenv
+from bot.commands import data_option, demo_option, read_dotenv
+from bot.commands.opening import open_bot
+from bot.config import logs
+from bot.people.identity import TurnedAwayError
+from bot.skills.calls import ASKER, Caller
+from bot.skills.scaffold import scaffold
 
 
 @click.group(invoke_without_command=True)
@@ -39,7 +43,6 @@ def skills(context: click.Context, demo: bool) -> None:
 @click.option("--into", type=click.Path(file_okay=False, path_type=Path), help="By default, the first skills folder.")
 def new(name: str, kind: str, into: Path | None) -> None:
     """Start a skill from a template."""
-    from bot.skills.scaffold import scaffold
 
     read_dotenv()
     roots = [Path(part).resolve() for part in os.environ.get("XIAOBAN_SKILLS_PATH", "").split(os.pathsep) if part]
@@ -60,14 +63,12 @@ def new(name: str, kind: str, into: Path | None) -> None:
 @click.argument("arguments", nargs=-1)
 def try_skill(demo: bool, data: Path | None, login: str, name: str, arguments: tuple[str, ...]) -> None:
     """Call a skill with KEY=VALUE arguments. A write is a dry run: it shows its card and its request."""
-    from bot.identity import TurnedAwayError
-    from bot.skills.context import Caller
 
     if loose := [argument for argument in arguments if "=" not in argument]:
         raise click.UsageError(f"{loose[0]} is not of the form KEY=VALUE")
     with open_bot(demo, data) as bot:
         try:
-            caller = Caller(bot.identity.by_login(login))
+            caller = Caller(bot.identity.by_login(login), ASKER)
         except TurnedAwayError as refusal:
             raise click.ClickException(str(refusal)) from None
         call = bot.gate.call(name, dict(argument.split("=", 1) for argument in arguments), caller)

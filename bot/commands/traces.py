@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from bot.commands import data_option, demo_option, open_bot
+from bot.commands import data_option, demo_option
+from bot.commands.opening import open_bot
 
 
 @click.command()
@@ -17,7 +18,7 @@ from bot.commands import data_option, demo_option, open_bot
 def traces(demo: bool, data: Path | None, login: str | None, hours: float | None, turn: int | None) -> None:
     """Print the recorded turns as JSON Lines, the oldest first, or only TURN."""
     with open_bot(demo, data) as bot:
-        recorded = bot.turns.records.traces
+        recorded = bot.records.traces
         rows = [recorded.get(turn)] if turn else recorded.since(time.time() - hours * 3600 if hours else 0, login)
         for row in rows:
             if row is None:

@@ -4,7 +4,12 @@ from typing import Any
 
 import click
 
-from bot.commands import data_option, demo_option, open_bot
+from bot.commands import data_option, demo_option
+from bot.commands.opening import open_bot
+from bot.people.identity import TurnedAwayError
+from bot.tasks.checking import plan_of
+from bot.tasks.definition import workflows_among
+from bot.tasks.triggers import inputs_for
 
 
 def _json(ctx: click.Context, param: click.Parameter, text: str) -> Any:
@@ -24,13 +29,10 @@ def _json(ctx: click.Context, param: click.Parameter, text: str) -> Any:
 @click.argument("name")
 def try_workflow(demo: bool, data: Path | None, login: str, given: dict[str, Any], name: str) -> None:
     """Dry-run the workflow NAME: it reads, and says what it would write, ask and send."""
-    from bot.identity import TurnedAwayError
-    from bot.tasks.checking import plan_of
-    from bot.tasks.triggers import inputs_for
 
     with open_bot(demo, data) as bot:
         skills = bot.gate.catalog.skills
-        workflows = {name: skill for name, skill in skills.items() if skill.workflow}
+        workflows = {skill.name: skill for skill in workflows_among(skills.values())}
         if name not in workflows:
             raise click.ClickException(f"there is no workflow named {name}, only {', '.join(workflows) or 'none'}")
         try:

@@ -1,13 +1,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 import click
 
 from bot.commands import host_option, port_option, read_dotenv
-
-if TYPE_CHECKING:
-    from bot.app import Bot
+from bot.server.http import serve_bot
+from bot.server.roles import open_role
+from bot.wiring.assembled import Bot
 
 
 @click.command()
@@ -15,11 +14,9 @@ if TYPE_CHECKING:
 @port_option
 def web(host: str, port: int) -> None:
     """Receive callbacks and leave the work to the workers. A role, for several machines."""
-    from bot.server import serve_bot
 
     @contextmanager
-    def receiving() -> Iterator["Bot"]:
-        from bot.roles import open_role
+    def receiving() -> Iterator[Bot]:
 
         read_dotenv()
         with open_role("web") as (bot, _):

@@ -1,11 +1,11 @@
 import click
 
-from bot.commands import run_role
+from bot.commands.opening import run_role
+from bot.server import roles
 
 
 @click.command()
 def worker() -> None:
     """Run jobs. A role, for several machines."""
-    from bot import roles
 
     run_role(roles.work)

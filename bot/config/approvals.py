@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, field_validator, model_validator
 
-from bot.documents import Strict
+from bot.config.documents import Strict
 
 _CLOCK = r"([01]?\d|2[0-3]):([0-5]\d)"
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from bot.documents import Strict
+from bot.config.documents import Strict
 
 Text = Annotated[str, Field(min_length=1)]
 

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from pydantic import BeforeValidator, Field, PositiveFloat, field_validator, model_validator
 
 from adapters.settings import BaseUrl
-from bot.documents import Strict
+from bot.config.documents import Strict
 
 Code = Annotated[str, BeforeValidator(lambda code: str(code).lower() if isinstance(code, bool) else code)]
 

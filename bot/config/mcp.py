@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PositiveFloat, model_validator
 
-from bot.documents import Strict
+from bot.config.documents import Strict
 
 
 class Access(Strict):

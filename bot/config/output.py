@@ -1,12 +1,12 @@
 """The `output` section of xiaoban.yaml."""
 
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, PlainValidator, model_validator
 
 from adapters.mail import MailAddress
-from bot.documents import Strict
+from bot.config.documents import Strict, validated
 from egress import legacy
 from egress.policy import DEFAULT, Policy
 
@@ -33,13 +33,8 @@ class LegacyConfig(Strict):
     limit: int = Field(DEFAULT.legacy_limit, ge=legacy.SHORTEST_LIMIT)
 
 
-class WeComTarget(Strict):
-    type: Literal["wecom-webhook"]
-    url_env: VariableName
-
-
-class DingTalkTarget(Strict):
-    type: Literal["dingtalk-webhook"]
+class WebhookTarget(Strict):
+    type: str  # a platform's name, and -webhook
     url_env: VariableName
     secret_env: VariableName | None = None
     keyword: str = Field("", max_length=50)  # added to a message that lacks it
@@ -68,14 +63,22 @@ class LegacyTarget(Strict):
         return self
 
 
-Target = WeComTarget | DingTalkTarget | MailTarget | LegacyTarget
+Target = WebhookTarget | MailTarget | LegacyTarget
+
+
+def _target(given: Any) -> Target:
+    kinds: dict[str, type[Target]] = {"mail": MailTarget, "legacy": LegacyTarget}
+    kind = str(given.get("type")) if isinstance(given, dict) else ""
+    if kind not in kinds and not kind.endswith("-webhook"):
+        raise ValueError("type must be mail, legacy, or a platform's name and -webhook")
+    return validated(kinds.get(kind, WebhookTarget), given)
 
 
 class OutputConfig(Strict):
     link_hosts: list[Host] = []  # the wiring adds the company's own systems
     mail_domains: list[Host] = []  # where skills may send mail; if empty, the sender's own domain
     legacy: LegacyConfig = LegacyConfig()
-    targets: dict[TargetName, Annotated[Target, Field(discriminator="type")]] = {}
+    targets: dict[TargetName, Annotated[Target, PlainValidator(_target)]] = {}
 
     def policy(self) -> Policy:
         return Policy(frozenset(self.link_hosts), frozenset(self.legacy.tags), self.legacy.limit)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bot.documents import Strict
+from bot.config.documents import Strict
 
 Words = list[Annotated[str, Field(min_length=1)]]
 

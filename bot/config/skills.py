@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import NonNegativeInt
 
-from bot.documents import Strict
+from bot.config.documents import Strict
 
 
 class SkillConfig(Strict):

@@ -3,7 +3,7 @@
 from pydantic import field_validator
 
 from bot.config.approvals import Who
-from bot.documents import Strict
+from bot.config.documents import Strict
 
 
 class TasksConfig(Strict):

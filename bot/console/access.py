@@ -10,7 +10,7 @@ from pydantic import NonNegativeInt, SecretStr, field_validator
 from werkzeug import Response
 
 from adapters.settings import Variables
-from bot.console.desk import CONSOLE, bot, count_of, record, record_alone
+from bot.console.pages import CONSOLE, bot, count_of, record, record_alone
 from bot.store.console import attempts, sessions
 from bot.store.database import digest
 

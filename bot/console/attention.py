@@ -3,15 +3,12 @@
 from flask import Blueprint, abort, g, render_template, request
 from werkzeug import Response
 
-from bot.actions.ledger import State as ActionState
 from bot.console import undelivered
-from bot.console.desk import LARGEST_ID, PAGE_SIZE, ROW_ID, back_to, bot, chosen, count_of, page_of, record, row_of
-from bot.outbox import UNDELIVERED
-from bot.store.learning import PROPOSED, REPORT, lessons
-from bot.store.tables import actions, outbox
-from bot.store.tasks import steps, tasks
+from bot.console.pages import LARGEST_ID, PAGE_SIZE, ROW_ID, back_to, bot, chosen, count_of, page_of, record, row_of
+from bot.store.learning import PROPOSED, REPORT, LessonRow, lessons
+from bot.store.tables import UNDELIVERED, Action, ActionState, OutboxMessage, actions, outbox
+from bot.store.tasks import LIVE, TaskState, steps, tasks
 from bot.tasks.definition import step_from
-from bot.tasks.lifecycle import LIVE, State
 from bot.tasks.outline import name_of
 from bot.tasks.review import choices
 
@@ -22,7 +19,7 @@ _WAITING = {
     "steps": steps.select()
     .add_columns(tasks.c.title, tasks.c.owner)
     .join(tasks, tasks.c.id == steps.c.task_id)
-    .where(tasks.c.state.in_(LIVE), steps.c.state == State.REVIEW)
+    .where(tasks.c.state.in_(LIVE), steps.c.state == TaskState.REVIEW)
     .order_by(tasks.c.id, steps.c.id),
     "writes": actions.select().where(actions.c.state == ActionState.UNKNOWN).order_by(actions.c.id),
     "messages": outbox.select().where(outbox.c.state == UNDELIVERED).order_by(outbox.c.id),
@@ -42,7 +39,7 @@ def show() -> str:
         **{kind: page.rows for kind, page in lists.items()},
         page=max(lists.values(), key=lambda page: page.has_more),
         choices=choices,
-        obstacle=undelivered.obstacle,
+        obstacle=lambda row: undelivered.obstacle(OutboxMessage(*row)),
         step_name=lambda step: name_of(step_from(step.definition), bot.gate.catalog.skills),
     )
 
@@ -56,7 +53,7 @@ def review(row_id: int) -> Response:
 
 @pages.post(f"/writes/{ROW_ID}")
 def resolve(row_id: int) -> Response:
-    action, took_effect = row_of(actions, row_id), chosen("written", "not_written")
+    action, took_effect = row_of(Action, row_id), chosen("written", "not_written")
     with bot.store.transaction() as tx:
         resolved = bot.ledger.resolve(tx, action, took_effect, g.operator)
     return _back(resolved)
@@ -68,7 +65,7 @@ def settle_messages() -> Response:
     again = chosen("resend", "dismiss")
     ids = [row_id for row_id in request.form.getlist("id", type=int)[:PAGE_SIZE] if 0 < row_id <= LARGEST_ID]
     listed = _WAITING["messages"].where(outbox.c.id.in_(ids))
-    messages = bot.store.rows(listed)
+    messages = bot.store.all(OutboxMessage, listed)
     possible = [message for message in messages if not (again and undelivered.obstacle(message))]
     with bot.store.transaction() as tx:
         settled = [(undelivered.resend if again else undelivered.dismiss)(tx, message) for message in possible]
@@ -79,10 +76,10 @@ def settle_messages() -> Response:
 
 @pages.post(f"/lessons/{ROW_ID}")
 def judge(row_id: int) -> Response:
-    accepted, learnt = chosen("accept", "reject"), bot.turns.records.lessons
+    accepted, learnt = chosen("accept", "reject"), bot.records.lessons
     question, text = (request.form.get(name, "").replace("\r\n", "\n").strip() for name in ("question", "text"))
     with bot.store.transaction() as tx:
-        lesson = tx.execute(lessons.select().where(lessons.c.id == row_id).with_for_update()).first() or abort(404)
+        lesson = tx.find(LessonRow, lessons.c.id == row_id, lock=True) or abort(404)
         if lesson.state != PROPOSED:
             return _back(False)
         if not accepted:

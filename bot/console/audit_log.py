@@ -11,11 +11,9 @@ import sqlalchemy as sa
 from flask import Blueprint, abort, render_template, request, send_file
 from werkzeug import Response
 
-from bot.actions.ledger import State
 from bot.console import words
-from bot.console.desk import bot, page_of, record_alone
-from bot.store.database import Row
-from bot.store.tables import actions, audit
+from bot.console.pages import bot, page_of, record_alone
+from bot.store.tables import ActionState, AuditEntry, actions, audit
 from egress.sheets import Sheet, workbook
 
 pages = Blueprint("audit", __name__, url_prefix="/audit")
@@ -23,7 +21,7 @@ pages = Blueprint("audit", __name__, url_prefix="/audit")
 MOST_EXPORTED = 10_000
 
 _USUAL_SPAN = timedelta(days=6)
-_CONFIRMED = (State.AWAITING, State.QUEUED)  # only the requester's press leads from a proposal to these
+_CONFIRMED = (ActionState.AWAITING, ActionState.QUEUED)  # only the requester's press leads from a proposal to these
 _HEADER = ("编号", "时间", "操作人", "事件", "技能", "发起人", "确认人", "审批人", "参数", "结果", "说明", "对话编号")
 
 
@@ -61,7 +59,7 @@ class Search:
 class Entry:
     """A row of the log. One about a write also names everyone who had a hand in that write."""
 
-    row: Row
+    row: AuditEntry
     asked_by: str = ""
     confirmed_by: str = ""
     approved_by: Sequence[str] = ()
@@ -72,13 +70,15 @@ class Entry:
 def index() -> str:
     search = _search(request.args)
     page = page_of(search.query())
-    return render_template("console/audit.html", search=search, page=page, entries=_entries(page.rows))
+    return render_template(
+        "console/audit.html", search=search, page=page, entries=_entries([AuditEntry(*row) for row in page.rows])
+    )
 
 
 @pages.post("/export")
 def export() -> Response:
     search = _search(request.form)
-    rows = bot.store.rows(search.query().limit(MOST_EXPORTED + 1))
+    rows = bot.store.all(AuditEntry, search.query().limit(MOST_EXPORTED + 1))
     if len(rows) > MOST_EXPORTED:
         abort(400, f"一次最多导出 {MOST_EXPORTED:,} 条，符合条件的不止这些。请缩短日期范围或增加条件。")
     sheet = Sheet("审计日志", _HEADER, [_cells(entry) for entry in _entries(rows)], exact=True)
@@ -104,7 +104,7 @@ def _day(text: str) -> date | None:
     return day and max(day, date(1970, 1, 8))
 
 
-def _entries(rows: Sequence[Row]) -> list[Entry]:
+def _entries(rows: Sequence[AuditEntry]) -> list[Entry]:
     """The people come from the log itself, which outlasts the rows of the writes."""
     ids = {row.action_id for row in rows if row.action_id}
     histories = defaultdict(list)
@@ -114,7 +114,7 @@ def _entries(rows: Sequence[Row]) -> list[Entry]:
     kept = sa.select(actions.c.id, actions.c.requester, actions.c.state, actions.c.outcome)
     writes = {write.id: write for write in bot.store.rows(kept.where(actions.c.id.in_(ids)))}
 
-    def entry(row: Row) -> Entry:
+    def entry(row: AuditEntry) -> Entry:
         if not row.action_id:
             return Entry(row, row.actor if row.event == "call" else "")
         history, write = histories[row.action_id], writes.get(row.action_id)

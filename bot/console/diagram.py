@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.skills.catalog import Skill
-from bot.store.database import Row
+from bot.store.tasks import StepRow, TaskState
 from bot.tasks import definition
 from bot.tasks.definition import Branch, CallStep, ForEach, Parallel, Plan, Repeat, Step
-from bot.tasks.lifecycle import State
 from bot.tasks.outline import name_of
 
 NOT_RUN = "not_run"
@@ -25,7 +24,14 @@ _KINDS = {
     ForEach: "逐项",
     Parallel: "并行",
 }
-_MOST_TELLING_FIRST = (State.REVIEW, State.FAILED, State.RUNNING, State.CANCELLED, State.DONE, State.SKIPPED)
+_MOST_TELLING_FIRST = (
+    TaskState.REVIEW,
+    TaskState.FAILED,
+    TaskState.RUNNING,
+    TaskState.CANCELLED,
+    TaskState.DONE,
+    TaskState.SKIPPED,
+)
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ class Box:
 
 
 class Diagram:
-    def __init__(self, plan: Plan, rows: Sequence[Row], skills: Mapping[str, Skill]) -> None:
+    def __init__(self, plan: Plan, rows: Sequence[StepRow], skills: Mapping[str, Skill]) -> None:
         self._plan = plan
         self._rows = {row.path: row for row in rows}
         self._skills = skills

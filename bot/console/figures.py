@@ -10,14 +10,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.actions.ledger import State
 from bot.store.database import Store
 from bot.store.learning import UNANSWERED, WRONG, traces
-from bot.store.tables import audit, jobs
+from bot.store.tables import ActionState, audit, jobs
 from bot.store.tasks import tasks
 
 _WORKED = ("ok", "proposed", "not_found")
-_WRITE_FAILED = (State.FAILED, State.UNKNOWN)
+_WRITE_FAILED = (ActionState.FAILED, ActionState.UNKNOWN)
 _USED_A_MODEL = sa.func.count(sa.case((traces.c.model_calls > 0, 1)))
 
 

@@ -10,9 +10,8 @@ from flask import Blueprint, render_template, request
 
 from bot.console import figures, words
 from bot.console.charts import Bar, Columns
-from bot.console.desk import bot
-from bot.monitoring import longest_wait
-from bot.tasks.lifecycle import LIVE, State
+from bot.console.pages import bot
+from bot.store.tasks import LIVE, TaskState
 
 pages = Blueprint("overview", __name__)
 
@@ -64,12 +63,12 @@ def show() -> str:
         by_skill=_largest(by_skill, lambda name: words.skill_title(name) or "没有调用技能"),
         by_person=_largest(by_person, words.person),
         errors=_error_rates(figures.usage(store, since)),
-        tasks_done=states[State.DONE],
+        tasks_done=states[TaskState.DONE],
         tasks_ended=sum(count for state, count in states.items() if state not in LIVE),
-        tasks=[_task_bar(state, states[state]) for state in State if state != State.SKIPPED],
+        tasks=[_task_bar(state, states[state]) for state in TaskState if state != TaskState.SKIPPED],
         queue=_queue_bars(depth),
         depth=depth.total(),
-        longest_wait=longest_wait(bot),
+        longest_wait=bot.queue.longest_wait(),
     )
 
 

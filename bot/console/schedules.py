@@ -3,8 +3,8 @@
 from flask import Blueprint, abort, g, render_template
 from werkzeug import Response
 
-from bot.console.desk import ROW_ID, back_to, bot, page_of, row_of
-from bot.store.tasks import schedules
+from bot.console.pages import ROW_ID, back_to, bot, page_of, row_of
+from bot.store.tasks import Schedule, schedules
 
 pages = Blueprint("schedules", __name__, url_prefix="/schedules")
 
@@ -17,8 +17,8 @@ def index() -> str:
 
 @pages.post(f"/{ROW_ID}/stop")
 def stop(row_id: int) -> Response:
-    if row_of(schedules, row_id).trigger_key:
+    if row_of(Schedule, row_id).trigger_key:
         abort(409, "这是工作流自带的定时。要暂停，请在“技能”里停用这个工作流。")
     with bot.store.transaction() as tx:
-        stopped = bot.background.clock.stop(tx, row_id, "管理员停止了它。", g.operator)
+        stopped = bot.background.schedules.stop(tx, row_id, "管理员停止了它。", g.operator)
     return back_to("schedules.index", "done" if stopped else "stale")

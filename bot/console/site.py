@@ -4,9 +4,9 @@ import sqlalchemy as sa
 from flask import Blueprint, Flask, Response, g, render_template
 from werkzeug.exceptions import HTTPException
 
-from bot.app import Bot
+from bot.config.settings import load
 from bot.console import access, attention, audit_log, overview, schedules, skills, tasks, turns, words
-from bot.settings import load
+from bot.wiring.assembled import Bot
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; "

@@ -6,7 +6,7 @@ from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
 
 from bot.console import figures
-from bot.console.desk import back_to, bot, chosen, record
+from bot.console.pages import back_to, bot, chosen, record
 
 pages = Blueprint("skills", __name__, url_prefix="/skills")
 

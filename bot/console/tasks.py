@@ -8,20 +8,19 @@ from flask import Blueprint, abort, g, render_template, request
 from werkzeug import Response
 
 from adapters.errors import RemoteError
-from bot.actions.asking import IS_OPEN
-from bot.console.desk import ROW_ID, back_to, bot, page_of, record_alone, row_of
+from bot.actions.cards import IS_OPEN
 from bot.console.diagram import Diagram
-from bot.identity import TurnedAwayError
-from bot.store.database import Row
-from bot.store.tables import actions, cards
-from bot.store.tasks import tasks
+from bot.console.pages import ROW_ID, back_to, bot, page_of, record_alone, row_of
+from bot.people.identity import TurnedAwayError
+from bot.store.tables import Action, CardRow, actions, cards
+from bot.store.tasks import LIVE, Task, TaskState, tasks
 from bot.tasks.definition import Plan, step_from
-from bot.tasks.lifecycle import LIVE, STEP_APPROVAL, State
 from bot.tasks.outline import name_of
+from bot.tasks.waking import STEP_APPROVAL
 
 pages = Blueprint("tasks", __name__, url_prefix="/tasks")
 
-_TABS = [state for state in State if state != State.SKIPPED]
+_TABS = [state for state in TaskState if state != TaskState.SKIPPED]
 _LISTED = sa.select(*(column for column in tasks.c if not isinstance(column.type, sa.JSON)))
 
 
@@ -34,7 +33,7 @@ def index() -> str:
 
 @pages.get(f"/{ROW_ID}")
 def show(row_id: int) -> str:
-    task = row_of(tasks, row_id)
+    task = row_of(Task, row_id)
     record_alone("viewed", task.name, task=task.id)
     return _timeline(task)
 
@@ -42,7 +41,7 @@ def show(row_id: int) -> str:
 @pages.post(f"/{ROW_ID}/replay")
 def run_again(row_id: int) -> str:
     """A dry run of the task's own plan and inputs, with the rights that its owner has now."""
-    task = row_of(tasks, row_id)
+    task = row_of(Task, row_id)
     record_alone("replayed", task.name, task=task.id)
     try:
         owner = bot.identity.by_login(task.owner)
@@ -56,19 +55,19 @@ def run_again(row_id: int) -> str:
 
 @pages.post(f"/{ROW_ID}/cancel")
 def cancel(row_id: int) -> Response:
-    task = row_of(tasks, row_id)
+    task = row_of(Task, row_id)
     with bot.store.transaction() as tx:
-        ended = bot.background.tasks.end(tx, task, State.CANCELLED, "管理员取消了它。", g.operator)
+        ended = bot.background.tasks.end(tx, task, TaskState.CANCELLED, "管理员取消了它。", g.operator)
     return back_to("tasks.show", "done" if ended else "stale", row_id=row_id)
 
 
-def _timeline(task: Row, **more: Any) -> str:
+def _timeline(task: Task, **more: Any) -> str:
     steps, skills = bot.background.tasks.steps_of(task.id), bot.gate.catalog.skills
     ids = [step.id for step in steps]
     writes, approvers = defaultdict(list), defaultdict(list)
-    for write in bot.store.rows(actions.select().where(actions.c.step_id.in_(ids)).order_by(actions.c.id)):
+    for write in bot.store.where(Action, actions.c.step_id.in_(ids)):
         writes[write.step_id].append(write)
-    for card in bot.store.rows(cards.select().where(cards.c.topic == STEP_APPROVAL, cards.c.ref.in_(ids), IS_OPEN)):
+    for card in bot.store.where(CardRow, cards.c.topic == STEP_APPROVAL, cards.c.ref.in_(ids), IS_OPEN):
         approvers[card.ref].append(card.holder)
     return render_template(
         "console/task.html",

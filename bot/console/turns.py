@@ -8,16 +8,15 @@ import sqlalchemy as sa
 from flask import Blueprint, abort, render_template, request
 
 from adapters.errors import RemoteError
-from bot.agent import replay
-from bot.agent.traces import Trace
-from bot.console.desk import ROW_ID, bot, page_of, record_alone
-from bot.identity import TurnedAwayError
-from bot.outbox import CARD_UPDATE
-from bot.retention import RetentionSettings
-from bot.settings import load
+from bot.config.settings import load
+from bot.console.pages import ROW_ID, bot, page_of, record_alone
+from bot.jobs.retention import RetentionSettings
+from bot.people.identity import TurnedAwayError
 from bot.store.learning import UNANSWERED, WRONG, traces
-from bot.store.tables import actions, audit, inbox, outbox
-from bot.store.tasks import tasks
+from bot.store.tables import CARD_UPDATE, Action, InboxMessage, actions, audit, inbox, outbox
+from bot.store.tasks import Task, tasks
+from bot.turns import replay
+from bot.turns.traces import Trace
 
 pages = Blueprint("turns", __name__, url_prefix="/turns")
 
@@ -49,10 +48,10 @@ def show(row_id: int) -> str:
 
 @pages.post(f"/{ROW_ID}/replay")
 def run_again(row_id: int) -> str:
-    then = (bot.turns.records.traces.get(row_id) or abort(404)).content
+    then = (bot.records.traces.get(row_id) or abort(404)).content
     record_alone("replayed", turn_id=row_id, turn=row_id)
     try:
-        now = replay.replay(bot, then)
+        now = replay.replay(bot.answerer, bot.identity, bot.settings.turn_seconds, then)
     except TurnedAwayError as refusal:
         abort(409, f"不能重放，提问人现在会收到：{refusal}")
     except RemoteError:
@@ -63,18 +62,20 @@ def run_again(row_id: int) -> str:
 def _timeline(turn_id: int, **more: Any) -> str:
     """A press has no trace, and either row may be pruned before the other."""
     store = bot.store
-    message = store.first(inbox.select().where(inbox.c.id == turn_id))
-    trace = bot.turns.records.traces.get(turn_id)
+    message = store.find(InboxMessage, inbox.c.id == turn_id)
+    trace = bot.records.traces.get(turn_id)
     if message is None and trace is None:
         abort(404)
     replies = outbox.select().where(outbox.c.turn_id == turn_id).order_by(outbox.c.id)
     sent = store.rows(replies.limit(_MOST_EVENTS))
     card_ids = {row.card_id for row in [*sent, message] if row and row.card_id}
-    writes = {row.id: row for row in store.rows(actions.select().where(actions.c.card_id.in_(card_ids)))}
+    writes = {row.id: row for row in store.where(Action, actions.c.card_id.in_(card_ids))}
     moves = store.rows(audit.select().where(audit.c.action_id.in_(writes)).order_by(audit.c.id).limit(_MOST_EVENTS))
     turn_ids = {turn_id, *(write.turn_id for write in writes.values())}
-    started = store.rows(tasks.select().where(tasks.c.turn_id.in_(turn_ids)))
-    later = [(row.created_at, "message", row) for row in sent if row.kind != CARD_UPDATE]
+    started = store.where(Task, tasks.c.turn_id.in_(turn_ids))
+    later: list[tuple[float, str, object]] = [
+        (row.created_at, "message", row) for row in sent if row.kind != CARD_UPDATE
+    ]
     later += [(row.at, "move", row) for row in moves] + [(row.created_at, "task", row) for row in started]
     return render_template(
         "console/turn.html",

@@ -9,9 +9,10 @@ from markupsafe import Markup
 
 import egress
 from adapters.errors import RemoteError
-from bot.console.desk import CONSOLE, bot
-from bot.identity import TurnedAwayError
+from bot.console.pages import CONSOLE, bot
+from bot.people.identity import TurnedAwayError
 from bot.skills.results import plain
+from bot.wiring.platforms import TITLES
 
 NOTICES = {
     "done": "已处理。",
@@ -43,7 +44,7 @@ JOBS = {
     "task": "推进任务",
     "step": "任务步骤",
 }
-CHANNELS = {"wecom": "企业微信", "wecom-bot": "企微机器人", "dingtalk": "钉钉", "browser": "网页", "terminal": "命令行"}
+CHANNELS = {**TITLES, "browser": "网页", "terminal": "命令行"}
 
 # A state's or an outcome's words, under the tone in which they are shown.
 _STATES = {
@@ -175,7 +176,9 @@ def arguments(args: dict[str, Any], skill_name: str) -> str:
 
 
 def markdown(text: str) -> Markup:
-    return Markup("".join(egress.render(text, "web", bot.config.output.policy())))  # which sanitises it
+    return Markup(
+        "".join(egress.render(text, egress.RENDERERS["web"], bot.config.output.policy()))
+    )  # which sanitises it
 
 
 FILTERS = (state_name, tone, when, duration, figure, share, person, skill_title, as_json, arguments, markdown)

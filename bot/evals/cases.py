@@ -9,7 +9,7 @@ from typing import Any, Self
 from pydantic import Field, model_validator
 
 from adapters.errors import ConfigError
-from bot.documents import Strict, read_yaml, validated
+from bot.config.documents import Strict, read_yaml, validated
 
 
 class Turn(Strict):

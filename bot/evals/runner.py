@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from adapters.errors import ConfigError
 from adapters.model import Model
-from bot import terminal
-from bot.app import Bot
 from bot.evals import scores
-from bot.evals.cases import Case
+from bot.evals.cases import Case, Turn
+from bot.wiring.assembled import Bot
 
 SCORES = ("call", "rules", "judge")
 
@@ -42,13 +41,15 @@ def check_cases(bot: Bot, cases: list[Case]) -> None:
 
 def run_case(bot: Bot, case: Case, judge: Model | None) -> Outcome:
     catalog, outcome = bot.gate.catalog, Outcome(case.name, case.skill)
-    if case.model and "model" not in bot.connections:
+    if case.model and bot.model is None:
         return Outcome(case.name, case.skill, "not_run", "needs a model")
     if off := [name for turn in case.turns if (name := turn.skill or turn.offered or "") in catalog.off]:
         return Outcome(case.name, case.skill, "not_run", f"{off[0]} is off: {catalog.off[off[0]]}")
-    terminal.ask(bot, case.login, "新对话")
+    bot.terminal.ask(case.login, "新对话")
     for number, turn in enumerate(case.turns):
-        heard = terminal.ask(bot, case.login, turn.ask)
+        heard = bot.terminal.ask(case.login, turn.ask)
+        if lack := _lack(turn, heard):
+            return Outcome(case.name, case.skill, "not_run", lack)
         now = datetime.now(bot.settings.timezone)
         outcome.score("call", scores.wrong_call(turn, heard, catalog.skills, now), turn.ask)
         outcome.score("rules", scores.broken_rule(turn, heard, catalog.skills), turn.ask)
@@ -59,3 +60,9 @@ def run_case(bot: Bot, case: Case, judge: Model | None) -> Outcome:
             outcome.score("judge", scores.judged_wrong(turn, heard, earlier, judge), turn.ask)
         outcome.chosen = turn.offered in heard["candidates"] or (turn.skill in names if turn.skill else not names)
     return outcome
+
+
+def _lack(turn: Turn, heard: dict[str, Any]) -> str:
+    """What the expected skill said that this installation lacks, such as a font for charts."""
+    results = (call["result"] for call in heard["calls"] if call["skill"] == turn.skill and call["result"])
+    return next((each["message"] for each in results if each["error_code"] == "not_configured" != turn.error), "")

@@ -13,8 +13,8 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
 
+from bot.language import dates, numerals
 from bot.sdk import SkillError, escape
-from bot.skills import dates, numerals
 from bot.skills.manifest import Manifest
 
 INVALID = "invalid_arguments"

@@ -1,17 +1,23 @@
 """The skills that are loaded, and which version of each a person gets."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import ClassVar
+
+import structlog
 
 from adapters.errors import ConfigError
+from bot.config import logs
 from bot.config.skills import SkillConfig
 from bot.sdk import Person
+from bot.skills.connections import Connections
 from bot.skills.hooks import Hook
 from bot.skills.manifest import Manifest
 from bot.store.database import digest
-from bot.tasks.definition import Workflow
+
+log = structlog.get_logger()
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +31,8 @@ class Skill:
     dry_run: Hook | None = None
     statements: tuple[str, ...] = ()  # a pipeline's, where they name their tables
     asks_again: bool = False  # after a conflict, with a new card
-    workflow: Workflow | None = None
+    built_in: bool = False  # its code is ours, so where it names a service it means ours
+    starts_task: ClassVar[bool] = False
 
     @property
     def name(self) -> str:
@@ -47,7 +54,7 @@ class Catalog:
     weights: dict[str, list[tuple[Skill, int]]] = field(default_factory=dict)
     unable: dict[str, str] = field(default_factory=dict)  # a loaded skill's name, and why it cannot run
     broken: dict[Path, str] = field(default_factory=dict)
-    switched_off: Callable[[], Mapping[str, str]] = dict  # like `unable`, but it may change while we run
+    switched_off: Callable[[], Mapping[str, str]] = field(kw_only=True)  # like `unable`, but it may change while we run
 
     @property
     def off(self) -> Mapping[str, str]:
@@ -62,21 +69,31 @@ class Catalog:
         versions.sort(key=lambda each: [int(number) for number in re.findall(r"\d+", each.manifest.version)])
         self.skills[skill.name] = versions[0]
 
+    def report(self, place: Path, problem: str) -> None:
+        """Notes something that did not load. The rest go on."""
+        self.broken[place] = logs.masked(problem)
+        log.error("skill not loaded", path=str(place), error=problem)
+
     def drop(self, skill: Skill, why: str) -> None:
-        self.broken[skill.folder] = why
+        self.report(skill.folder, why)
         self.versions[skill.name].remove(skill)
         if self.versions[skill.name]:
             self.skills[skill.name] = self.versions[skill.name][0]
         else:
             del self.skills[skill.name], self.versions[skill.name]
 
-    def configure(self, choices: Mapping[str, SkillConfig], connections: Collection[str]) -> None:
+    def configure(self, choices: Mapping[str, SkillConfig], connections: Connections) -> None:
         for name, choice in choices.items():
             if name in self.skills:  # it may be a broken one, and that must not stop the rest
                 self._choose(name, choice)
         for name in self.skills:
             in_use = [skill for skill, _ in self.weights.get(name, [(self.skills[name], 1)])]
-            if missing := [each for skill in in_use for each in skill.manifest.connections if each not in connections]:
+            if missing := [
+                each
+                for skill in in_use
+                for each in skill.manifest.connections
+                if each not in connections.seen_by(skill.built_in)
+            ]:
                 self.unable.setdefault(name, f"the connection {', '.join(dict.fromkeys(missing))} is not configured")
             for snapshot in filter(None, (skill.manifest.fallback.snapshot for skill in in_use)):
                 if snapshot not in self.skills or self.skills[snapshot].writes:

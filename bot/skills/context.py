@@ -1,22 +1,21 @@
 """The `ctx` that a handler is given."""
 
-import math
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date, datetime, tzinfo
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from adapters.access import is_read_only
 from adapters.errors import RefusedError, UnavailableError
-from bot.deadline import within
+from bot.jobs.deadline import within
+from bot.language import dates
 from bot.sdk import File, Person, Ref, Result, SkillError, SkillInfo, escape
-from bot.skills import arguments, dates, references
+from bot.skills import arguments, references
+from bot.skills.calls import Call, Caller
 from bot.skills.catalog import Skill
+from bot.skills.connections import Connections
 from bot.skills.hooks import Hook, call_hook
-
-if TYPE_CHECKING:
-    from bot.skills.gate import Call, Gate
 
 _DEEPEST_CALL = 4
 
@@ -25,38 +24,26 @@ _DEEPEST_CALL = 4
 class Services:
     """What the wiring offers to skills."""
 
-    connections: Mapping[str, Any]
+    connections: Connections
     options: Mapping[str, dict[str, Any]]
     timezone: tzinfo
     attachment: Callable[[int], File | None]  # the file that goes with a turn
 
 
-@dataclass(frozen=True)
-class Caller:
-    """On whose behalf a call is made, and where. None of it comes from an argument."""
+class NestedCalls(Protocol):
+    """The gate, as a running skill needs it."""
 
-    person: Person
-    in_group: bool = False
-    deadline: float = math.inf  # on the monotonic clock
-    turn_id: int | None = None
-    rows: list[Ref] = field(default_factory=list)
-    subject: Ref | None = None
-    earlier: Sequence["Call"] = ()  # what `ctx.results` offers
-    opened: frozenset[str] = frozenset()  # private skills whose results this group may see
-    progress: Callable[[str], None] = lambda title: None
-    audited: bool = True  # false in a replay, which writes nothing
-    in_workflow: bool = False  # one that the operator wrote, which may also use skills that have no scope
-    only: frozenset[str] | None = None  # a sub-agent's few skills
-    retries: bool = True  # false where a job row does the retrying
-    depth: int = 0
+    def call(self, name: str, args: dict[str, Any], caller: Caller) -> Call: ...
+
+    def usable_by(self, person: Person) -> list[Skill]: ...
 
 
 class CallContext:
     def __init__(
-        self, gate: "Gate", services: Services, caller: Caller, precondition: Any = None, key: str | None = None
+        self, gate: NestedCalls, services: Services, caller: Caller, precondition: Any = None, key: str | None = None
     ) -> None:
         self.asker = caller.person
-        self.in_group = caller.in_group
+        self.in_group = caller.audience.is_group
         self.now = datetime.now(services.timezone)
         self.precondition = precondition
         self.idempotency_key = key
@@ -66,17 +53,19 @@ class CallContext:
         self._gate = gate
         self._services = services
         self.caller = caller
+        self._connections: Mapping[str, Any] = {}
 
     def seconds_left(self) -> float:
         return self.caller.deadline - time.monotonic()
 
     def invoke(self, skill: Skill, hook: Hook, args: dict[str, Any]) -> Any:
+        self._connections = self._services.connections.seen_by(skill.built_in)
         return within(min(skill.manifest.timeout, self.seconds_left()), lambda: call_hook(hook, args, ctx=self))
 
     def connection(self, name: str) -> Any:
-        if name not in self._services.connections:
+        if name not in self._connections:
             raise SkillError(f"管理员还没有配置 {escape(name)} 连接。", "not_configured")
-        return _Guarded(self._services.connections[name], self)
+        return _Guarded(self._connections[name], self)
 
     def call(self, skill: str, /, **args: Any) -> Result:
         if self.caller.depth >= _DEEPEST_CALL:
@@ -119,7 +108,7 @@ class CallContext:
             for skill in self._gate.usable_by(self.asker)
         ]
 
-    def _inherit(self, calls: Sequence["Call"]) -> None:
+    def _inherit(self, calls: Sequence[Call]) -> None:
         self.saw_private |= any(call.private for call in calls)
         self.saw_hidden |= any(call.hidden for call in calls)
 

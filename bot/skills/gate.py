@@ -1,18 +1,19 @@
 """The one gate for skill calls: scope, arguments, confirmation, limits and audit."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 from adapters.cache import Cache
 from adapters.errors import OutcomeUnknownError, RefusedError, UnavailableError
-from bot import audit
 from bot.sdk import Person, Preview, Result, SkillError, escape
 from bot.skills import arguments, results, templates
+from bot.skills.calls import Call, Caller, Proposal
 from bot.skills.catalog import Catalog, Skill
-from bot.skills.context import CallContext, Caller, Services
+from bot.skills.context import CallContext, Services
 from bot.skills.limits import PASSING, Limits
 from bot.skills.reads import Reads
+from bot.store import audit
 from bot.store.database import Store
 
 CONFLICT, CHANGED = "conflict", "changed"
@@ -20,36 +21,18 @@ CONFLICT, CHANGED = "conflict", "changed"
 _LOCK_MARGIN_S = 5
 
 
-@dataclass(frozen=True)
-class Proposal:
-    """A write that has passed the gate and now needs its press."""
-
-    skill: str  # NAME@VERSION where there are several, so that the press runs what the card showed
-    preview: Preview
-    key: str | None = None  # the idempotency key, once it is an action
-
-
-@dataclass(frozen=True)
-class Call:
-    """Has a result or a proposal. A private one must not be shown to a group, nor anything made from it."""
-
-    skill: str
-    args: dict[str, Any]
-    result: Result | None = None
-    proposal: Proposal | None = None
-    private: bool = False
-    hidden: bool = False  # from the model
-    given: dict[str, Any] = field(default_factory=dict)  # the arguments as they came, in which 上周 is still 上周
-
-    def as_json(self) -> dict[str, Any]:
-        return {"skill": self.skill, "args": self.args, "result": self.result and self.result.as_json()}
+Vet = Callable[[Sequence[Proposal], Person], None]
+"""Raises SkillError if the approval rules would block these writes of this person."""
 
 
 class Gate:
-    def __init__(self, catalog: Catalog, services: Services, store: Store, cache: Cache, read_only: bool) -> None:
+    def __init__(
+        self, catalog: Catalog, services: Services, store: Store, cache: Cache, vet: Vet, read_only: bool
+    ) -> None:
         self.catalog = catalog
         self.limits = Limits(cache)
-        self.vet: Callable[[Sequence[Proposal], Person], object] = lambda proposals, person: None  # for approval rules
+        self.vet = vet
+        self.connections = services.connections
         self._reads = Reads(catalog, cache, self.limits)
         self._services = services
         self._store = store
@@ -66,7 +49,7 @@ class Gate:
         call = Call(name, args, given=args)
         try:
             skill = self._admit(self.catalog.pick(name, caller.person) if name in self.catalog.skills else name, caller)
-            private = skill.manifest.audience != "group" and name not in caller.opened
+            private = skill.manifest.audience != "group" and name not in caller.audience.opened
             call = replace(call, private=private, hidden=skill.manifest.hide_from_model)
             call = replace(call, args=arguments.normalise(skill.manifest, args, context.now))
             caller.progress(skill.manifest.title)

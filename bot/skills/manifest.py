@@ -15,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from bot.documents import Strict
+from bot.config.documents import Strict
 from bot.skills import templates
 
 ADMIN = "admin"  # the role that is in every scope

@@ -11,9 +11,9 @@ from datetime import datetime, tzinfo
 from pathlib import Path
 from typing import Any
 
-from bot import logs
+from bot.config import logs
+from bot.config.documents import validated
 from bot.config.mcp import McpServerConfig
-from bot.documents import validated
 from bot.sdk import File, OutcomeUnknownError, RefusedError, Result, escape
 from bot.skills.catalog import Skill
 from bot.skills.manifest import Manifest

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
+from bot.language import numerals
 from bot.sdk import Ref, SkillError
-from bot.skills import numerals
 
 _POSITION = re.compile(r"第\s*(\w{1,3}?)\s*[条个项行笔单份]?|(\d{1,2})|(最后一?[条个项行笔单份])")
 _THAT_ONE = re.compile(r"(?:刚才|刚刚|上面)?的?[这那]一?[条个项笔单份]|刚才的|它")

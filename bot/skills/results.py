@@ -9,7 +9,7 @@ import structlog
 from jsonschema import Draft202012Validator
 
 from adapters.errors import DeclinedError, RefusedError, RemoteError
-from bot import logs
+from bot.config import logs
 from bot.sdk import Result, SkillError, escape, table
 from bot.skills.limits import BusyError
 from bot.skills.manifest import Manifest
@@ -99,3 +99,11 @@ def plain(value: Any) -> str:
         case dict() | list():
             return json.dumps(value, ensure_ascii=False, default=str)
     return str(value)
+
+
+def table_rows(result: Result | None) -> list[dict[str, Any]] | None:
+    """The rows of a tabular result, which may be none at all. None for any other result."""
+    if result is None or not result.success:
+        return None
+    rows = result.data.get("rows") if isinstance(result.data, dict) else result.data
+    return rows if isinstance(rows, list) and all(isinstance(row, dict) for row in rows) else None

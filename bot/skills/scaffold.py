@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bot.documents import validated
+from bot.config.documents import validated
 from bot.skills.manifest import Manifest
 
 _FRONT_MATTER = """\

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from adapters.connections.replies import pick
-from bot.documents import Strict
+from bot.config.documents import Strict
 from bot.sdk import Period, Result, escape, table
 from bot.skills import templates
 from bot.skills.manifest import Manifest

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from bot.store.tables import OPTIONS, Id, Name, Serial, metadata
+from bot.store.records import OPTIONS, Id, Name, Serial, metadata
 
 sessions = sa.Table(
     "console_sessions",

@@ -4,18 +4,19 @@ import hashlib
 import json
 import threading
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
+from alembic import command, config, util
 
 from adapters.errors import ConfigError
 from adapters.sql import open_engine
-
-Row = sa.Row[Any]
+from bot.store.records import Record
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
@@ -49,10 +50,46 @@ def _select_by_id(table: sa.Table) -> sa.Executable:
     return table.select().where(table.c.id == sa.bindparam("row_id"))
 
 
-class Transaction:
+Row = sa.Row[*tuple[Any, ...]]  # of a count or a few columns, for use on the spot
+R = TypeVar("R", bound=Record)
+
+
+class Reader(ABC):
+    """Queries, inside a transaction or outside one. A row that leaves its package is read as a `Record`."""
+
+    @abstractmethod
+    def rows(self, query: sa.Executable, /, **params: Any) -> Sequence[Row]: ...
+
+    def first(self, query: sa.Executable, /, **params: Any) -> Row | None:
+        return next(iter(self.rows(query, **params)), None)
+
+    def all(self, record: type[R], query: sa.Executable, /, **params: Any) -> list[R]:
+        """`query` selects the whole of the record's table."""
+        return [record(*row) for row in self.rows(query, **params)]
+
+    def one(self, record: type[R], query: sa.Executable, /, **params: Any) -> R | None:
+        return next(iter(self.all(record, query, **params)), None)
+
+    def where(self, record: type[R], *conditions: sa.ColumnElement[bool], lock: bool = False) -> list[R]:
+        """The oldest first. A `lock` lasts until the transaction ends."""
+        query = record.table.select().where(*conditions).order_by(record.table.c.id)
+        return self.all(record, query.with_for_update() if lock else query)
+
+    def find(self, record: type[R], *conditions: sa.ColumnElement[bool], lock: bool = False) -> R | None:
+        return next(iter(self.where(record, *conditions, lock=lock)), None)
+
+    def get(self, record: type[R], row_id: int) -> R:
+        (found,) = self.all(record, _select_by_id(record.table), row_id=row_id)
+        return found
+
+
+class Transaction(Reader):
     def __init__(self, connection: sa.Connection) -> None:
         self.execute = connection.execute
         self.after_commit: list[Callable[[], object]] = []
+
+    def rows(self, query: sa.Executable, /, **params: Any) -> Sequence[Row]:
+        return self.execute(query, params).all()
 
     def insert(self, table: sa.Table, /, **values: Any) -> int:
         key = self.execute(_insert(table), values).inserted_primary_key
@@ -66,7 +103,7 @@ class Transaction:
         return self.execute(update, {"row_id": row_id, **values}).rowcount == 1
 
 
-class Store:
+class Store(Reader):
     def __init__(self, url: str) -> None:
         self._is_sqlite = url.startswith("sqlite")
         options = {"json_serializer": partial(json.dumps, ensure_ascii=False, default=str)}
@@ -92,13 +129,6 @@ class Store:
         with self.engine.connect() as connection:
             return connection.execute(query, params).all()
 
-    def first(self, query: sa.Executable, /, **params: Any) -> Row | None:
-        return next(iter(self.rows(query, **params)), None)
-
-    def get(self, table: sa.Table, row_id: int) -> Row:
-        (row,) = self.rows(_select_by_id(table), row_id=row_id)
-        return row
-
     def migrate(self) -> None:
         try:
             if self._revisions() != [newest_revision()]:
@@ -116,8 +146,6 @@ class Store:
         return [row.version_num for row in self.rows(sa.text("SELECT version_num FROM alembic_version"))]
 
     def _upgrade(self) -> None:
-        from alembic import command, config, util  # slow to import, and needed only here
-
         settings = config.Config()
         settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         try:

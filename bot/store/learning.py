@@ -1,16 +1,14 @@
 """The tables of traces and lessons."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import sqlalchemy as sa
 
-from bot.store.tables import OPTIONS, Id, LongText, Name, Serial, metadata
+from bot.store.records import Id, Json, LongText, Name, Record, Serial, column
 
 ADVICE, SQL, REPORT = "advice", "sql", "report"
 PROPOSED, ACCEPTED, REJECTED = "proposed", "accepted", "rejected"
 UNANSWERED, WRONG = "unanswered", "wrong"  # the shortfalls of a turn
-_NO_SERIAL: dict[str, Any] = OPTIONS | {"sqlite_autoincrement": False}
 
 
 @dataclass(frozen=True)
@@ -24,35 +22,35 @@ class Lesson:
         return self.question
 
 
-traces = sa.Table(
-    "traces",
-    metadata,
-    sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),  # the turn's
-    sa.Column("at", sa.Double, nullable=False),
-    sa.Column("login", Id, nullable=False, index=True),
-    sa.Column("conversation", Name, nullable=False),
-    sa.Column("content", sa.JSON, nullable=False),
-    sa.Column("skill", Name),  # the first that it called
-    sa.Column("shortfall", Name),
-    sa.Column("model_calls", sa.Integer),
-    sa.Column("tokens", sa.Integer),
-    sa.Column("ms", sa.Integer),
+_TRACE_INDEXES = [
     sa.Index("ix_traces_figures", "at", "model_calls", "ms", "tokens", "skill", "login"),  # charts read nothing else
     sa.Index("ix_traces_shortfall_at", "shortfall", "at"),
-    **_NO_SERIAL,
-)
+]
 
-lessons = sa.Table(
-    "lessons",
-    metadata,
-    sa.Column("id", Serial, primary_key=True),
-    sa.Column("digest", Name, nullable=False, index=True),  # as first proposed, so that it is not proposed again
-    sa.Column("kind", Name, nullable=False),
-    sa.Column("state", Name, nullable=False, index=True),
-    sa.Column("question", LongText, nullable=False),
-    sa.Column("text", LongText, nullable=False),
-    sa.Column("skills", sa.JSON, nullable=False),
-    sa.Column("turn_id", sa.BigInteger),
-    sa.Column("created_at", sa.Double, nullable=False),
-    **OPTIONS,
-)
+
+class TraceRow(Record, table="traces", indexes=_TRACE_INDEXES, sqlite_autoincrement=False):
+    id: int = column(sa.BigInteger, primary_key=True, autoincrement=False)  # the turn's
+    at: float = column(sa.Double)
+    login: str = column(Id, index=True)
+    conversation: str = column(Name)
+    content: Json = column(sa.JSON)
+    skill: str | None = column(Name)  # the first that it called
+    shortfall: str | None = column(Name)
+    model_calls: int | None = column(sa.Integer)
+    tokens: int | None = column(sa.Integer)
+    ms: int | None = column(sa.Integer)
+
+
+class LessonRow(Record, table="lessons"):
+    id: int = column(Serial, primary_key=True)
+    digest: str = column(Name, index=True)  # as first proposed, so that it is not proposed again
+    kind: str = column(Name)
+    state: str = column(Name, index=True)
+    question: str = column(LongText)
+    text: str = column(LongText)
+    skills: list[str] = column(sa.JSON)
+    turn_id: int | None = column(sa.BigInteger)
+    created_at: float = column(sa.Double)
+
+
+traces, lessons = TraceRow.table, LessonRow.table

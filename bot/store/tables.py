@@ -1,66 +1,143 @@
-"""The schema. Times are seconds since the epoch. A change here needs a migration."""
+"""The tables of jobs, messages, cards and writes. Times are seconds since the epoch. A change needs a migration."""
 
+from enum import StrEnum
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.mysql import LONGBLOB, MEDIUMTEXT
 
-ID_LENGTH = 191
+from adapters.im.base import Chat, ReplyRoute
+from bot.store.records import OPTIONS, Bytes, Id, Json, LongText, Name, Record, Serial, column, metadata
 
-metadata = sa.MetaData(naming_convention={"ix": "ix_%(column_0_N_label)s", "uq": "uq_%(table_name)s_%(column_0_name)s"})
-
-Serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
-Name = sa.String(64)
-Id = sa.String(ID_LENGTH)
-LongText = sa.Text().with_variant(MEDIUMTEXT(), "mysql")
-Bytes = sa.LargeBinary().with_variant(LONGBLOB(), "mysql")
-
-# Platform ids differ by letter case, and a row's id is never given to a later row.
-OPTIONS: dict[str, Any] = {"mysql_charset": "utf8mb4", "mysql_collate": "utf8mb4_bin", "sqlite_autoincrement": True}
+PENDING, SENT, REROUTED, UNDELIVERED = "pending", "sent", "rerouted", "undelivered"
+TEXT, CARD, CARD_UPDATE, FILE = "text", "card", "card_update", "file"
 
 
-def _chat_columns() -> list[sa.Column[Any]]:
-    return [
-        sa.Column("channel", Name, nullable=False),
-        sa.Column("chat_id", Id, nullable=False),
-        sa.Column("is_group", sa.Boolean, nullable=False),
-    ]
+class ActionState(StrEnum):
+    PROPOSED = "proposed"
+    AWAITING = "awaiting_approval"
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    EXPIRED = "expired"
+    UNKNOWN = "unknown"
 
 
-jobs = sa.Table(
-    "jobs",
-    metadata,
-    sa.Column("id", Serial, primary_key=True),
-    sa.Column("kind", Name, nullable=False),
-    sa.Column("ref", sa.BigInteger, nullable=False),  # the row of that kind to work on
-    sa.Column("lane", Name, index=True),
-    sa.Column("holds", Name, unique=True),  # its lane, from its first claim on: a lane has one holder
-    sa.Column("due_at", sa.Double, nullable=False, index=True),  # while leased, the end of the lease
-    sa.Column("lease", Name),
-    sa.Column("retries", sa.Integer, nullable=False),
-    sa.Column("crashes", sa.Integer, nullable=False),
-    **OPTIONS,
-)
+class JobRow(Record, table="jobs"):
+    id: int = column(Serial, primary_key=True)
+    kind: str = column(Name)
+    ref: int = column(sa.BigInteger)  # the row of that kind to work on
+    lane: str | None = column(Name, index=True)
+    holds: str | None = column(Name, unique=True)  # its lane, from its first claim on: a lane has one holder
+    due_at: float = column(sa.Double, index=True)  # while leased, the end of the lease
+    lease: str | None = column(Name)
+    retries: int = column(sa.Integer)
+    crashes: int = column(sa.Integer)
 
-inbox = sa.Table(
-    "inbox",
-    metadata,
-    sa.Column("id", Serial, primary_key=True),
-    sa.Column("event_key", Name, nullable=False, unique=True),
-    *_chat_columns(),
-    sa.Column("user_id", Id, nullable=False),
-    sa.Column("kind", Name, nullable=False),
-    sa.Column("text", LongText, nullable=False),
-    sa.Column("card_id", Id, nullable=False),
-    sa.Column("route", sa.JSON, nullable=False),
-    sa.Column("received_at", sa.Double, nullable=False, index=True),
-    sa.Column("answered_at", sa.Double),
-    sa.Column("summary", sa.JSON),
-    sa.Column("user_key", Id, index=True),  # the sender's platform and id there
-    sa.Column("quote", LongText),
-    sa.Column("account", Id, index=True),  # `user_key` as it arrived, on what counts against the sender's limit
-    **OPTIONS,
-)
+
+class InChat(Record):
+    id: int = column(Serial, primary_key=True)
+    channel: str = column(Name)
+    chat_id: str = column(Id)
+    is_group: bool = column(sa.Boolean)
+
+    @property
+    def chat(self) -> Chat:
+        return Chat(self.channel, self.chat_id, self.is_group)
+
+
+def chat_columns(chat: Chat) -> Json:
+    return {"channel": chat.channel, "chat_id": chat.id, "is_group": chat.is_group}
+
+
+class InboxMessage(InChat, table="inbox"):
+    event_key: str = column(Name, unique=True)
+    user_id: str = column(Id)
+    kind: str = column(Name)
+    text: str = column(LongText)
+    card_id: str = column(Id)
+    route: ReplyRoute = column(sa.JSON)
+    received_at: float = column(sa.Double, index=True)
+    answered_at: float | None = column(sa.Double)
+    summary: Json | None = column(sa.JSON)
+    user_key: str | None = column(Id, index=True)  # the sender's platform and id there
+    quote: str | None = column(LongText)
+    account: str | None = column(Id, index=True)  # `user_key` as it arrived, on what counts against the sender's limit
+
+
+class OutboxMessage(InChat, table="outbox", indexes=[sa.Index("ix_outbox_lane_sent_at", "lane", "sent_at")]):
+    turn_id: int | None = column(sa.BigInteger, index=True)
+    kind: str = column(Name)
+    content: Json = column(sa.JSON)
+    card_id: str | None = column(Id, index=True)  # on a card, its updates, and the details sent ahead of it
+    route: ReplyRoute = column(sa.JSON)
+    state: str = column(Name, index=True)
+    error: str | None = column(sa.Text)
+    created_at: float = column(sa.Double, index=True)
+    sent_at: float | None = column(sa.Double)
+    lane: str | None = column(Name)  # one value for a chat, however its id is spelt
+    failures: int | None = column(sa.Integer)
+
+
+class CardRow(
+    InChat,
+    table="cards",
+    indexes=[sa.Index("ix_cards_user_key_code", "user_key", "code"), sa.Index("ix_cards_topic_ref", "topic", "ref")],
+):
+    card_id: str = column(Id, unique=True)
+    code: str = column(Name)
+    topic: str = column(Name)
+    ref: int = column(sa.BigInteger)  # the row of that topic which it is about
+    title: str = column(sa.Text)
+    fields: list[tuple[str, str]] = column(sa.JSON)
+    buttons: list[str] = column(sa.JSON)
+    holder: str = column(Id)  # the one person who may answer it
+    user_key: str = column(Id)  # the holder's platform and id there
+    answer: str | None = column(Name)
+    status: str | None = column(Name)  # what it shows in place of its buttons
+    expires_at: float = column(sa.Double)
+
+
+class Action(InChat, table="actions"):
+    key: str = column(Name)  # its idempotency key
+    card_id: str = column(Id, index=True)
+    choice: str = column(Name)  # the button on that card which confirms it
+    state: ActionState = column(Name, index=True)
+    skill: str = column(Name)
+    args: Json = column(sa.JSON)
+    title: str = column(sa.Text)
+    fields: list[tuple[str, str]] = column(sa.JSON)
+    precondition: Any = column(sa.JSON, nullable=True)
+    business_key: str | None = column(Name)
+    claimed_key: str | None = column(Name, unique=True)  # the business key, while the write is live, done or unknown
+    requester: str = column(Id)
+    user_key: str = column(Id)  # the requester's platform and id there
+    route: ReplyRoute = column(sa.JSON)
+    turn_id: int | None = column(sa.BigInteger)
+    step_id: int | None = column(sa.BigInteger, index=True)
+    place: int = column(sa.Integer, nullable=True)  # in its step's list of writes, if it has a step
+    approvals: list[Json] = column(sa.JSON)
+    created_at: float = column(sa.Double)
+    execute_by: float = column(sa.Double, nullable=True)  # set once it is queued
+    outcome: str | None = column(LongText)
+    result: Json = column(sa.JSON, nullable=True)  # set once it has ended
+
+
+class AuditEntry(Record, table="audit", indexes=[sa.Index("ix_audit_figures", "event", "at", "skill", "outcome")]):
+    id: int = column(Serial, primary_key=True)
+    at: float = column(sa.Double, index=True)
+    actor: str = column(Id)
+    event: str = column(Name)
+    skill: str = column(Name)
+    args: Json = column(sa.JSON)
+    outcome: str = column(Name)
+    turn_id: int | None = column(sa.BigInteger)
+    action_id: int | None = column(sa.BigInteger, index=True)
+
+
+jobs, inbox, outbox = JobRow.table, InboxMessage.table, OutboxMessage.table
+cards, actions, audit = CardRow.table, Action.table, AuditEntry.table
 
 inbox_files = sa.Table(
     "inbox_files",
@@ -89,26 +166,6 @@ mixed_groups = sa.Table(
     **OPTIONS,
 )
 
-outbox = sa.Table(
-    "outbox",
-    metadata,
-    sa.Column("id", Serial, primary_key=True),
-    sa.Column("turn_id", sa.BigInteger, index=True),
-    *_chat_columns(),
-    sa.Column("kind", Name, nullable=False),
-    sa.Column("content", sa.JSON, nullable=False),
-    sa.Column("card_id", Id, index=True),  # on a card, its updates, and the details sent ahead of it
-    sa.Column("route", sa.JSON, nullable=False),
-    sa.Column("state", Name, nullable=False, index=True),
-    sa.Column("error", sa.Text),
-    sa.Column("created_at", sa.Double, nullable=False, index=True),
-    sa.Column("sent_at", sa.Double),
-    sa.Column("lane", Name),  # one value for a chat, however its id is spelt
-    sa.Column("failures", sa.Integer),
-    sa.Index("ix_outbox_lane_sent_at", "lane", "sent_at"),
-    **OPTIONS,
-)
-
 outbox_files = sa.Table(
     "outbox_files",
     metadata,
@@ -123,73 +180,5 @@ leases = sa.Table(
     sa.Column("name", Id, primary_key=True),
     sa.Column("holder", Name, nullable=False),
     sa.Column("valid_until", sa.Double, nullable=False),
-    **OPTIONS,
-)
-
-cards = sa.Table(
-    "cards",
-    metadata,
-    sa.Column("id", Serial, primary_key=True),
-    sa.Column("card_id", Id, nullable=False, unique=True),
-    sa.Column("code", Name, nullable=False),
-    sa.Column("topic", Name, nullable=False),
-    sa.Column("ref", sa.BigInteger, nullable=False),  # the row of that topic which it is about
-    sa.Column("title", sa.Text, nullable=False),
-    sa.Column("fields", sa.JSON, nullable=False),
-    sa.Column("buttons", sa.JSON, nullable=False),
-    sa.Column("holder", Id, nullable=False),  # the one person who may answer it
-    sa.Column("user_key", Id, nullable=False),  # the holder's platform and id there
-    *_chat_columns(),
-    sa.Column("answer", Name),
-    sa.Column("status", Name),  # what it shows in place of its buttons
-    sa.Column("expires_at", sa.Double, nullable=False),
-    sa.Index("ix_cards_user_key_code", "user_key", "code"),
-    sa.Index("ix_cards_topic_ref", "topic", "ref"),
-    **OPTIONS,
-)
-
-actions = sa.Table(
-    "actions",
-    metadata,
-    sa.Column("id", Serial, primary_key=True),
-    sa.Column("key", Name, nullable=False),  # its idempotency key
-    sa.Column("card_id", Id, nullable=False, index=True),
-    sa.Column("choice", Name, nullable=False),  # the button on that card which confirms it
-    sa.Column("state", Name, nullable=False, index=True),
-    sa.Column("skill", Name, nullable=False),
-    sa.Column("args", sa.JSON, nullable=False),
-    sa.Column("title", sa.Text, nullable=False),
-    sa.Column("fields", sa.JSON, nullable=False),
-    sa.Column("precondition", sa.JSON),
-    sa.Column("business_key", Name),
-    sa.Column("claimed_key", Name, unique=True),  # the business key, while the write is live, done or unknown
-    sa.Column("requester", Id, nullable=False),
-    sa.Column("user_key", Id, nullable=False),  # the requester's platform and id there
-    *_chat_columns(),
-    sa.Column("route", sa.JSON, nullable=False),
-    sa.Column("turn_id", sa.BigInteger),
-    sa.Column("step_id", sa.BigInteger, index=True),
-    sa.Column("place", sa.Integer),  # in its step's list of writes
-    sa.Column("approvals", sa.JSON, nullable=False),
-    sa.Column("created_at", sa.Double, nullable=False),
-    sa.Column("execute_by", sa.Double),
-    sa.Column("outcome", LongText),
-    sa.Column("result", sa.JSON),
-    **OPTIONS,
-)
-
-audit = sa.Table(
-    "audit",
-    metadata,
-    sa.Column("id", Serial, primary_key=True),
-    sa.Column("at", sa.Double, nullable=False, index=True),
-    sa.Column("actor", Id, nullable=False),
-    sa.Column("event", Name, nullable=False),
-    sa.Column("skill", Name, nullable=False),
-    sa.Column("args", sa.JSON, nullable=False),
-    sa.Column("outcome", Name, nullable=False),
-    sa.Column("turn_id", sa.BigInteger),
-    sa.Column("action_id", sa.BigInteger, index=True),
-    sa.Index("ix_audit_figures", "event", "at", "skill", "outcome"),
     **OPTIONS,
 )

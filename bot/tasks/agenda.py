@@ -10,21 +10,21 @@ from typing import Any
 import sqlalchemy as sa
 
 from adapters.access import read_only
-from bot.actions.asking import Asking
-from bot.cards import typed_forms
-from bot.schedules.clock import Clock
-from bot.schedules.reports import when
+from bot.actions.cards import CardSender
+from bot.chat.buttons import typed_forms
 from bot.sdk import Result, escape
 from bot.skills.catalog import Catalog
 from bot.skills.context import CallContext
 from bot.skills.results import Deferred
-from bot.store.database import Row, Store
-from bot.store.tasks import tasks
+from bot.store.database import Store
+from bot.store.tasks import LIVE, Task, TaskState, tasks
 from bot.tasks.definition import step_from
-from bot.tasks.lifecycle import LIVE, State, Tasks
+from bot.tasks.lifecycle import Tasks
 from bot.tasks.notices import Notices
 from bot.tasks.outline import name_of
 from bot.tasks.owners import Owners
+from bot.tasks.schedules.book import Schedules
+from bot.tasks.schedules.reports import when
 
 Json = dict[str, Any]
 
@@ -35,16 +35,16 @@ class Agenda:
         store: Store,
         catalog: Catalog,
         tasks: Tasks,
-        clock: Clock,
-        asking: Asking,
+        book: Schedules,
+        card_sender: CardSender,
         owners: Owners,
         notices: Notices,
     ) -> None:
         self._store = store
         self._catalog = catalog
         self._tasks = tasks
-        self._clock = clock
-        self._asking = asking
+        self._schedules = book
+        self._cards = card_sender
         self._owners = owners
         self._notices = notices
 
@@ -58,33 +58,33 @@ class Agenda:
                 "target": row.content.get("target", "我的私聊"),
             }
             | {"next": when(datetime.fromtimestamp(row.next_at, ctx.now.tzinfo)) if "calls" in row.content else ""}
-            for row in self._clock.of(ctx.asker.login)
+            for row in self._schedules.of(ctx.asker.login)
         ]
 
     @read_only
     def tasks(self, ctx: CallContext) -> list[Json]:
         return [
             {"id": row.id, "title": row.title, "began": when(datetime.fromtimestamp(row.created_at, ctx.now.tzinfo))}
-            | {"at": self._whereabouts(row), "stuck": row.state == State.REVIEW}
+            | {"at": self._whereabouts(row), "stuck": row.state == TaskState.REVIEW}
             for row in self._live(ctx)
         ]
 
     @read_only
     def cards(self, ctx: CallContext) -> list[Json]:
         """Those that wait for the asker's answer, on the platform where they ask."""
-        waiting = self._asking.open_cards(self._owners.user_key_of(ctx)) if ctx.caller.turn_id else []
+        waiting = self._cards.open_cards(self._owners.user_key_of(ctx)) if ctx.caller.turn_id else []
         return [
             {"title": card.title, "fields": card.fields, "ways": typed_forms(card.buttons, card.code)}
             for card in waiting
         ]
 
     def cancel_schedule(self, ctx: CallContext, schedule_id: int) -> Result:
-        row = next((row for row in self._clock.of(ctx.asker.login) if row.id == schedule_id), None)
+        row = next((row for row in self._schedules.of(ctx.asker.login) if row.id == schedule_id), None)
         if row is None:
             return Result("这个定时推送已经停止了。")
         return Deferred(
             f"已停止“{escape(row.title)}”。",
-            change=lambda tx: self._clock.stop(tx, row.id, "本人取消", ctx.asker.login),
+            change=lambda tx: self._schedules.stop(tx, row.id, "本人取消", ctx.asker.login),
         )
 
     def cancel_task(self, ctx: CallContext, task_id: int) -> Result:
@@ -95,15 +95,15 @@ class Agenda:
         return Deferred(
             f"已取消“{escape(row.title)}”。{self._notices.written_by(row.id)}",
             change=lambda tx: self._tasks.end(
-                tx, row, State.CANCELLED, f"{escape(ctx.asker.name)}取消了它。", login, announce=row.owner != login
+                tx, row, TaskState.CANCELLED, f"{escape(ctx.asker.name)}取消了它。", login, announce=row.owner != login
             ),
         )
 
-    def _live(self, ctx: CallContext) -> Sequence[Row]:
+    def _live(self, ctx: CallContext) -> Sequence[Task]:
         login = ctx.asker.login
         theirs = sa.or_(sa.func.lower(tasks.c.owner) == login.lower(), tasks.c.starter == login)
-        return self._store.rows(tasks.select().where(tasks.c.state.in_(LIVE), theirs).order_by(tasks.c.id))
+        return self._store.where(Task, tasks.c.state.in_(LIVE), theirs)
 
-    def _whereabouts(self, task: Row) -> str:
+    def _whereabouts(self, task: Task) -> str:
         live = (step for step in self._tasks.steps_of(task.id) if step.state in LIVE)
         return "、".join(name_of(step_from(step.definition), self._catalog.skills) for step in live)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from bot.skills import dates
+from bot.language import dates
 from bot.skills.catalog import Skill
 from bot.tasks import references
 from bot.tasks.definition import (
@@ -23,6 +23,7 @@ from bot.tasks.definition import (
     SkillStep,
     Step,
     WaitStep,
+    WorkflowSkill,
     flattened,
 )
 
@@ -33,9 +34,8 @@ Schema = dict[str, Any]
 Scope = dict[str, Schema]  # each name that a reference may begin with, and what is known of its value
 
 
-def plan_of(skill: Skill, skills: Mapping[str, Skill]) -> Plan:
+def plan_of(skill: WorkflowSkill, skills: Mapping[str, Skill]) -> Plan:
     """The workflow with every one that it calls. Raises ValueError."""
-    assert skill.workflow
     checker = Checker(skills, {}, (skill.name,))
     checker.workflow(skill, depth=0)
     plan = Plan(steps=skill.workflow.steps, workflows=checker.callees, by_operator=True)
@@ -63,8 +63,7 @@ class Checker:
     callees: dict[str, Callee]
     callers: tuple[str, ...] = ()
 
-    def workflow(self, skill: Skill, depth: int) -> None:
-        assert skill.workflow
+    def workflow(self, skill: WorkflowSkill, depth: int) -> None:
         event: Scope = {"event": {}} if skill.workflow.events else {}
         self.steps(skill.workflow.steps, {"args": skill.manifest.parameters, **event}, depth)
 
@@ -96,7 +95,7 @@ class Checker:
                 _fields(step, scope, model=step.model, otherwise=step.otherwise)
                 for name in step.skills:
                     with _at(step, "skills"):
-                        if self._known(name).writes or self._known(name).workflow:
+                        if self._known(name).writes or self._known(name).starts_task:
                             raise ValueError(f"a model step only reads, so make {name} a step of its own")
                 return step.output
             case ApprovalStep():
@@ -125,7 +124,7 @@ class Checker:
 
     def _skill(self, step: SkillStep, scope: Scope) -> Schema | None:
         with _at(step, "skill"):
-            if (skill := self._known(step.skill)).workflow:
+            if (skill := self._known(step.skill)).starts_task:
                 raise ValueError(f"{step.skill} is a workflow, so write workflow: {step.skill}")
         _value(step, "each", step.each, scope)
         if step.each and not skill.writes:
@@ -136,7 +135,7 @@ class Checker:
     def _call(self, step: CallStep, scope: Scope, depth: int) -> None:
         with _at(step, "workflow"):
             skill = self._known(step.workflow)
-            if skill.workflow is None:
+            if not isinstance(skill, WorkflowSkill):
                 raise ValueError(f"{skill.name} is not a workflow, so write skill: {skill.name}")
             if skill.name in self.callers:
                 raise ValueError(f"{' calls '.join([*self.callers, skill.name])} in a circle")

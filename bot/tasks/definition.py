@@ -1,5 +1,7 @@
 """A workflow, as its YAML gives it."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -14,9 +16,10 @@ from pydantic import (
 )
 
 from bot.config.approvals import Who
-from bot.documents import Strict, validated
-from bot.schedules.timing import Timing
+from bot.config.documents import Strict, validated
+from bot.skills.catalog import Skill
 from bot.skills.manifest import JsonSchema
+from bot.tasks.schedules.timing import Timing
 
 
 def _name(given: str) -> str:
@@ -245,3 +248,13 @@ class Plan(Strict):
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class WorkflowSkill(Skill):
+    workflow: Workflow
+    starts_task = True
+
+
+def workflows_among(skills: Iterable[Skill]) -> list[WorkflowSkill]:
+    return [skill for skill in skills if isinstance(skill, WorkflowSkill)]

@@ -9,17 +9,17 @@ from typing import Any
 import sqlalchemy as sa
 
 from adapters.access import read_only
-from bot.messenger import Address
+from bot.chat.messenger import Address
 from bot.sdk import Preview, Result, SkillError, escape
-from bot.skills.catalog import Catalog, Skill
+from bot.skills.catalog import Catalog
 from bot.skills.context import CallContext
 from bot.skills.manifest import ADMIN
 from bot.skills.results import Deferred, card_fields
 from bot.store.database import Store, digest
-from bot.store.tasks import tasks
+from bot.store.tasks import LIVE, tasks
 from bot.tasks.checking import plan_of
-from bot.tasks.definition import Plan
-from bot.tasks.lifecycle import LIVE, Tasks
+from bot.tasks.definition import Plan, WorkflowSkill
+from bot.tasks.lifecycle import Tasks
 from bot.tasks.notices import Notices
 from bot.tasks.outline import Outline
 from bot.tasks.owners import Owners
@@ -52,7 +52,7 @@ class Launcher:
         self._rehearsal = rehearsal
 
     @read_only
-    def card(self, ctx: CallContext, skill: Skill, args: Json) -> Preview:
+    def card(self, ctx: CallContext, skill: WorkflowSkill, args: Json) -> Preview:
         plan, owner = plan_of(skill, self._catalog.skills), self._owner(ctx, skill)
         self._dm(ctx, owner)
         other = [] if owner == ctx.asker.login else [("负责人", self._notices.name(owner))]
@@ -64,7 +64,7 @@ class Launcher:
         return Preview(f"开始“{skill.manifest.title}”？", fields, args, digest(json.dumps(plan.as_json()), owner))
 
     @read_only  # the task starts only if the result is committed, as a turn's or as a confirmed write's
-    def start(self, ctx: CallContext, skill: Skill, args: Json) -> Result:
+    def start(self, ctx: CallContext, skill: WorkflowSkill, args: Json) -> Result:
         plan = plan_of(skill, self._catalog.skills)
         return self._started(
             ctx, skill.name, skill.manifest.title, plan, inputs_for(skill, args), self._owner(ctx, skill)
@@ -73,7 +73,7 @@ class Launcher:
     @read_only
     def rehearse(self, ctx: CallContext, name: str, args: Json) -> Result:
         skill = self._catalog.pick(name, ctx.asker)
-        if skill.workflow is None or not skill.manifest.allows(ctx.asker.roles):
+        if not isinstance(skill, WorkflowSkill) or not skill.manifest.allows(ctx.asker.roles):
             raise SkillError(f"“{escape(skill.manifest.title)}”不是一个多步任务。", "not_found")
         if self._owner(ctx, skill) != ctx.asker.login and ADMIN not in ctx.asker.roles:
             raise SkillError("这个任务用的是别人的权限，只有本人或管理员能试运行。", "forbidden")
@@ -85,7 +85,7 @@ class Launcher:
     @read_only
     def names(self, ctx: CallContext) -> dict[str, str]:
         """The workflows that the asker may use, with their titles."""
-        return {info.name: info.title for info in ctx.skills() if self._catalog.skills[info.name].workflow}
+        return {info.name: info.title for info in ctx.skills() if self._catalog.skills[info.name].starts_task}
 
     @read_only
     def draft(self, ctx: CallContext, goal: str) -> Json:
@@ -107,8 +107,8 @@ class Launcher:
         except ValueError:
             raise SkillError("计划里有你现在不能用的功能，请重新发起。", "forbidden") from None
 
-    def _owner(self, ctx: CallContext, skill: Skill) -> str:
-        run_as = skill.workflow.run_as if skill.workflow else ""
+    def _owner(self, ctx: CallContext, skill: WorkflowSkill) -> str:
+        run_as = skill.workflow.run_as
         return ctx.asker.login if run_as.lower() in ("", ctx.asker.login.lower()) else run_as
 
     def _dm(self, ctx: CallContext, owner: str) -> Address | None:

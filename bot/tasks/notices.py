@@ -3,41 +3,36 @@
 from contextlib import suppress
 
 from adapters.errors import UnavailableError
-from bot import logs
 from bot.actions.approvers import Approvers
-from bot.actions.ledger import State as ActionState
+from bot.chat.messenger import Address
+from bot.chat.outbox import Outbox, Outgoing
+from bot.config import logs
 from bot.config.approvals import Who
-from bot.identity import TurnedAwayError
-from bot.jobs import Job, Queue
-from bot.messenger import Address
-from bot.outbox import Outbox, Outgoing
+from bot.jobs.queue import Job
+from bot.people.identity import TurnedAwayError
 from bot.sdk import Person, escape
-from bot.store.database import Row, Store
-from bot.store.tables import actions
-from bot.store.tasks import steps, tasks
-from bot.tasks.lifecycle import ANNOUNCE, State
+from bot.store.database import Store
+from bot.store.tables import Action, ActionState, actions
+from bot.store.tasks import Schedule, Task, TaskState, steps
 from bot.tasks.owners import Owners
 
-_ENDINGS = {State.DONE: "已完成", State.FAILED: "没有完成", State.CANCELLED: "已取消"}
+_ENDINGS = {TaskState.DONE: "已完成", TaskState.FAILED: "没有完成", TaskState.CANCELLED: "已取消"}
 
 
 class Notices:
-    def __init__(
-        self, store: Store, queue: Queue, outbox: Outbox, owners: Owners, approvers: Approvers, duty: Who
-    ) -> None:
+    def __init__(self, store: Store, outbox: Outbox, owners: Owners, approvers: Approvers, duty: Who) -> None:
         self._store = store
         self._outbox = outbox
         self._owners = owners
         self._approvers = approvers
         self._duty = duty
-        queue.handlers[ANNOUNCE] = self._announce
 
     def on_duty(self) -> list[Address]:
         with suppress(UnavailableError):
             return [address for _, address in self._approvers.reachable(self._duty, Person("", ""))]
         return []
 
-    def owner_of(self, row: Row) -> Address | None:
+    def owner_of(self, row: Task | Schedule) -> Address | None:
         """Of a task or a schedule. One who has left hears nothing that holds company data."""
         with suppress(TurnedAwayError):
             with suppress(UnavailableError):
@@ -56,17 +51,17 @@ class Notices:
         count = len(self._store.rows(made.where(actions.c.state == ActionState.DONE)))
         return f"\n\n它已经办好的 {count} 项操作不会自动撤销。" if count else ""
 
-    def _announce(self, job: Job) -> None:
-        task = self._store.get(tasks, job.ref)
+    def announce(self, job: Job) -> None:
+        task = self._store.get(Task, job.ref)
         logs.of_turn(task.turn_id)
         messages = [] if job.keeps_crashing else self._messages(task)
         with job.finish() as tx:
             self._outbox.post(tx, messages, task.turn_id)
 
-    def _messages(self, task: Row) -> list[Outgoing]:
+    def _messages(self, task: Task) -> list[Outgoing]:
         headline, owner = f"任务“{escape(task.title)}”{_ENDINGS[task.state]}。", self.owner_of(task)
         said: list[tuple[Address | None, str]] = []
-        if task.state != State.DONE:
+        if task.state != TaskState.DONE:
             detail = f"{headline}{task.outcome}{self.written_by(task.id)}"
             said += (
                 [(owner, detail)]
@@ -81,12 +76,12 @@ class Notices:
             said.append((self._owners.address(task.starter, None), headline))
         return [message for to, text in said if to for message in self._outbox.text(to.chat, text, {})]
 
-    def _told_the_owner(self, task: Row) -> bool:
+    def _told_the_owner(self, task: Task) -> bool:
         """Whether its last step was a message to them, or a write whose outcome they have heard."""
         last = self._store.first(steps.select().where(steps.c.task_id == task.id).order_by(steps.c.id.desc()).limit(1))
-        if last is None or last.state != State.DONE:
+        if last is None or last.state != TaskState.DONE:
             return False
-        wrote = self._store.first(actions.select().where(actions.c.step_id == last.id))
+        wrote = self._store.find(Action, actions.c.step_id == last.id)
         return wrote is not None or (
             "deliver" in last.definition
             and not last.input["person"]

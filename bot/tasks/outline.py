@@ -31,7 +31,7 @@ def name_of(step: Step, skills: Mapping[str, Skill]) -> str:
 
 
 class Outline:
-    """A title alone will do for an operator's steps. A model's are shown with all that they hold."""
+    """A card's lines for a plan. A title will do for an operator's steps; a model's are shown in full."""
 
     def __init__(self, steps: list[Step], skills: Mapping[str, Skill], in_full: bool) -> None:
         self._skills = skills

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from adapters.im.base import Channel, Event
-from bot.identity import Identity, TurnedAwayError
-from bot.inbox import Inbox
-from bot.messenger import Address, Messenger
+from bot.chat.inbox import Inbox
+from bot.chat.messenger import Address, Messenger
+from bot.people.identity import Identity, TurnedAwayError
 from bot.sdk import Person, SkillError
 from bot.skills.context import CallContext
 
 
 class Owners:
-    """`dm` is the address that was stored with the owner's login, if they asked in a chat."""
+    """Finds an owner and their DM. `dm` is the address that was stored with their login, if they asked in a chat."""
 
     def __init__(self, identity: Identity, messenger: Messenger, inbox: Inbox, channels: Mapping[str, Channel]) -> None:
         self._inbox = inbox

@@ -3,15 +3,15 @@
 import json
 from typing import Any
 
-from bot.agent.routing import Router
-from bot.documents import validated
+from bot.config.documents import validated
+from bot.routing.router import Router
 from bot.sdk import Person, SkillError, escape
 from bot.skills import arguments
-from bot.skills.context import Caller
+from bot.skills.calls import Caller
 from bot.skills.gate import Gate
 from bot.tasks.checking import Checker
 from bot.tasks.definition import ApprovalStep, CallStep, DeliverStep, Plan, WaitStep, flattened
-from bot.tasks.steps.thinking import Shape, Thinker
+from bot.tasks.steps.model import JsonCheck, StepModel
 from prompts import prompt
 
 _SKILLS_OFFERED, _MOST_STEPS = 12, 20
@@ -28,14 +28,16 @@ _REPLY = {
 
 
 class Planner:
-    def __init__(self, gate: Gate, router: Router, thinker: Thinker) -> None:
+    def __init__(self, gate: Gate, router: Router, model: StepModel) -> None:
         self._gate = gate
         self._router = router
-        self._thinker = thinker
+        self._model = model
 
     def draft(self, goal: str, caller: Caller) -> tuple[str, Plan]:
         """A title and a plan. Raises SkillError."""
-        usable = [each for each in self._gate.usable_by(caller.person) if not (each.workflow or each.name in _NO_STEPS)]
+        usable = [
+            each for each in self._gate.usable_by(caller.person) if not (each.starts_task or each.name in _NO_STEPS)
+        ]
         offered = [
             {"name": skill.name, "effect": skill.manifest.effect, "description": skill.manifest.description}
             | {"parameters": arguments.for_model(skill.manifest), "data": skill.manifest.output}
@@ -47,7 +49,7 @@ class Planner:
         def vet(reply: dict[str, Any]) -> object:
             return "steps" in reply and self.checked({"steps": reply["steps"]}, caller.person)
 
-        reply = self._thinker.answer(Shape(task, _REPLY, self._thinker.now(), figures=False, vet=vet), caller)
+        reply = self._model.answer(JsonCheck(task, _REPLY, self._model.now(), figures=False, vet=vet), caller)
         if "steps" not in reply:
             raise SkillError(f"这件事我安排不了：{escape(reply['impossible'][:200])}", "impossible")
         return reply["title"], self.checked({"steps": reply["steps"]}, caller.person)

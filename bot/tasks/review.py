@@ -1,22 +1,23 @@
 """A step that cannot go on by itself, until someone says to retry it, skip it or cancel its task."""
 
 from adapters.im.base import Button
-from bot import audit, logs
-from bot.actions.asking import Ask, Asking, Fields, Origin
-from bot.actions.ledger import State as ActionState
-from bot.cards import CANCEL, RETRY, SKIP
-from bot.inbox import chat_of
-from bot.jobs import Job, Queue
-from bot.outbox import Outbox
+from bot.actions.cards import CardDraft, CardSender, Fields, Origin
+from bot.chat.buttons import CANCEL, RETRY, SKIP
+from bot.chat.outbox import Outbox
+from bot.config import logs
+from bot.jobs.queue import Job, Queue
 from bot.sdk import Markdown, escape
 from bot.skills.catalog import Catalog
 from bot.skills.results import plain
-from bot.store.database import Row, Store, Transaction
-from bot.store.tasks import steps, tasks
+from bot.store import audit
+from bot.store.database import Store, Transaction
+from bot.store.tables import ActionState, CardRow
+from bot.store.tasks import StepRow, Task, TaskState, steps
 from bot.tasks.definition import step_from
-from bot.tasks.lifecycle import STEP_REVIEW, State, Tasks
+from bot.tasks.lifecycle import Tasks
 from bot.tasks.notices import Notices
 from bot.tasks.outline import name_of
+from bot.tasks.waking import STEP_REVIEW
 from bot.tasks.walk import on_a_card
 
 BAD_REFERENCE = "bad_reference"
@@ -29,14 +30,14 @@ _QUOTE_NOTHING = ("unavailable", "timeout", "busy", "internal_error", "not_confi
 _REPLIES = {RETRY.key: "好的，再试一次。", SKIP.key: "已跳过这一步，任务继续。", CANCEL.key: "已取消这个任务。"}
 
 
-def choices(step: Row) -> list[Button]:
+def choices(step: StepRow) -> list[Button]:
     """A write that may have happened is never sent again, and a reference would meet the same values."""
     return (
         [SKIP, CANCEL] if step.output["error_code"] in (ActionState.UNKNOWN, BAD_REFERENCE) else [RETRY, SKIP, CANCEL]
     )
 
 
-def _context(step: Row, reason: str, is_owner: bool) -> Fields:
+def _context(step: StepRow, reason: str, is_owner: bool) -> Fields:
     """The person on duty need not have the owner's rights, and an error may quote the values that it met."""
     given, shown = plain(step.input.get("args") or step.input.get("each") or ""), on_a_card(Markdown(reason))
     if is_owner or not set(step.taint) - {step.definition.get("skill")}:
@@ -53,7 +54,7 @@ class Reviews:
         store: Store,
         queue: Queue,
         outbox: Outbox,
-        asking: Asking,
+        card_sender: CardSender,
         tasks: Tasks,
         notices: Notices,
         catalog: Catalog,
@@ -61,45 +62,43 @@ class Reviews:
         self._store = store
         self._queue = queue
         self._outbox = outbox
-        self._asking = asking
+        self._cards = card_sender
         self._tasks = tasks
         self._notices = notices
         self._catalog = catalog
-        queue.handlers[CALL_FOR_REVIEW] = self._call
-        asking.topics[STEP_REVIEW] = self
 
-    def open(self, tx: Transaction, step: Row) -> None:
-        tx.update(steps, step.id, state=State.REVIEW)
-        self._tasks.advance(tx, step.task_id)
+    def open(self, tx: Transaction, step: StepRow) -> None:
+        tx.update(steps, step.id, state=TaskState.REVIEW)
+        self._tasks.waker.advance(tx, step.task_id)
         self._queue.add(tx, CALL_FOR_REVIEW, step.id)
 
     def decide(self, tx: Transaction, step_id: int, key: str, by: str) -> bool:
         """Whether the step was still under review, with that choice."""
-        step = tx.execute(steps.select().where(steps.c.id == step_id).with_for_update()).first()
-        if step is None or step.state != State.REVIEW or key not in [button.key for button in choices(step)]:
+        step = tx.find(StepRow, steps.c.id == step_id, lock=True)
+        if step is None or step.state != TaskState.REVIEW or key not in [button.key for button in choices(step)]:
             return False
-        task = tx.execute(tasks.select().where(tasks.c.id == step.task_id)).one()
+        task = tx.get(Task, step.task_id)
         audit.record(tx, by, "review", task.name, {"task": task.id, "step": step.path}, key)
         if key == CANCEL.key:
-            return self._tasks.end(tx, task, State.CANCELLED, "值班人取消了它。", by)
+            return self._tasks.end(tx, task, TaskState.CANCELLED, "值班人取消了它。", by)
         if key == SKIP.key:
-            return self._tasks.end_step(tx, step, State.SKIPPED)
+            return self._tasks.end_step(tx, step, TaskState.SKIPPED)
         tx.update(steps, step.id, notes=step.notes | {"tries": 0, "repaired": False})
-        self._tasks.resume(tx, step.id)
+        self._tasks.waker.resume(tx, step.id)
         return True
 
-    def pressed(self, tx: Transaction, card: Row, key: str, origin: Origin) -> None:
-        self._asking.decide(tx, card, key, origin)
+    def pressed(self, tx: Transaction, card: CardRow, key: str, origin: Origin) -> None:
+        self._cards.decide(tx, card, key, origin)
         reply = _REPLIES[key] if self.decide(tx, card.ref, key, card.holder) else "这一步已经处理过了。"
-        self._outbox.post(tx, self._outbox.text(chat_of(card), reply, origin.route), origin.turn_id)
+        self._outbox.post(tx, self._outbox.text(card.chat, reply, origin.route), origin.turn_id)
 
-    def expired(self, tx: Transaction, card: Row, origin: Origin) -> None:
+    def expired(self, tx: Transaction, card: CardRow, origin: Origin) -> None:
         """The step stays in the console's list."""
-        self._asking.withdraw(tx, STEP_REVIEW, card.ref, "已过期")
+        self._cards.withdraw(tx, STEP_REVIEW, card.ref, "已过期")
 
-    def _call(self, job: Job) -> None:
-        step = self._store.get(steps, job.ref)
-        task = self._store.get(tasks, step.task_id)
+    def call_for_review(self, job: Job) -> None:
+        step = self._store.get(StepRow, job.ref)
+        task = self._store.get(Task, step.task_id)
         logs.of_turn(task.turn_id)
         name = name_of(step_from(step.definition), self._catalog.skills)
         reason = step.output["message"] if step.output else ""
@@ -108,14 +107,16 @@ class Reviews:
         about = [("任务", task.title), ("负责人", self._notices.name(task.owner)), ("步骤", name)]
         with job.finish() as tx:
             if not self._tasks.hold(tx, task.id) or not tx.update(
-                steps, step.id, steps.c.state == State.REVIEW, state=State.REVIEW
+                steps, step.id, steps.c.state == TaskState.REVIEW, state=TaskState.REVIEW
             ):
                 return
             for address in on_duty:
                 fields = [*about, *_context(step, reason, is_owner=address.login.lower() == task.owner.lower())]
                 fields = [(label, value[:_LONGEST_CONTEXT]) for label, value in fields if value]
-                ask = Ask(STEP_REVIEW, step.id, _TITLE, fields, choices(step), self._asking.patience, reminds=True)
-                self._asking.put(tx, ask, address, Origin())
+                draft = CardDraft(
+                    STEP_REVIEW, step.id, _TITLE, fields, choices(step), self._cards.patience, reminds=True
+                )
+                self._cards.put(tx, draft, address, Origin())
             if owner and owner.login not in [address.login for address in on_duty]:
                 stuck = f"任务“{escape(task.title)}”停在“{escape(name)}”：{reason}\n\n已经通知值班人处理。"
                 self._outbox.post(tx, self._outbox.text(owner.chat, stuck, {}), task.turn_id)

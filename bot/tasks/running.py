@@ -7,18 +7,18 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot import logs
-from bot.actions.ledger import State as ActionState
-from bot.identity import TurnedAwayError
-from bot.jobs import Job, Queue
+from bot.config import logs
+from bot.jobs.queue import Job
+from bot.people.identity import TurnedAwayError
 from bot.sdk import Person, Result, SkillError, escape
 from bot.skills import results
+from bot.skills.calls import ASKER, Caller
 from bot.skills.catalog import Catalog
-from bot.skills.context import Caller
-from bot.store.database import Row, Store, Transaction
-from bot.store.tasks import steps, tasks
+from bot.store.database import Store, Transaction
+from bot.store.tables import ActionState
+from bot.store.tasks import StepRow, Task, TaskState, steps, tasks
 from bot.tasks.definition import Step, step_from
-from bot.tasks.lifecycle import STEP, State, Tasks
+from bot.tasks.lifecycle import Tasks
 from bot.tasks.outline import name_of
 from bot.tasks.owners import Owners
 from bot.tasks.review import BAD_REFERENCE, Reviews
@@ -28,7 +28,7 @@ RETRY_DELAYS_S = (30, 90, 270)
 
 
 def caller_for(person: Person, by_operator: bool, turn_id: int | None = None) -> Caller:
-    return Caller(person, turn_id=turn_id, in_workflow=by_operator, retries=False)
+    return Caller(person, ASKER, turn_id=turn_id, in_workflow=by_operator, retries=False)
 
 
 def output_of(result: Result) -> dict[str, Any]:
@@ -39,7 +39,6 @@ class StepJobs:
     def __init__(
         self,
         store: Store,
-        queue: Queue,
         tasks: Tasks,
         owners: Owners,
         reviews: Reviews,
@@ -52,14 +51,13 @@ class StepJobs:
         self._reviews = reviews
         self._catalog = catalog
         self._runners = runners
-        queue.handlers[STEP] = self._handle
 
-    def _handle(self, job: Job) -> None:
-        row = self._store.first(steps.select().where(steps.c.id == job.ref, steps.c.state == State.RUNNING))
+    def run(self, job: Job) -> None:
+        row = self._store.find(StepRow, steps.c.id == job.ref, steps.c.state == TaskState.RUNNING)
         if row is None:  # woken after it had ended
             with job.finish():
                 return
-        task = self._store.get(tasks, row.task_id)
+        task = self._store.get(Task, row.task_id)
         logs.of_turn(task.turn_id)
         caller = partial(caller_for, by_operator=task.plan.get("by_operator", False), turn_id=task.turn_id)
         find_owner = partial(self._owners.address, task.owner, task.dm)
@@ -74,7 +72,7 @@ class StepJobs:
             result = self._runners[type(run.step)].run(run)
         except TurnedAwayError:
             with job.finish() as tx:
-                self._tasks.end(tx, task, State.FAILED, "负责人已经离职，或者不能再使用小办。")
+                self._tasks.end(tx, task, TaskState.FAILED, "负责人已经离职，或者不能再使用小办。")
             return
         except Exception as error:
             run.effects.clear()
@@ -93,7 +91,7 @@ class StepJobs:
                 spent = sa.func.coalesce(tasks.c.tokens, 0) + run.tokens
                 tx.execute(tasks.update().where(tasks.c.id == run.task.id).values(tokens=spent))
             progress = {"notes": run.notes, "taint": sorted(run.taint), "output": result and output_of(result)}
-            still_ours = steps.c.state == State.RUNNING
+            still_ours = steps.c.state == TaskState.RUNNING
             if not self._tasks.hold(tx, run.task.id) or not tx.update(steps, run.row.id, still_ours, **progress):
                 return
             for effect in run.effects:
@@ -101,14 +99,14 @@ class StepJobs:
             if result is not None and not retries:
                 self._conclude(tx, run.task, run.row, run.step, result)
 
-    def _conclude(self, tx: Transaction, task: Row, row: Row, step: Step, result: Result) -> None:
+    def _conclude(self, tx: Transaction, task: Task, row: StepRow, step: Step, result: Result) -> None:
         # Whether a write took effect is for a person to find out, whatever the step says.
         policy = "review" if result.error_code == ActionState.UNKNOWN else step.on_failure
         if result.success or policy == "skip":
-            self._tasks.end_step(tx, row, State.DONE if result.success else State.SKIPPED)
+            self._tasks.end_step(tx, row, TaskState.DONE if result.success else TaskState.SKIPPED)
         elif policy == "review" and result.error_code != DECLINED:
             self._reviews.open(tx, row)
         else:
-            self._tasks.end_step(tx, row, State.FAILED)
-            ending = State.CANCELLED if result.error_code == DECLINED else State.FAILED
+            self._tasks.end_step(tx, row, TaskState.FAILED)
+            ending = TaskState.CANCELLED if result.error_code == DECLINED else TaskState.FAILED
             self._tasks.end(tx, task, ending, f"停在“{escape(name_of(step, self._catalog.skills))}”：{result.message}")

@@ -217,5 +217,5 @@ def _input(step: Step, fill: _Filler) -> Json:
 
 def on_a_card(value: Any) -> str:
     if isinstance(value, Markdown | list | dict):
-        return "\n".join(egress.render(references.as_markdown(value), "mail")).strip()
+        return "\n".join(egress.render(references.as_markdown(value), egress.RENDERERS["mail"])).strip()
     return results.plain(value)

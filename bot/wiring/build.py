@@ -1,45 +1,36 @@
 """From the environment and xiaoban.yaml to a bot."""
 
 from collections.abc import Iterable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
+from functools import partial
+from itertools import chain
 
-from adapters.cache import Cache
-from adapters.errors import ConfigError
+from werkzeug.local import LocalProxy
+
+from adapters.connections.folder import Folder, Folders
 from adapters.im.base import Channel
-from bot.app import Bot
-from bot.config import load_config
-from bot.identity import Identity
-from bot.jobs import Queue
-from bot.retention import Retention, RetentionSettings
-from bot.roster import load_roster
-from bot.settings import Settings, load
+from bot.config.settings import load
+from bot.jobs.executor import StopSettings, ThreadExecutor
+from bot.jobs.retention import Retention, RetentionSettings
+from bot.jobs.runner import JobRunner
+from bot.skills.connections import Connections
 from bot.skills.context import Services
 from bot.skills.gate import Gate
 from bot.skills.switches import Switches
-from bot.store.database import Store
-from bot.wiring.agent import add_model, open_turns
+from bot.wiring.actions import open_actions
+from bot.wiring.assembled import Bot
 from bot.wiring.catalog import open_catalog
-from bot.wiring.channels import IDS_IGNORE_CASE, PLATFORMS, add_channels, add_gateways, open_messaging
-from bot.wiring.connections import add_connections
-from bot.wiring.e9 import add_e9
-from bot.wiring.outputs import add_outputs
-from bot.wiring.parts import Parts
-from bot.wiring.tasks import open_tasks
-from bot.wiring.writes import add_writes
-
-
-def open_store(settings: Settings) -> Store:
-    """Our own database, brought up to date."""
-    url = settings.database_url.get_secret_value()
-    if not url:
-        try:
-            settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise ConfigError(f"XIAOBAN_DATA_DIR cannot be made: {error}") from None
-        url = f"sqlite:///{settings.data_dir / 'xiaoban.sqlite3'}"
-    store = Store(url)
-    store.migrate()
-    return store
+from bot.wiring.chats import open_channels, open_chats
+from bot.wiring.connections import open_systems
+from bot.wiring.e9 import open_e9
+from bot.wiring.foundation import open_foundation
+from bot.wiring.jobs import job_kinds
+from bot.wiring.knowledge import open_knowledge
+from bot.wiring.models import open_model
+from bot.wiring.outputs import open_mailer, output_services, push_targets
+from bot.wiring.routing import open_router
+from bot.wiring.tasks import TASK_SERVICES, Background, open_tasks
+from bot.wiring.turns import open_answerer, open_reception, open_records, open_turns
 
 
 def build(extra_channels: Iterable[Channel] = ()) -> Bot:
@@ -51,49 +42,50 @@ def build(extra_channels: Iterable[Channel] = ()) -> Bot:
 
 
 def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
-    settings = load(Settings)
-    config = load_config(settings.config)
-    cache = resources.enter_context(closing(_open_cache(settings)))
-    store = resources.enter_context(closing(open_store(settings)))
-    parts = Parts(settings, config, cache, store, Queue(store), resources)
-    add_channels(parts)
-    for channel in extra_channels:
-        parts.add_channel(channel)
-    add_outputs(parts)
-    add_model(parts)
-    directory = add_e9(parts)
+    base = open_foundation(resources)
+    settings, store = base.settings, base.store
+    mailer, model = open_mailer(base), open_model(base)
+    channels = open_channels(base, chain(extra_channels, push_targets(base, mailer)))
+    office, systems = open_e9(base), open_systems(base)
+    chats = open_chats(base, channels, office.directory)
+    actions, records = open_actions(base, chats), open_records(base, model)
 
-    platforms = {name: channel.platform for name, channel in parts.channels.items()}
-    identity = Identity(config, load_roster(config.identity, PLATFORMS), directory, platforms, IDS_IGNORE_CASE)
-    messaging = open_messaging(parts, identity)
-    add_connections(parts)
-    catalog, switches = open_catalog(parts), Switches(store)
-    catalog.switched_off = switches.off
-    services = Services(parts.connections, config.packs, settings.timezone, messaging.attachments.last)
-    gate = Gate(catalog, services, store, cache, settings.read_only)
-    # Each of these registers its kind of job with the queue.
-    turns = open_turns(parts, gate, identity, messaging.inbox, messaging.replies, messaging.ledger)
-    add_writes(parts, messaging, identity, gate)
-    background = open_tasks(parts, messaging, identity, gate, turns)
-    retention = Retention(store, parts.queue, load(RetentionSettings), settings.callback_window_seconds)
-    parts.preparations.append(retention.ensure_job)
-    bot = Bot(
-        **vars(parts),
-        inbox=messaging.inbox,
-        outbox=messaging.outbox,
-        ledger=messaging.ledger,
-        identity=identity,
-        gate=gate,
+    services = {
+        "model": model,
+        "lessons": records.lessons,
+        "knowledge": open_knowledge(),
+        "messenger": chats.messenger,
+        "folders": Folders({name: system for name, system in systems.items() if isinstance(system, Folder)}),
+        **output_services(base, mailer),
+        **office.services,
+    }
+    # Skills start tasks and tasks call skills, so these are looked up when a skill uses them.
+    of_tasks = {name: LocalProxy(partial(lambda name: background.services[name], name)) for name in TASK_SERVICES}
+    connections, switches = Connections(services | of_tasks, systems), Switches(store)
+    catalog = open_catalog(base, connections, switches)
+    offered = Services(connections, base.config.packs, settings.timezone, chats.attachments.last)
+    gate = Gate(catalog, offered, store, base.cache, actions.approvers.vet, settings.read_only)
+
+    router = open_router(base, catalog, office.names)
+    answerer = open_answerer(base, gate, router, model, records.lessons)
+    turns = open_turns(base, chats, actions.ledger, answerer, records)
+    background: Background = open_tasks(base, chats, actions, gate, router, model, answerer, records.memory)
+    retention = Retention(store, base.queue, load(RetentionSettings), settings.callback_window_seconds)
+    runner = JobRunner(store, base.queue, job_kinds(base, chats, actions, gate, turns, records, background, retention))
+    return Bot(
+        **vars(base),
+        **vars(chats),
+        connections=connections,
+        model=model,
         switches=switches,
-        turns=turns,
+        gate=gate,
+        ledger=actions.ledger,
+        router=router,
+        answerer=answerer,
+        records=records,
+        reception=open_reception(base, chats, gate),
         background=background,
+        retention=retention,
+        runner=runner,
+        executor=ThreadExecutor(base.queue, runner, load(StopSettings).stop_seconds),
     )
-    add_gateways(bot)
-    return bot
-
-
-def _open_cache(settings: Settings) -> Cache:
-    try:
-        return Cache(settings.redis_url.get_secret_value())
-    except ValueError:
-        raise ConfigError("XIAOBAN_REDIS_URL is not a Redis URL such as redis://host:6379/0") from None

@@ -1,22 +1,26 @@
 """The skills that this installation has, and which of them its databases can serve."""
 
 import os
-from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import structlog
 
 from adapters.errors import ConfigError, UnavailableError
 from adapters.sql import Database
-from bot.documents import read_yaml
-from bot.settings import load
+from bot.config.documents import read_yaml
+from bot.config.file import Config
+from bot.config.settings import load
 from bot.skills.catalog import Catalog
+from bot.skills.connections import Connections
 from bot.skills.isolation.pool import Isolation, IsolationSettings
-from bot.skills.loading import load_folder
+from bot.skills.kinds import emit_skill, handler_skill, http_skill, pipeline_skill
+from bot.skills.loading import SkillKinds, load_folder
 from bot.skills.needs import Needs, read_by, unmet
-from bot.tasks.loading import drop_faulty_workflows, switch_off_stranded_workflows
+from bot.skills.switches import Switches
+from bot.tasks.skill import drop_faulty_workflows, switch_off_stranded_workflows, workflow_skill
+from bot.wiring.foundation import Foundation
 from bot.wiring.mcp import mcp_skills
-from bot.wiring.parts import Parts
 
 log = structlog.get_logger()
 
@@ -24,25 +28,33 @@ PACKS = Path(__file__).parents[2] / "skills"
 E9_NEEDS = PACKS / "e9" / "needs.yaml"
 
 
-def open_catalog(parts: Parts) -> Catalog:
-    roots = [Path(part) for part in parts.settings.skills_path.split(os.pathsep) if part]
+def open_catalog(base: Foundation, connections: Connections, switches: Switches) -> Catalog:
+    roots = [Path(part) for part in base.settings.skills_path.split(os.pathsep) if part]
     for root in roots:
         if not root.is_dir():
             raise ConfigError(f"XIAOBAN_SKILLS_PATH names {root}, which is not a folder")
-    isolation = parts.resources.enter_context(closing(Isolation(load(IsolationSettings), built_in=[PACKS])))
-    catalog = Catalog()
+    isolation = base.owning(Isolation(load(IsolationSettings)))
+    kinds: SkillKinds = {
+        "handler": partial(handler_skill, isolation),
+        "sql_pipeline": partial(pipeline_skill, isolation),
+        "http": partial(http_skill, connections),
+        "emit": emit_skill,
+        "workflow": workflow_skill,
+    }
+    catalog = Catalog(switched_off=switches.off)
     for root in [PACKS, *roots]:
-        load_folder(catalog, root, parts.connections, isolation)
-    mcp_skills(parts, parts.config.mcp, catalog)
+        load_folder(catalog, root, kinds, built_in=root is PACKS)
+    mcp_skills(base, base.config.mcp, catalog)
     drop_faulty_workflows(catalog)
-    catalog.configure(parts.config.skills, parts.connections)
-    for name, connection in parts.connections.items():
-        if isinstance(connection, Database):
+    catalog.configure(base.config.skills, connections)
+    for name, connection in [*connections.services.items(), *connections.systems.items()]:
+        if issubclass(type(connection), Database):  # which leaves a proxy alone
             try:
-                catalog.unable |= unmet(connection, _needs(catalog, name))
+                catalog.unable |= unmet(connection, _needs(catalog, connections, name, connection))
             except UnavailableError as error:  # it may be back in a minute, so nothing is switched off
                 log.warning("cannot compare a database with its skills", connection=name, error=str(error))
     switch_off_stranded_workflows(catalog)
+    _check_names(base.config, catalog)
     return catalog
 
 
@@ -52,10 +64,23 @@ def e9_needs() -> dict[str, Needs]:
     return {skill: {table: set(names.split()) for table, names in tables.items()} for skill, tables in recorded.items()}
 
 
-def _needs(catalog: Catalog, connection: str) -> dict[str, Needs]:
-    recorded = e9_needs() if connection == "e9" else {}
+def _needs(catalog: Catalog, connections: Connections, name: str, database: Database) -> dict[str, Needs]:
+    """Of the skills whose first connection is this database."""
+    recorded = e9_needs() if database is connections.services["e9"] else {}
     return {
-        name: recorded.get(name) or read_by(skill.statements)
-        for name, skill in catalog.skills.items()
-        if skill.manifest.connections[:1] == [connection] and name not in catalog.unable
+        skill.name: recorded.get(skill.name) or read_by(skill.statements)
+        for skill in catalog.skills.values()
+        if skill.manifest.connections[:1] == [name] and skill.name not in catalog.unable
+        if connections.seen_by(skill.built_in)[name] is database
     }
+
+
+def _check_names(config: Config, catalog: Catalog) -> None:
+    """A misspelt name would leave the real skill without its rule, or the real workflow's triggers off."""
+    unloaded = {path.name for path in catalog.broken}
+    for name in (name for rule in config.approvals.rules for name in rule.skill):
+        if name not in unloaded and not (name in catalog.skills and catalog.skills[name].writes):
+            raise ConfigError(f"approvals.rules names {name}, which is not a skill that writes")
+    for name in config.tasks.run_as:
+        if not catalog.broken and not (name in catalog.skills and catalog.skills[name].starts_task):
+            raise ConfigError(f"tasks.run_as names {name}, which is not a workflow")

@@ -1,22 +1,27 @@
 """E9 as the staff directory, and as the connections `e9` and `e9_api`."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
 from string import Formatter
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, PositiveFloat, PositiveInt, field_validator
 
-from adapters.e9.api import E9Api, E9ApiSettings, register
-from adapters.e9.database import E9Database
-from adapters.e9.directory import E9Directory
 from adapters.errors import ConfigError
-from adapters.people import Directory
+from adapters.office.directory import Directory
+from adapters.office.e9.api import E9Api, E9ApiSettings, register
+from adapters.office.e9.database import E9Database
+from adapters.office.e9.directory import E9Directory
+from adapters.office.e9.vocabulary import site_names
 from adapters.settings import BaseUrl
 from adapters.sql import Database
-from bot.config import Config
-from bot.documents import Strict, validated
-from bot.settings import load
-from bot.wiring.channels import IDS_IGNORE_CASE, PLATFORMS
-from bot.wiring.parts import Parts
+from bot.config.documents import Strict, validated
+from bot.config.file import Config
+from bot.config.settings import load
+from bot.routing.direct.names import Source
+from bot.wiring.foundation import Foundation
+from bot.wiring.platforms import IDS_IGNORE_CASE, PLATFORMS
 from egress.policy import host_of
 
 _DATABASE_SETTING = "XIAOBAN_E9_DATABASE_URL"
@@ -59,26 +64,33 @@ class _Options(Strict):
         return template
 
 
-def add_e9(parts: Parts) -> Directory | None:
-    api, url = load(E9ApiSettings), parts.settings.e9_database_url.get_secret_value()
+@dataclass(frozen=True)
+class OfficeSystem:
+    """What the bot takes from the system that holds its staff and their approvals."""
+
+    services: dict[str, Any]
+    directory: Directory | None = None
+    names: Sequence[Source] = ()  # of people, departments and workflows, for routing
+
+
+def open_e9(base: Foundation) -> OfficeSystem:
+    api, url = load(E9ApiSettings), base.settings.e9_database_url.get_secret_value()
     if not url:
         if api.enabled:
             raise ConfigError(f"{api.variable('api_base')} is set, so {_DATABASE_SETTING} must be set too")
-        return None
-    columns = parts.config.identity.e9_columns
+        return OfficeSystem(dict.fromkeys(["e9", "e9_api", "e9_directory"]))
+    columns = base.config.identity.e9_columns
     for platform, column in columns.items():
         if platform not in PLATFORMS:
             raise ConfigError(f"identity.e9_columns names {platform}; the platforms are {', '.join(PLATFORMS)}")
         if column.rpartition(".")[0] not in ("", "cus_fielddata"):
             raise ConfigError(f"identity.e9_columns.{platform} must be a column of hrmresource, or cus_fielddata.NAME")
-    _complete_options(parts.config, api)
-    database = E9Database(url, _DATABASE_SETTING)
-    parts.add_connection("e9", database)
-    if api.enabled:
-        parts.add_connection("e9_api", E9Api(api, parts.cache))
+    _complete_options(base.config, api)
+    database = base.owning(E9Database(url, _DATABASE_SETTING))
     directory = E9Directory(database, columns, IDS_IGNORE_CASE)
-    parts.add_connection("e9_directory", directory)
-    return directory
+    e9_api = base.owning(E9Api(api, base.cache)) if api.enabled else None
+    services = {"e9": database, "e9_api": e9_api, "e9_directory": directory}
+    return OfficeSystem(services, directory, [partial(site_names, database)])
 
 
 def _complete_options(config: Config, api: E9ApiSettings) -> None:

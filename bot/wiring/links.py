@@ -2,7 +2,7 @@
 
 import os
 
-from bot.config import Config
+from bot.config.file import Config
 from egress.policy import host_of
 
 

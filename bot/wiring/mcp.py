@@ -10,35 +10,32 @@ from typing import TYPE_CHECKING
 import structlog
 
 from adapters.errors import ConfigError, UnavailableError
-from bot import logs
+from bot.config import logs
 from bot.config.mcp import McpConfig, McpServerConfig
 from bot.skills.catalog import Catalog
 from bot.skills.mcp import Json, as_skill, origin
-from bot.wiring.parts import Parts
+from bot.wiring.foundation import Foundation
 from bot.wiring.secrets import secret, section
 
 if TYPE_CHECKING:
     from adapters.mcp import McpServer
 
+
 log = structlog.get_logger()
 
 
-def mcp_skills(parts: Parts, config: McpConfig, catalog: Catalog) -> None:
+def mcp_skills(base: Foundation, config: McpConfig, catalog: Catalog) -> None:
     """Adds to `catalog`. A server that is down and a tool that does not fit are noted in `catalog.broken`."""
     if not config:
         return
     if find_spec("mcp") is None:
         raise ConfigError("xiaoban.yaml has an mcp section, which needs: pip install 'xiaoban[mcp]'")
-    servers = {name: _open(parts, name, entry) for name, entry in config.items()}
+    servers = {name: _open(base, name, entry) for name, entry in config.items()}
     with ThreadPoolExecutor(len(servers)) as threads:
         listings = {name: threads.submit(server.tools) for name, server in servers.items()}
 
-    def report(place: Path, problem: str) -> None:
-        catalog.broken[place] = logs.masked(problem)
-        log.error("skill not loaded", path=str(place), error=problem)
-
     for name, entry in config.items():
-        kept = parts.settings.data_dir / "mcp" / f"{name}.json"
+        kept = base.settings.data_dir / "mcp" / f"{name}.json"
         try:
             tools = listings[name].result()
             _keep(kept, tools)
@@ -48,29 +45,27 @@ def mcp_skills(parts: Parts, config: McpConfig, catalog: Catalog) -> None:
             catalog.broken[origin(name)] = logs.masked(f"{error}; {outlook}")
         offered = [tool["name"] for tool in tools]
         for missing in sorted({*entry.read, *entry.tools} - set(offered)) if tools else ():
-            report(origin(name, missing), f"the server has no such tool, only {', '.join(offered)}")
+            catalog.report(origin(name, missing), f"the server has no such tool, only {', '.join(offered)}")
         for tool in tools:
             try:
-                catalog.add(as_skill(name, entry, tool, servers[name].call, parts.settings.timezone))
+                catalog.add(as_skill(name, entry, tool, servers[name].call, base.settings.timezone))
             except (ValueError, TypeError, AttributeError) as error:  # the schema is the server's, and may be anything
-                report(origin(name, tool["name"]), str(error))
+                catalog.report(origin(name, tool["name"]), str(error))
 
 
-def _open(parts: Parts, name: str, entry: McpServerConfig) -> "McpServer":
+def _open(base: Foundation, name: str, entry: McpServerConfig) -> "McpServer":
     from adapters.mcp import Address, Command, McpServer  # the SDK is an extra, and slow to import
 
     where: Command | Address
     with section(f"mcp.{name}"):
         if entry.command:
-            beside_config = (parts.settings.config or Path()).parent / entry.folder
+            beside_config = (base.settings.config or Path()).parent / entry.folder
             where = Command(entry.command, entry.env | {each: secret(each) for each in entry.secrets}, beside_config)
         else:
             headers = {header: secret(variable) for header, variable in entry.headers_env.items()}
             bearer = {"Authorization": f"Bearer {secret(entry.token_env)}"} if entry.token_env else {}
             where = Address(entry.url, headers | bearer)
-    server = McpServer(name, where, entry.start_seconds)
-    parts.resources.callback(server.close)
-    return server
+    return base.owning(McpServer(name, where, entry.start_seconds))
 
 
 def _keep(path: Path, tools: list[Json]) -> None:

@@ -1,43 +1,47 @@
 """Where output goes besides the chat that asked: push targets, and the connections `sheets`, `charts` and `mail`."""
 
-from adapters.charts import Charts, ChartSettings
+from collections.abc import Iterator
+from typing import Any
+
+from adapters.files.charts import Charts, ChartSettings
+from adapters.files.spreadsheets import Spreadsheets
 from adapters.mail import CompanyMail, Mailer, SmtpSettings
 from adapters.push.base import PushTarget
-from adapters.push.dingtalk import DingTalkWebhook
 from adapters.push.legacy import LegacyWeb
 from adapters.push.mail import ANY_MAILBOX, MailingList
-from adapters.push.wecom import WeComWebhook
-from adapters.spreadsheets import Spreadsheets
-from bot.config.output import DingTalkTarget, LegacyTarget, MailTarget, Target, WeComTarget
-from bot.settings import load
-from bot.wiring.links import allow_own_pages
-from bot.wiring.parts import Parts
+from bot.config.output import LegacyTarget, MailTarget, Target, WebhookTarget
+from bot.config.settings import load
+from bot.wiring.foundation import Foundation
+from bot.wiring.platforms import PLATFORMS
 from bot.wiring.secrets import secret, section
 from egress.policy import host_of
 
 
-def add_outputs(parts: Parts) -> None:
-    allow_own_pages(parts.config)
-    output, smtp = parts.config.output, load(SmtpSettings)
-    parts.add_connection("sheets", Spreadsheets())
-    parts.add_connection("charts", Charts(load(ChartSettings).chart_font))
-    mailer = Mailer(smtp, output.policy()) if smtp.enabled else None
+def open_mailer(base: Foundation) -> Mailer | None:
+    return Mailer(smtp, base.config.output.policy()) if (smtp := load(SmtpSettings)).enabled else None
+
+
+def output_services(base: Foundation, mailer: Mailer | None) -> dict[str, Any]:
+    domains = base.config.output.mail_domains or [load(SmtpSettings).sender.partition("@")[2].lower()]
+    mail = mailer and CompanyMail(mailer, domains)
+    return {"sheets": Spreadsheets(), "charts": Charts(load(ChartSettings).chart_font), "mail": mail}
+
+
+def push_targets(base: Foundation, mailer: Mailer | None) -> Iterator[PushTarget]:
     if mailer:
-        own_domain = smtp.sender.partition("@")[2].lower()
-        parts.add_connection("mail", CompanyMail(mailer, output.mail_domains or [own_domain]))
-        parts.add_channel(MailingList(ANY_MAILBOX, mailer, [], ""))
-    for name, target in output.targets.items():
+        yield MailingList(ANY_MAILBOX, mailer, [], "")
+    for name, target in base.config.output.targets.items():
         with section(f"output.targets.{name}"):
-            parts.add_channel(_channel(name, target, mailer))
+            yield _channel(name, target, mailer)
 
 
 def _channel(name: str, target: Target, mailer: Mailer | None) -> PushTarget:
     match target:
-        case WeComTarget():
-            return WeComWebhook(name, _address(target.url_env))
-        case DingTalkTarget():
+        case WebhookTarget():
+            if (platform := PLATFORMS.get(target.type.removesuffix("-webhook"))) is None:
+                raise ValueError(f"type: {target.type} names none of the platforms {', '.join(PLATFORMS)}")
             signing_key = secret(target.secret_env) if target.secret_env else ""
-            return DingTalkWebhook(name, _address(target.url_env), signing_key, target.keyword)
+            return platform.open_webhook(name, _address(target.url_env), signing_key, target.keyword)
         case MailTarget():
             if mailer is None:
                 raise ValueError(f"set {SmtpSettings.variable('host')} and {SmtpSettings.variable('sender')}")

@@ -1,39 +1,24 @@
-"""The router, with the packs' wording and the site's names, and the judge of `xiaoban eval`."""
+"""The router, with the packs' wording and the site's names."""
 
-from contextlib import closing
-from functools import partial
+from collections.abc import Sequence
 
 import structlog
-from pydantic_settings import SettingsConfigDict
 
-from adapters.e9.vocabulary import site_names
 from adapters.errors import ConfigError
-from adapters.model import Model, ModelSettings
-from bot.agent.direct.lexicon import Wording
-from bot.agent.direct.names import SiteNames, Source
-from bot.agent.routing import Router
-from bot.documents import validated
-from bot.roster import load_roster
-from bot.settings import load
+from bot.config.documents import validated
+from bot.people.roster import load_roster
+from bot.routing.direct.lexicon import Wording
+from bot.routing.direct.names import SiteNames, Source
+from bot.routing.router import Router
 from bot.skills.catalog import Catalog
-from bot.wiring.channels import PLATFORMS
-from bot.wiring.parts import Parts
+from bot.wiring.foundation import Foundation
+from bot.wiring.platforms import HEADINGS
 
 log = structlog.get_logger()
 
 
-class JudgeSettings(ModelSettings):
-    model_config = SettingsConfigDict(env_prefix="XIAOBAN_LLM_JUDGE_")
-
-
-def open_judge(parts: Parts) -> Model | None:
-    if not (settings := load(JudgeSettings)).enabled:
-        return None
-    return parts.resources.enter_context(closing(Model(settings)))
-
-
-def open_router(parts: Parts, catalog: Catalog) -> Router:
-    config = parts.config.routing
+def open_router(base: Foundation, catalog: Catalog, names: Sequence[Source]) -> Router:
+    config = base.config.routing
     for rule in config.rules:
         if unknown := {rule.prefer, *rule.over} - set(catalog.skills):
             log.warning("a routing rule names a skill that is not loaded", skill=min(unknown))
@@ -41,7 +26,7 @@ def open_router(parts: Parts, catalog: Catalog) -> Router:
         synonyms = validated(Wording, {"same": config.synonyms})
     except ValueError as error:
         raise ConfigError(f"routing.synonyms: {str(error).removeprefix('same: ')}") from None
-    return Router(catalog.skills.values(), config, [*pack_wordings(catalog), synonyms], _names(parts))
+    return Router(catalog.skills.values(), config, [*pack_wordings(catalog), synonyms], _names(base, names))
 
 
 def pack_wordings(catalog: Catalog) -> list[Wording]:
@@ -52,16 +37,12 @@ def pack_wordings(catalog: Catalog) -> list[Wording]:
         try:
             wordings += [Wording.read(path)] if path.is_file() else []
         except (OSError, ValueError) as error:
-            catalog.broken[path] = str(error)
-            log.error("wording not loaded", path=str(path), error=str(error))
+            catalog.report(path, str(error))
     return wordings
 
 
-def _names(parts: Parts) -> SiteNames:
-    roster = load_roster(parts.config.identity, PLATFORMS)
+def _names(base: Foundation, names: Sequence[Source]) -> SiteNames:
+    roster = load_roster(base.config.identity, HEADINGS)
     listed = {"person": [entry.name for entry in roster], "department": [entry.department for entry in roster]}
-    sources: list[Source] = [lambda: listed]
-    if e9 := parts.connections.get("e9"):
-        sources.append(partial(site_names, e9))
-    aliases = parts.config.packs.get("e9", {}).get("aliases") or {}
-    return SiteNames(sources, {str(word): str(name) for word, name in aliases.items()})
+    aliases = base.config.packs.get("e9", {}).get("aliases") or {}
+    return SiteNames([lambda: listed, *names], {str(word): str(name) for word, name in aliases.items()})

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from adapters.errors import ConfigError
-from bot import logs
+from bot.config import logs
 
 
 def secret(variable: str) -> str:

@@ -1,17 +1,12 @@
 """Tasks and schedules, and the connections through which skills reach them."""
 
 import os
-from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
 
-from adapters.errors import ConfigError
-from bot import logs
-from bot.actions.approvers import Approvers
-from bot.app import Background
-from bot.identity import Identity
-from bot.schedules.clock import Clock
-from bot.schedules.reports import Reports
-from bot.schedules.watches import Watches
-from bot.skills.catalog import Catalog
+from adapters.model import Model
+from bot.config import logs
+from bot.routing.router import Router
 from bot.skills.gate import Gate
 from bot.tasks.agenda import Agenda
 from bot.tasks.definition import ApprovalStep, DeliverStep, ModelStep, SkillStep, Step, WaitStep
@@ -24,63 +19,85 @@ from bot.tasks.planning import Planner
 from bot.tasks.rehearsal import Rehearsal
 from bot.tasks.review import Reviews
 from bot.tasks.running import StepJobs
-from bot.tasks.steps.approving import Approving
+from bot.tasks.schedules.book import Schedules
+from bot.tasks.schedules.clock import Clock
+from bot.tasks.schedules.reports import REPORT, Reports
+from bot.tasks.schedules.watches import WATCH, Watches
+from bot.tasks.steps.approving import ApprovalRunner
 from bot.tasks.steps.base import Runner
-from bot.tasks.steps.calls import Calls
-from bot.tasks.steps.delivering import Audiences, Delivering
-from bot.tasks.steps.thinking import Thinker
-from bot.tasks.steps.waiting import Waiting
-from bot.tasks.triggers import Triggers
-from bot.turns import Turns
-from bot.wiring.channels import Messaging
-from bot.wiring.parts import Parts
+from bot.tasks.steps.calls import SkillRunner
+from bot.tasks.steps.delivering import DeliverRunner, Destinations
+from bot.tasks.steps.model import StepModel
+from bot.tasks.steps.waiting import WaitRunner
+from bot.tasks.triggers import TRIGGER, Triggers
+from bot.turns.answering import Answerer
+from bot.turns.memory import Memory
+from bot.wiring.actions import Actions
+from bot.wiring.chats import Chats
+from bot.wiring.foundation import Foundation
+
+TASK_SERVICES = ("workflows", "agenda", "reports", "watches")
 
 
-def open_tasks(parts: Parts, messaging: Messaging, identity: Identity, gate: Gate, turns: Turns) -> Background:
-    store, queue, config, zone = parts.store, parts.queue, parts.config, parts.settings.timezone
-    outbox, ledger, asking, catalog = messaging.outbox, messaging.ledger, messaging.ledger.asking, gate.catalog
-    _check_run_as(config.tasks.run_as, catalog)
-    tasks, approvers = Tasks(store, queue, ledger), Approvers(identity, messaging.messenger)
-    owners = Owners(identity, messaging.messenger, messaging.inbox, parts.channels)
-    notices = Notices(store, queue, outbox, owners, approvers, config.tasks.on_duty)
-    reviews = Reviews(store, queue, outbox, asking, tasks, notices, catalog)
-    thinker = Thinker(
-        parts.connections.get("model"), gate, turns.agent.router, messaging.inbox.quotas, parts.settings.max_steps, zone
-    )
-    audiences = Audiences(parts.channels, messaging.inbox, outbox, messaging.messenger, config.chats)
+@dataclass(frozen=True)
+class Background:
+    """Everything that goes on with nobody asking."""
+
+    services: dict[str, Any]  # those named in TASK_SERVICES
+    tasks: Tasks
+    steps: StepJobs
+    approvals: ApprovalRunner
+    reviews: Reviews
+    notices: Notices
+    rehearsal: Rehearsal
+    schedules: Schedules
+    clock: Clock
+    triggers: Triggers
+    hooks: Hooks
+
+
+def open_tasks(
+    base: Foundation,
+    chats: Chats,
+    actions: Actions,
+    gate: Gate,
+    router: Router,
+    model: Model | None,
+    answerer: Answerer,
+    memory: Memory,
+) -> Background:
+    store, queue, config, zone = base.store, base.queue, base.config, base.settings.timezone
+    outbox, quotas, ledger, catalog = chats.outbox, chats.inbox.quotas, actions.ledger, gate.catalog
+
+    tasks, book = Tasks(store, queue, ledger, actions.waker), Schedules(store, queue, zone)
+    owners = Owners(chats.identity, chats.messenger, chats.inbox, chats.channels)
+    notices = Notices(store, outbox, owners, actions.approvers, config.tasks.on_duty)
+    reviews = Reviews(store, queue, outbox, ledger.cards, tasks, notices, catalog)
+    destinations = Destinations(chats.channels, chats.inbox, outbox, chats.messenger, config.chats)
+
+    step_model = StepModel(model, gate, router, quotas, base.settings.max_steps, zone)
+    approvals = ApprovalRunner(store, outbox, ledger.cards, actions.approvers, tasks)
     runners: dict[type[Step], Runner] = {
-        SkillStep: Calls(store, gate, ledger, thinker),
-        ModelStep: thinker,
-        ApprovalStep: Approving(store, outbox, asking, approvers, tasks),
-        WaitStep: Waiting(store, tasks, zone),
-        DeliverStep: Delivering(gate, outbox, audiences, turns.records.memory, zone),
+        SkillStep: SkillRunner(store, gate, ledger, step_model),
+        ModelStep: step_model,
+        ApprovalStep: approvals,
+        WaitStep: WaitRunner(store, tasks, zone),
+        DeliverStep: DeliverRunner(gate, outbox, destinations, memory, zone),
     }
-    StepJobs(store, queue, tasks, owners, reviews, catalog, runners)
-    rehearsal, planner = Rehearsal(catalog, runners), Planner(gate, turns.agent.router, thinker)
+    steps, rehearsal = StepJobs(store, tasks, owners, reviews, catalog, runners), Rehearsal(catalog, runners)
 
-    clock = Clock(store, queue, outbox, owners, notices, zone)
-    triggers = Triggers(store, queue, catalog, tasks, clock, config.tasks.run_as)
-    parts.preparations.append(triggers.register)
-    for name, connection in {
-        "workflows": Launcher(store, catalog, tasks, owners, notices, planner, rehearsal),
-        "agenda": Agenda(store, catalog, tasks, clock, asking, owners, notices),
-        "reports": Reports(
-            clock, tasks, owners, audiences, turns.agent, messaging.inbox.quotas, gate, list(config.output.targets)
-        ),
-        "watches": Watches(clock, gate, ledger, outbox, owners, config.approvals.quiet_hours),
-    }.items():
-        if name in parts.connections:
-            raise ConfigError(f"connections.{name}: this name is a built-in connection's")
-        parts.add_connection(name, connection)
-    hooks = Hooks(triggers, _hook_secrets(), parts.settings.callback_window_seconds)
-    return Background(tasks, reviews, clock, triggers, hooks, rehearsal)
+    triggers = Triggers(store, queue, catalog, tasks, book, config.tasks.run_as)
+    reports = Reports(book, tasks, owners, destinations, answerer, quotas, gate, list(config.output.targets))
+    watches = Watches(book, gate, ledger, outbox, owners, config.approvals.quiet_hours)
+    clock = Clock(
+        store, book, outbox, owners, notices, {TRIGGER: triggers.firing, REPORT: reports.firing, WATCH: watches.firing}
+    )
+    hooks = Hooks(triggers, _hook_secrets(), base.settings.callback_window_seconds)
 
-
-def _check_run_as(names: Iterable[str], catalog: Catalog) -> None:
-    """A misspelt name would leave the real workflow's triggers off. A broken skill's name is not known."""
-    for name in names:
-        if not catalog.broken and not (name in catalog.skills and catalog.skills[name].workflow):
-            raise ConfigError(f"tasks.run_as names {name}, which is not a workflow")
+    launcher = Launcher(store, catalog, tasks, owners, notices, Planner(gate, router, step_model), rehearsal)
+    agenda = Agenda(store, catalog, tasks, book, ledger.cards, owners, notices)
+    services = {"workflows": launcher, "agenda": agenda, "reports": reports, "watches": watches}
+    return Background(services, tasks, steps, approvals, reviews, notices, rehearsal, book, clock, triggers, hooks)
 
 
 def _hook_secrets() -> dict[str, str]:

@@ -10,12 +10,12 @@ from flask import Blueprint, Flask, Response, abort, request, send_file
 import egress
 from adapters.im.base import Chat
 from adapters.im.local import Browser
-from bot import progress
-from bot.app import Bot
-from bot.identity import TurnedAwayError
-from bot.outbox import CARD, CARD_UPDATE, FILE, SENT, TEXT, lane_of
+from bot.chat import progress
+from bot.chat.outbox import lane_of
+from bot.people.identity import TurnedAwayError
 from bot.store.database import Row
-from bot.store.tables import inbox, outbox
+from bot.store.tables import CARD, CARD_UPDATE, FILE, SENT, TEXT, OutboxMessage, inbox, outbox
+from bot.wiring.assembled import Bot
 from demo.chat import mailbox
 from demo.chat.preview import previews
 from demo.e9.organisation import CAST
@@ -76,9 +76,9 @@ def add_to(app: Flask, bot: Bot) -> None:
     app.register_blueprint(page)
 
 
-def _said(bot: Bot, row_id: int, kind: str) -> Row:
-    ours = outbox.select().where(outbox.c.id == row_id, outbox.c.kind == kind, outbox.c.channel == Browser.name)
-    return bot.store.first(ours) or abort(404)
+def _said(bot: Bot, row_id: int, kind: str) -> OutboxMessage:
+    ours = (outbox.c.id == row_id, outbox.c.kind == kind, outbox.c.channel == Browser.name)
+    return bot.store.find(OutboxMessage, *ours) or abort(404)
 
 
 def _describe(bot: Bot, login: str) -> dict[str, Any] | None:
@@ -122,4 +122,4 @@ def _transcript(bot: Bot, chat: Chat) -> dict[str, Any]:
 
 @lru_cache(maxsize=2 * _LATEST)  # the page asks twice a second
 def _html(markdown: str, policy: egress.Policy) -> str:
-    return "".join(egress.render(markdown, "web", policy))
+    return "".join(egress.render(markdown, egress.RENDERERS["web"], policy))

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import sqlalchemy as sa
 
-from adapters.e9.names import unpack
+from adapters.office.e9.names import unpack
 from demo.e9 import schema
 from demo.e9.hrm import hrmresource
 from demo.e9.rows import Row, stamp

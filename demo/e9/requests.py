@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from datetime import datetime, timedelta
 
-from adapters.e9.names import unpack
+from adapters.office.e9.names import unpack
 from demo.e9 import schema
 from demo.e9.engine import COPIED, HANDLED, Case, Site
 from demo.e9.organisation import CAST, Staff

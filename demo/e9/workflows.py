@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from adapters.e9.names import unpack
+from adapters.office.e9.names import unpack
 from demo.e9 import papers, schema
 from demo.e9.definitions import DEFINITIONS, Definition, Step
 from demo.e9.engine import CREATOR, CREATORS_MANAGER, DEPARTMENT, EVERYONE, FORM_FIELD, NAMED_PEOPLE

@@ -13,9 +13,11 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from bot.sdk import escape, link, table
-from egress import RENDERERS, Policy, deliverable, legacy, mail, render
+from bot.wiring.platforms import RENDERERS
+from egress import Policy, legacy, mail
 from egress.document import text_of
 from egress.parse import parse
+from tests.support.markups import deliverable, render
 
 OA = "oa.example.com"
 POLICY = Policy(frozenset({OA}), frozenset(legacy.TAGS), legacy_limit=600)

@@ -3,8 +3,10 @@ import re
 import pytest
 
 from bot.sdk import table
-from egress import RENDERERS, Policy, deliverable, mail, render
+from bot.wiring.platforms import RENDERERS
+from egress import Policy, mail
 from egress.parse import CUT_NOTICE, LONGEST_INPUT
+from tests.support.markups import deliverable, render
 
 POLICY = Policy(frozenset({"oa.example.com", "*.corp.example"}))
 

@@ -5,7 +5,7 @@ import re
 import zipfile
 from collections import defaultdict
 
-from tests.e9.staff import shared_with
+from tests.skills.e9.staff import shared_with
 
 ADMIN = "oaadmin"  # free SQL reads the business tables for this role
 

@@ -10,8 +10,8 @@ import sqlalchemy as sa
 import time_machine
 import yaml
 
-from bot.skills.context import Caller
-from bot.web import create_app
+from bot.server.routes import create_app
+from bot.skills.calls import Audience, Caller
 from bot.wiring.build import build
 from demo.e9.api import E9StandIn
 from demo.erp.api import Erp
@@ -104,7 +104,7 @@ class Office:
     def call(self, login, skill, /, in_group=False, **args):
         """The skill's result for this person, through the gate, or a write's preview."""
         person = self.bot.identity.by_key(f"login:{login.lower()}")
-        call = self.bot.gate.call(skill, args, Caller(person, in_group))
+        call = self.bot.gate.call(skill, args, Caller(person, Audience(in_group)))
         return call.result or call.proposal.preview
 
     @cached_property
@@ -131,7 +131,7 @@ class Office:
     def work(self):
         while ready := self.bot.queue.ready():
             for job_id, _ in ready:
-                self.bot.queue.run(job_id)
+                self.bot.runner.run(job_id)
 
     def later(self, seconds):
         """Moves the clock on, and does what has become due."""

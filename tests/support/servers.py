@@ -17,11 +17,16 @@ XIAOBAN = [sys.executable, "-m", "bot"]
 
 
 def program(*names):
-    """The first of these on PATH. Without one the test is skipped, except in CI."""
+    """The first of these on PATH."""
     path = os.pathsep.join([os.environ["PATH"], "/usr/sbin"])
     if found := next(filter(None, (shutil.which(name, path=path) for name in names)), None):
         return found
-    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on PATH")
+    return unmet(f"{names[0]} is not on PATH")
+
+
+def unmet(need):
+    """Skips the test, except in CI, where everything is installed."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(need)
 
 
 def free_port():

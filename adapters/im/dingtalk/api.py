@@ -11,6 +11,10 @@ from adapters.http import Http
 from adapters.im.base import Chat
 from adapters.tokens import TokenRejectedError, Tokens
 from egress.files import File
+from egress.im import Dialect
+
+# The send API takes 15,000 bytes of JSON, in which a quote or a line break counts twice.
+DIALECT = Dialect(limit=7000, line_break="  \n  ", italic=True)
 
 _DENIED = "Forbidden.AccessDenied."
 _CARD_EXISTS = "param.cardAlreadyExist"

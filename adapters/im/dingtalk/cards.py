@@ -4,7 +4,8 @@ import json
 from urllib.parse import quote
 
 from adapters.im.base import Card
-from egress.im import DINGTALK, inert
+from adapters.im.dingtalk.api import DIALECT
+from egress.im import inert
 from egress.split import size
 
 _VARIABLE_BYTES = 1000
@@ -37,7 +38,7 @@ def variables(card: Card) -> dict[str, str]:
 
 
 def action_text(card: Card) -> str:
-    return f"### {inert(card.title)}\n\n" + markdown(card).replace("\n\n", DINGTALK.line_break)
+    return f"### {inert(card.title)}\n\n" + markdown(card).replace("\n\n", DIALECT.line_break)
 
 
 def action_buttons(card: Card) -> list[tuple[str, str]]:

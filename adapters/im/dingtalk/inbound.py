@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, Json, ValidationError
 from pydantic.alias_generators import to_camel
 
 from adapters.http import lies_under
-from adapters.im.base import BadCallbackError, Chat, Event, Route
+from adapters.im.base import BadCallbackError, Chat, Event, ReplyRoute
 from adapters.im.mentions import MENTION_END
 
 log = structlog.get_logger()
@@ -67,7 +67,7 @@ def message_event(body: bytes, channel: str, corp_id: str, webhook_base: str) ->
     foreign = bool(message.sender_corp_id) and message.sender_corp_id != corp_id
     user = "" if foreign else message.sender_staff_id or ""
     is_group = message.conversation_type != "1"
-    route: Route = {}
+    route: ReplyRoute = {}
     if message.session_webhook and lies_under(message.session_webhook, webhook_base):
         route = {"webhook": message.session_webhook, "expires": (message.session_webhook_expired_time or 0) / 1000}
     text = _text(message)

@@ -22,11 +22,11 @@ from adapters.im.base import (
     Event,
     LooseSignature,
     Receipt,
-    Route,
+    ReplyRoute,
     check_fresh,
 )
 from adapters.im.dingtalk import cards, inbound
-from adapters.im.dingtalk.api import DingTalkApi, markdown_message, sign
+from adapters.im.dingtalk.api import DIALECT, DingTalkApi, markdown_message, sign
 from adapters.im.dingtalk.streaming import SEE_BELOW, StreamingCards
 from adapters.im.downloads import download
 from adapters.settings import BaseUrl, Variables
@@ -52,7 +52,7 @@ class DingTalkSettings(Variables):
 class DingTalkRobot(Channel):
     name = "dingtalk"
     platform = "dingtalk"
-    markup = "dingtalk"
+    markup = DIALECT
     reaches = "anyone"
     sends_files = True
     send_limits = ((20, 1),)
@@ -90,20 +90,20 @@ class DingTalkRobot(Channel):
         per_second = 1000 if len(timestamp) > 10 else 1  # the unit of a card's timestamp is not documented
         return LooseSignature(signature, check_fresh(timestamp, time.time(), self._window, per_second))
 
-    def download(self, route: Route) -> File:
+    def download(self, route: ReplyRoute) -> File:
         asked = {"robotCode": self._settings.client_id, "downloadCode": route["file"]}
         return download(self._api.call("POST", "robot/messageFiles/download", asked)["downloadUrl"], route["name"])
 
-    def show_progress(self, chat: Chat, line: str, route: Route) -> None:
+    def show_progress(self, chat: Chat, line: str, route: ReplyRoute) -> None:
         if "card" in route:
             self._streaming.show(chat, route["card"], line)
 
-    def send_text(self, chat: Chat, text: str, route: Route) -> None:
+    def send_text(self, chat: Chat, text: str, route: ReplyRoute) -> None:
         content = markdown_message(text)
         if not self._finish_streaming(route, text) and not self._reply(route, "markdown", content):
             self._push(chat, "sampleMarkdown", content)
 
-    def send_file(self, chat: Chat, file: File, route: Route) -> None:
+    def send_file(self, chat: Chat, file: File, route: ReplyRoute) -> None:
         self._finish_streaming(route, SEE_BELOW)
         if file.media_type.startswith("image/"):
             self._push(chat, "sampleImageMsg", {"photoURL": self._api.upload(file, "image")})
@@ -111,7 +111,7 @@ class DingTalkRobot(Channel):
             about = {"fileName": file.name, "fileType": PurePath(file.name).suffix.lstrip(".")}
             self._push(chat, "sampleFile", {"mediaId": self._api.upload(file, "file"), **about})
 
-    def send_card(self, chat: Chat, card: Card, route: Route) -> Route:
+    def send_card(self, chat: Chat, card: Card, route: ReplyRoute) -> ReplyRoute:
         self._finish_streaming(route, SEE_BELOW)
         try:
             if callback := self._press_callback():
@@ -128,7 +128,7 @@ class DingTalkRobot(Channel):
             self._push(chat, f"sampleActionCard{len(buttons)}", content)
         return {}
 
-    def update_card(self, chat: Chat, card: Card, route: Route) -> None:
+    def update_card(self, chat: Chat, card: Card, route: ReplyRoute) -> None:
         if route.get("interactive"):
             self._api.update_card(card.id, cards.variables(card))
 
@@ -141,7 +141,7 @@ class DingTalkRobot(Channel):
     def close(self) -> None:
         self._api.close()
 
-    def _reply(self, route: Route, kind: str, content: dict[str, Any]) -> bool:
+    def _reply(self, route: ReplyRoute, kind: str, content: dict[str, Any]) -> bool:
         """Whether the session's webhook took the message. It needs no token and no trusted IP."""
         if "webhook" not in route or 0 < route["expires"] < time.time():
             return False
@@ -160,7 +160,7 @@ class DingTalkRobot(Channel):
         else:
             self._api.call("POST", "robot/oToMessages/batchSend", {**body, "userIds": [chat.id]})
 
-    def _finish_streaming(self, route: Route, text: str) -> bool:
+    def _finish_streaming(self, route: ReplyRoute, text: str) -> bool:
         """Whether the turn's streaming card took the text."""
         try:
             return "card" in route and self._streaming.finish(route["card"], text)

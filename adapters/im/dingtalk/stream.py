@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from adapters.cache import Cache
-from adapters.im.base import BadCallbackError, Callback, Desk, Receipt
+from adapters.im.base import BadCallbackError, Callback, Receipt, Receiver
 from adapters.im.dingtalk import inbound
 from adapters.im.dingtalk.robot import DingTalkRobot, DingTalkSettings
 from adapters.im.sockets import Frame, Socket
@@ -25,13 +25,13 @@ class StreamRobot(DingTalkRobot):
     def receive(self, callback: Callback) -> Receipt:
         raise BadCallbackError("this route is closed, since XIAOBAN_DINGTALK_MODE is stream", 404)
 
-    def connect(self, desk: Desk) -> "_StreamSocket":
+    def connect(self, receiver: Receiver) -> "_StreamSocket":
         def store(topic: str, data: bytes, frame_id: str) -> None:
             if topic == MESSAGES:
                 event = self._message_event(data)
             else:
                 event = inbound.press_event(data, self.name, self._settings.corp_id, delivery=frame_id)
-            desk.take(self, Receipt(event))
+            receiver.take(self, Receipt(event))
 
         opened = self._api.open_stream([MESSAGES, PRESSES])
         return _StreamSocket(f"{opened['endpoint']}?ticket={quote(opened['ticket'], safe='')}", store)

@@ -11,8 +11,8 @@ from pydantic_settings import SettingsConfigDict
 
 from adapters.cache import Cache
 from adapters.errors import RefusedError
-from adapters.im.base import BadCallbackError, Callback, Card, Channel, Chat, Event, Receipt, Route, check_fresh
-from adapters.im.wecom import cards
+from adapters.im.base import BadCallbackError, Callback, Card, Channel, Chat, Event, Receipt, ReplyRoute, check_fresh
+from adapters.im.wecom import cards, dialects
 from adapters.im.wecom.api import RESPONSE_CODE_SPENT, TASK_ID_TAKEN, WeComApi, WeComError, media_kind
 from adapters.im.wecom.envelope import AesKey, Envelope
 from adapters.settings import BaseUrl, Variables
@@ -36,7 +36,7 @@ class WeComSettings(Variables):
 class WeComApp(Channel):
     name = "wecom"
     platform = "wecom"
-    markup = "wecom"
+    markup = dialects.APP
     reaches = "anyone"
     reports_visits = True
     sends_files = True
@@ -81,16 +81,16 @@ class WeComApp(Channel):
             return Event(message["MsgId"], chat, user, "file", route=route)
         return Event(message["MsgId"], chat, user, "unsupported")
 
-    def download(self, route: Route) -> File:
+    def download(self, route: ReplyRoute) -> File:
         return self.api.download(route["file"], route["name"])
 
-    def send_file(self, chat: Chat, file: File, route: Route) -> None:
+    def send_file(self, chat: Chat, file: File, route: ReplyRoute) -> None:
         self._send(chat, media_kind(file), {"media_id": self.api.upload(file)})
 
-    def send_text(self, chat: Chat, text: str, route: Route) -> None:
+    def send_text(self, chat: Chat, text: str, route: ReplyRoute) -> None:
         self._send(chat, "markdown", {"content": text})
 
-    def send_card(self, chat: Chat, card: Card, route: Route) -> Route:
+    def send_card(self, chat: Chat, card: Card, route: ReplyRoute) -> ReplyRoute:
         try:
             reply = self._send(chat, "template_card", cards.template(card, cards.APP))
         except WeComError as error:
@@ -99,7 +99,7 @@ class WeComApp(Channel):
             return {}  # an earlier attempt, whose answer was lost, delivered it
         return {"response_code": reply.get("response_code", "")}
 
-    def update_card(self, chat: Chat, card: Card, route: Route) -> None:
+    def update_card(self, chat: Chat, card: Card, route: ReplyRoute) -> None:
         if not (code := route.get("response_code")):
             return
         update = {"response_code": code, "button": {"replace_name": card.status}}

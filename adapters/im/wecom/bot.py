@@ -12,9 +12,9 @@ from pydantic_settings import SettingsConfigDict
 from adapters.cache import Cache
 from adapters.errors import RefusedError
 from adapters.http import lies_under
-from adapters.im.base import BadCallbackError, Card, Channel, Chat, Event, Response, Route
+from adapters.im.base import BadCallbackError, Card, Channel, Chat, Event, ReplyRoute, Response
 from adapters.im.downloads import download
-from adapters.im.wecom import cards
+from adapters.im.wecom import cards, dialects
 from adapters.im.wecom.api import WeComApi
 from adapters.im.wecom.envelope import AesKey, decrypt_attachment
 from adapters.settings import Variables
@@ -116,7 +116,7 @@ def parse(body: Any) -> Message:
 class SmartBot(Channel):
     name = "wecom-bot"
     platform = "wecom"
-    markup = "wecom-bot"
+    markup = dialects.BOT
     reports_visits = True
     shows_progress = True
 
@@ -127,7 +127,7 @@ class SmartBot(Channel):
         self._cache = cache
         self._aes_key = aes_key
 
-    def event(self, message: Message, route: Route) -> Event | None:
+    def event(self, message: Message, route: ReplyRoute) -> Event | None:
         """The event's id also names the stream that answers it."""
         user, in_group = message.sender.userid, message.chattype == "group"
         chat = Chat(self.name, message.chatid if in_group else user, in_group)
@@ -160,7 +160,7 @@ class SmartBot(Channel):
             self._cache.set(f"wecom-user:{user_id}", plain, 60 if plain == user_id else _USER_ID_KEPT_S)
         return plain
 
-    def download(self, route: Route) -> File:
+    def download(self, route: ReplyRoute) -> File:
         url = route.get("file", "")
         if not lies_under(url, self._api_base) and not _is_tencents(url):
             raise RefusedError("the file is on a host that is not WeCom's")
@@ -170,7 +170,7 @@ class SmartBot(Channel):
     def fits(self, card: Card) -> bool:
         return cards.fits(card, cards.BOT)
 
-    def update_card(self, chat: Chat, card: Card, route: Route) -> None:
+    def update_card(self, chat: Chat, card: Card, route: ReplyRoute) -> None:
         """A smart bot's card changes only in the acknowledgement of a press."""
 
 

@@ -13,7 +13,7 @@ import structlog
 
 from adapters.cache import Cache
 from adapters.errors import OutcomeUnknownError, RemoteError
-from adapters.im.base import Card, Chat, Desk, Event, NoRouteError, NotConnectedError, Receipt, Response, Route
+from adapters.im.base import Card, Chat, Event, NoRouteError, NotConnectedError, Receipt, Receiver, ReplyRoute, Response
 from adapters.im.sockets import Frame, Socket
 from adapters.im.wecom import cards
 from adapters.im.wecom.api import TASK_ID_TAKEN, WeComApi, WeComError, checked, media_kind
@@ -56,8 +56,8 @@ class SocketBot(SmartBot):
         self._streams: dict[str, _Stream] = {}
         self._lock = threading.Lock()  # no progress may follow a stream's last frame
 
-    def connect(self, desk: Desk) -> "_BotSocket":
-        socket = _BotSocket(self._settings.ws_url, self, desk)
+    def connect(self, receiver: Receiver) -> "_BotSocket":
+        socket = _BotSocket(self._settings.ws_url, self, receiver)
         try:
             socket.call(
                 "aibot_subscribe", {"bot_id": self.connects_as, "secret": self._settings.secret.get_secret_value()}
@@ -68,11 +68,11 @@ class SocketBot(SmartBot):
         self._socket = socket
         return socket
 
-    def send_text(self, chat: Chat, text: str, route: Route) -> None:
+    def send_text(self, chat: Chat, text: str, route: ReplyRoute) -> None:
         if not self._finish_stream(route, text):
             self._send(chat, route, "markdown", {"content": text})
 
-    def send_card(self, chat: Chat, card: Card, route: Route) -> Route:
+    def send_card(self, chat: Chat, card: Card, route: ReplyRoute) -> ReplyRoute:
         self._clear_stream(route, "请在卡片上确认。")
         try:
             self._send(chat, route, "template_card", cards.template(card, cards.BOT))
@@ -81,7 +81,7 @@ class SocketBot(SmartBot):
                 raise
         return {}
 
-    def send_file(self, chat: Chat, file: File, route: Route) -> None:
+    def send_file(self, chat: Chat, file: File, route: ReplyRoute) -> None:
         self._clear_stream(route, "文件如下。")
         socket, kind, content = self._connected(), media_kind(file), file.content
         starts = range(0, len(content), _CHUNK_BYTES)
@@ -93,29 +93,29 @@ class SocketBot(SmartBot):
             socket.call("aibot_upload_media_chunk", upload | {"chunk_index": index, "base64_data": data})
         self._send(chat, route, kind, {"media_id": socket.call("aibot_upload_media_finish", upload)["media_id"]})
 
-    def hear(self, socket: "_BotSocket", desk: Desk, message: Message, req_id: str) -> None:
+    def hear(self, socket: "_BotSocket", receiver: Receiver, message: Message, req_id: str) -> None:
         is_event = message.msgtype == "event"  # whose req_id takes its acknowledgement and nothing else
         event = self.event(message, {} if is_event else {"req_id": req_id})
         if event is None:
             return
         if is_event:
-            desk.take(self, Receipt(event, respond=lambda response: _acknowledge(socket, event, response, req_id)))
+            receiver.take(self, Receipt(event, respond=lambda response: _acknowledge(socket, event, response, req_id)))
             return
         event.route["stream"] = event.id
         self._streams.setdefault(event.id, _Stream(req_id, time.time(), time.time()))
         try:
-            desk.take(self, Receipt(event))
+            receiver.take(self, Receipt(event))
         except Exception:  # WeCom does not send a message again, so its sender must
             socket.start(_RESPOND, _stream_body(event.id, "抱歉，这条消息我没能收下，请稍后再发一次。", True), req_id)
             raise
 
-    def show_open_streams(self, socket: "_BotSocket", desk: Desk) -> None:
+    def show_open_streams(self, socket: "_BotSocket", receiver: Receiver) -> None:
         now = time.time()
         for stream_id, stream in self._streams.copy().items():
             if now < stream.looked_at + _PROGRESS_EVERY_S:
                 continue
             stream.looked_at, expired = now, now > stream.opened_at + STREAM_LIFE_S
-            line = stream.line and "还在处理，办好后我另发一条消息。" if expired else desk.progress(self, stream_id)
+            line = stream.line and "还在处理，办好后我另发一条消息。" if expired else receiver.progress(self, stream_id)
             with self._lock:
                 if line and line != stream.line and not stream.finishing and not socket.awaits_ack(stream.req_id):
                     socket.start(_RESPOND, _stream_body(stream_id, line, expired), stream.req_id)
@@ -128,7 +128,7 @@ class SocketBot(SmartBot):
             raise NotConnectedError("this process does not hold the smart bot's connection")
         return self._socket
 
-    def _finish_stream(self, route: Route, text: str) -> bool:
+    def _finish_stream(self, route: ReplyRoute, text: str) -> bool:
         """Whether there was a stream left to take the text. It stays ours until then, so a retry adds no message."""
         socket, stream_id = self._connected(), route.get("stream", "")
         with self._lock:
@@ -140,7 +140,7 @@ class SocketBot(SmartBot):
         self._streams.pop(stream_id, None)
         return taken
 
-    def _clear_stream(self, route: Route, last_words: str) -> None:
+    def _clear_stream(self, route: ReplyRoute, last_words: str) -> None:
         """WeCom may refuse a card while a stream is open."""
         with self._lock:
             stream = self._streams.get(route.get("stream", ""))
@@ -148,7 +148,7 @@ class SocketBot(SmartBot):
                 del self._streams[route["stream"]]
         self._finish_stream(route, last_words)
 
-    def _send(self, chat: Chat, route: Route, kind: str, content: dict[str, Any]) -> None:
+    def _send(self, chat: Chat, route: ReplyRoute, kind: str, content: dict[str, Any]) -> None:
         socket, body = self._connected(), {"msgtype": kind, kind: content}
         if "req_id" in route and _responded(socket, body, route["req_id"]):
             return
@@ -161,9 +161,9 @@ class SocketBot(SmartBot):
 
 
 class _BotSocket(Socket):
-    def __init__(self, url: str, bot: SocketBot, desk: Desk) -> None:
+    def __init__(self, url: str, bot: SocketBot, receiver: Receiver) -> None:
         self._bot = bot
-        self._desk = desk
+        self._receiver = receiver
         self._unacknowledged: dict[str, Future[Frame]] = {}  # by req_id, which is all that an ack carries
         self._pinged_at = time.time()
         self._pings: list[Future[Frame]] = []
@@ -205,7 +205,7 @@ class _BotSocket(Socket):
             self.end("another client subscribed as this bot")
             return
         self.heard_at = time.time()
-        self._bot.hear(self, self._desk, message, req_id)
+        self._bot.hear(self, self._receiver, message, req_id)
 
     def tend(self) -> None:
         if time.time() >= self._pinged_at + _PING_EVERY_S:
@@ -214,7 +214,7 @@ class _BotSocket(Socket):
                 return
             self._pinged_at = time.time()
             self._pings = [*self._pings, self.start("ping", None, uuid.uuid4().hex)][-_MISSED_PINGS:]
-        self._bot.show_open_streams(self, self._desk)
+        self._bot.show_open_streams(self, self._receiver)
 
 
 def _stream_body(stream_id: str, text: str, finished: bool) -> dict[str, Any]:

@@ -18,8 +18,8 @@ from adapters.im.base import (
     NoRouteError,
     Poll,
     Receipt,
+    ReplyRoute,
     Response,
-    Route,
     check_fresh,
 )
 from adapters.im.wecom import cards
@@ -49,7 +49,7 @@ class UrlBot(SmartBot):
         if message.msgtype == "stream":
             return self._polled(None, message.stream.id, nonce)
 
-        route: Route = {} if message.msgtype == "event" else {"polled_until": now + STREAM_LIFE_S}
+        route: ReplyRoute = {} if message.msgtype == "event" else {"polled_until": now + STREAM_LIFE_S}
         if lies_under(message.response_url, self._api_base):
             route |= {"reply_url": message.response_url, "expires": now + _REPLY_URL_LIFE_S}
         event = self.event(message, route)
@@ -60,10 +60,10 @@ class UrlBot(SmartBot):
         respond = self._sealing(nonce, lambda response: acknowledgement(event, response))
         return Receipt(event, content_type="application/json", respond=respond)
 
-    def send_text(self, chat: Chat, text: str, route: Route) -> None:
+    def send_text(self, chat: Chat, text: str, route: ReplyRoute) -> None:
         self._reply(route, "markdown", {"content": text})
 
-    def send_card(self, chat: Chat, card: Card, route: Route) -> Route:
+    def send_card(self, chat: Chat, card: Card, route: ReplyRoute) -> ReplyRoute:
         """For a card that missed its stream. A group's reply URL takes no card, so there its code must be typed."""
         if chat.is_group:
             self.send_text(chat, cards.as_text(card), route)
@@ -95,7 +95,7 @@ class UrlBot(SmartBot):
 
         return respond
 
-    def _reply(self, route: Route, kind: str, content: dict[str, Any]) -> None:
+    def _reply(self, route: ReplyRoute, kind: str, content: dict[str, Any]) -> None:
         url = route.get("reply_url", "")
         used = "reply-url:" + hashlib.sha256(url.encode()).hexdigest()
         if not url or time.time() > route["expires"] or self._cache.get(used):

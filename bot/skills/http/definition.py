@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
-from bot.documents import Strict
+from bot.config.documents import Strict
 from bot.skills import templates
 from bot.skills.manifest import Manifest
 from bot.skills.showing import Show

@@ -6,6 +6,7 @@ import inspect
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from types import ModuleType
 
 from bot.skills.hooks import Hook
 
@@ -18,6 +19,15 @@ def import_hooks(path: Path, names: Iterable[str]) -> dict[str, Hook]:
     assert spec is not None and spec.loader is not None
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
+    return _hooks_of(module, names)
+
+
+def built_in_hooks(folder: Path) -> dict[str, Hook]:
+    """A built-in skill is an ordinary module: skills.PACK.NAME.handler."""
+    return _hooks_of(importlib.import_module(f"skills.{folder.parent.name}.{folder.name}.handler"), HOOKS)
+
+
+def _hooks_of(module: ModuleType, names: Iterable[str]) -> dict[str, Hook]:
     hooks = {name: getattr(module, name) for name in names if hasattr(module, name)}
     for name, hook in hooks.items():
         if inspect.iscoroutinefunction(hook) or inspect.isgeneratorfunction(hook):  # a call would run none of it

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from inspect import Signature
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from adapters.errors import UnavailableError
 from adapters.settings import Variables
-from bot import logs
+from bot.config import logs
 from bot.skills.hooks import Hook
 from bot.skills.isolation.loading import HOOKS, import_hooks
 from bot.skills.isolation.worker import Launch, Worker
@@ -30,9 +30,8 @@ class IsolationSettings(Variables):
 
 
 class Isolation:
-    def __init__(self, settings: IsolationSettings, built_in: Iterable[Path] = ()) -> None:
-        listed = [Path(part) for part in settings.trusted_skills_path.split(os.pathsep) if part]
-        self._trusted = [root.resolve() for root in (*built_in, *listed)]
+    def __init__(self, settings: IsolationSettings) -> None:
+        self._trusted = [Path(part).resolve() for part in settings.trusted_skills_path.split(os.pathsep) if part]
         self._settings = settings
         self._pools: list[_Pool] = []
 

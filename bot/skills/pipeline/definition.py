@@ -8,7 +8,7 @@ import sqlglot
 from pydantic import Field, field_validator, model_validator
 from sqlglot import exp
 
-from bot.documents import Strict
+from bot.config.documents import Strict
 from bot.skills import templates
 from bot.skills.manifest import Manifest
 from bot.skills.showing import Show

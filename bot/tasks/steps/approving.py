@@ -2,31 +2,31 @@
 
 from functools import partial
 
-from bot import audit
 from bot.actions.approvers import Approvers
-from bot.actions.asking import Ask, Asking, Origin, about
-from bot.cards import AGREE, REFUSE
-from bot.inbox import chat_of
-from bot.outbox import Outbox
+from bot.actions.cards import CardDraft, CardSender, Origin, about
+from bot.chat.buttons import AGREE, REFUSE
+from bot.chat.outbox import Outbox
 from bot.sdk import Result, escape
-from bot.store.database import Row, Store, Transaction
-from bot.store.tables import cards
-from bot.tasks.lifecycle import STEP_APPROVAL, Tasks
+from bot.store import audit
+from bot.store.database import Store, Transaction
+from bot.store.tables import CardRow, cards
+from bot.tasks.lifecycle import Tasks
 from bot.tasks.steps.base import DECLINED, Run, Trial
+from bot.tasks.waking import STEP_APPROVAL
 
 
-class Approving:
-    def __init__(self, store: Store, outbox: Outbox, asking: Asking, approvers: Approvers, tasks: Tasks) -> None:
+class ApprovalRunner:
+    def __init__(
+        self, store: Store, outbox: Outbox, card_sender: CardSender, approvers: Approvers, tasks: Tasks
+    ) -> None:
         self._store = store
         self._outbox = outbox
-        self._asking = asking
+        self._cards = card_sender
         self._approvers = approvers
         self._tasks = tasks
-        asking.topics[STEP_APPROVAL] = self
 
     def run(self, run: Run) -> Result | None:
-        ours = cards.select().where(about(STEP_APPROVAL, run.row.id), cards.c.id > run.notes.get("heard", 0))
-        sent = self._store.rows(ours.order_by(cards.c.id))
+        sent = self._store.where(CardRow, about(STEP_APPROVAL, run.row.id), cards.c.id > run.notes.get("heard", 0))
         if any(card.status is None for card in sent):
             return None
         asked = self._approvers.find(run.step.approval, run.caller.person)
@@ -41,11 +41,11 @@ class Approving:
                 return Result.failure(DECLINED, f"{escape(name or '审批人')}拒绝了。")
             if name:  # the consent of someone who has lost the role does not count
                 return Result(f"{escape(name)}已同意。", {"by": name})
-        seconds = run.step.hours * 3600 if run.step.hours else self._asking.patience
+        seconds = run.step.hours * 3600 if run.step.hours else self._cards.patience
         fields = [("申请人", run.caller.person.name), *map(tuple, run.input["fields"])]
         title = f"请审批：{run.step.title or run.task.title}"
-        ask = Ask(STEP_APPROVAL, run.row.id, title, fields, [AGREE, REFUSE], seconds, reminds=True)
-        run.effects += [partial(self._asking.put, ask=ask, to=address, origin=Origin()) for _, address in asked]
+        draft = CardDraft(STEP_APPROVAL, run.row.id, title, fields, [AGREE, REFUSE], seconds, reminds=True)
+        run.effects += [partial(self._cards.put, draft=draft, to=address, origin=Origin()) for _, address in asked]
         return None
 
     def rehearse(self, run: Trial) -> tuple[Result, str]:
@@ -54,8 +54,8 @@ class Approving:
             f"{escape(names[0])}已同意。", {"by": names[0]}
         ), f"会请{escape('、'.join(names))}审批，这里假定同意"
 
-    def pressed(self, tx: Transaction, card: Row, key: str, origin: Origin) -> None:
-        self._asking.decide(tx, card, key, origin)
+    def pressed(self, tx: Transaction, card: CardRow, key: str, origin: Origin) -> None:
+        self._cards.decide(tx, card, key, origin)
         outcome, reply = ("agreed", "已同意，任务继续。") if key == AGREE.key else ("refused", "已拒绝。")
         audit.record(
             tx,
@@ -66,9 +66,9 @@ class Approving:
             outcome,
             turn_id=origin.turn_id,
         )
-        self._outbox.post(tx, self._outbox.text(chat_of(card), reply, origin.route), origin.turn_id)
-        self._tasks.wake(tx, card.ref)
+        self._outbox.post(tx, self._outbox.text(card.chat, reply, origin.route), origin.turn_id)
+        self._tasks.waker.wake(tx, card.ref)
 
-    def expired(self, tx: Transaction, card: Row, origin: Origin) -> None:
-        self._asking.withdraw(tx, STEP_APPROVAL, card.ref, "已过期")
-        self._tasks.wake(tx, card.ref)
+    def expired(self, tx: Transaction, card: CardRow, origin: Origin) -> None:
+        self._cards.withdraw(tx, STEP_APPROVAL, card.ref, "已过期")
+        self._tasks.waker.wake(tx, card.ref)

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from bot.messenger import Address
+from bot.chat.messenger import Address
 from bot.sdk import Result, SkillError
-from bot.skills.context import Caller
-from bot.skills.gate import Call
-from bot.store.database import Row, Transaction
+from bot.skills.calls import Call, Caller
+from bot.store.database import Transaction
+from bot.store.tasks import StepRow, Task
 from bot.tasks.walk import HIDDEN, Json, Taint
 
 DECLINED = "cancelled"  # the error code of a person's no, which is nothing to review
@@ -31,8 +31,8 @@ class Trial:
 
 @dataclass
 class Run(Trial):
-    task: Row
-    row: Row
+    task: Task
+    row: StepRow
     find_owner: Callable[[], Address | None]
     effects: list[Callable[[Transaction], object]] = field(default_factory=list)  # they commit with its progress
 

@@ -2,26 +2,27 @@
 
 from dataclasses import replace
 
-from bot.actions.asking import Origin
-from bot.actions.ledger import ENDINGS, Ledger, State, in_full
+from bot.actions.cards import Origin
+from bot.actions.ledger import ENDINGS, Ledger, in_full
 from bot.sdk import Result, SkillError, escape
 from bot.skills import results
+from bot.skills.calls import Proposal
 from bot.skills.catalog import Skill
-from bot.skills.gate import CHANGED, CONFLICT, Gate, Proposal
-from bot.store.database import Row, Store
-from bot.store.tables import actions
+from bot.skills.gate import CHANGED, CONFLICT, Gate
+from bot.store.database import Store
+from bot.store.tables import Action, ActionState, actions
 from bot.tasks.references import Unknown
 from bot.tasks.steps.base import Run, Trial
-from bot.tasks.steps.thinking import Thinker
+from bot.tasks.steps.model import StepModel
 from bot.tasks.walk import HIDDEN, Json
 
 
-class Calls:
-    def __init__(self, store: Store, gate: Gate, ledger: Ledger, thinker: Thinker) -> None:
+class SkillRunner:
+    def __init__(self, store: Store, gate: Gate, ledger: Ledger, model: StepModel) -> None:
         self._store = store
         self._gate = gate
         self._ledger = ledger
-        self._thinker = thinker
+        self._model = model
 
     def run(self, run: Run) -> Result | None:
         result, place = self._attempt(run)
@@ -66,18 +67,18 @@ class Calls:
     def _attempt(self, run: Run) -> tuple[Result | None, int]:
         """With a failure, the place of the call that failed."""
         wanted = self._arguments(run)
-        made = self._store.rows(actions.select().where(actions.c.step_id == run.row.id).order_by(actions.c.id))
+        made = self._store.where(Action, actions.c.step_id == run.row.id)
         latest = {action.place: action for action in made}
         if any(action.state not in ENDINGS for action in made):
             return None, 0
-        unheard = [a for a in made if a.state != State.DONE and a.id > run.notes.get("heard", 0)]
-        for action in [*(action for action in made if action.state == State.UNKNOWN), *unheard][:1]:
+        unheard = [a for a in made if a.state != ActionState.DONE and a.id > run.notes.get("heard", 0)]
+        for action in [*(action for action in made if action.state == ActionState.UNKNOWN), *unheard][:1]:
             run.notes["heard"] = made[-1].id  # so that a further run makes a new card
             return _result(action), action.place
 
         proposals = {}
         for place, args in enumerate(wanted):
-            if place not in latest or latest[place].state != State.DONE:
+            if place not in latest or latest[place].state != ActionState.DONE:
                 if isinstance(found := self._call(run, args), Result):
                     return found, place
                 proposals[place] = found
@@ -104,14 +105,14 @@ class Calls:
         if is_stale:
             return True
         args = self._arguments(run)[place]
-        mended = None if HIDDEN in run.taint else self._thinker.mend(run, self._skill(run), args, failure)
+        mended = None if HIDDEN in run.taint else self._model.mend(run, self._skill(run), args, failure)
         if mended is None or mended == args:
             return False
         run.notes["args"] = run.notes.get("args", {}) | {str(place): mended}
         return True
 
 
-def _result(action: Row) -> Result:
+def _result(action: Action) -> Result:
     kept = action.result
     message = kept["message"] or f"“{escape(action.title)}”{ENDINGS[action.state]}。"
     return Result(message, kept["data"] if kept["success"] else None, kept["success"], kept["error_code"])

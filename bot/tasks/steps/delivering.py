@@ -7,21 +7,22 @@ from datetime import datetime, tzinfo
 from adapters.im.base import Channel, Chat
 from adapters.push.base import PREFIX
 from adapters.push.mail import MAILBOX
+from bot.chat.inbox import Inbox
+from bot.chat.messenger import Messenger
+from bot.chat.outbox import Outbox
 from bot.config.chats import ChatsConfig
-from bot.inbox import Inbox
-from bot.memory import Memory
-from bot.messenger import Messenger
-from bot.outbox import Outbox
 from bot.sdk import File, Ref, Result, SkillError, escape
-from bot.skills.gate import Call, Gate
+from bot.skills.calls import Call
+from bot.skills.gate import Gate
 from bot.tasks.definition import Destination
 from bot.tasks.steps.base import Run, Trial
 from bot.tasks.walk import HIDDEN, Json, Taint
+from bot.turns.memory import Memory
 
 _MAKERS = {"xlsx": "export_table", "chart": "draw_chart"}
 
 
-class Audiences:
+class Destinations:
     """Where a delivery can go, and what may be shown there."""
 
     def __init__(
@@ -64,11 +65,13 @@ class Audiences:
         return chat
 
 
-class Delivering:
-    def __init__(self, gate: Gate, outbox: Outbox, audiences: Audiences, memory: Memory, timezone: tzinfo) -> None:
+class DeliverRunner:
+    def __init__(
+        self, gate: Gate, outbox: Outbox, destinations: Destinations, memory: Memory, timezone: tzinfo
+    ) -> None:
         self._gate = gate
         self._outbox = outbox
-        self._audiences = audiences
+        self._destinations = destinations
         self._memory = memory
         self._timezone = timezone
 
@@ -90,13 +93,13 @@ class Delivering:
     def rehearse(self, run: Trial) -> tuple[Result, str]:
         to = _to(run)
         if not to.is_owner:
-            self._audiences.chat_for(to, run.taint)
+            self._destinations.chat_for(to, run.taint)
         attached = "".join(f"，附《{escape(file.name)}》" for file in self._files(run))
         where = "私聊发给负责人" if to.is_owner else f"发到 {escape(to.target or to.person or '群里')}"
         return Result(""), f"会{where}{attached}：\n\n{run.input['text']}"
 
     def _chat(self, run: Run) -> Chat:
-        return run.owner.chat if _to(run).is_owner else self._audiences.chat_for(_to(run), run.taint)
+        return run.owner.chat if _to(run).is_owner else self._destinations.chat_for(_to(run), run.taint)
 
     def _files(self, run: Trial) -> list[File]:
         files: list[File] = []

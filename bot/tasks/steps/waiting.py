@@ -4,17 +4,17 @@ import time
 from datetime import datetime, tzinfo
 
 from adapters.connections.replies import pick
+from bot.language import dates
 from bot.sdk import Result, SkillError, escape
-from bot.skills import dates
 from bot.skills.results import plain
-from bot.store.database import Row, Store
-from bot.store.tasks import events
+from bot.store.database import Store
+from bot.store.tasks import EventRow, events
 from bot.tasks.lifecycle import Tasks
 from bot.tasks.references import Unknown
 from bot.tasks.steps.base import Run, Trial
 
 
-class Waiting:
+class WaitRunner:
     def __init__(self, store: Store, tasks: Tasks, timezone: tzinfo) -> None:
         self._store = store
         self._tasks = tasks
@@ -28,7 +28,7 @@ class Waiting:
         if "until" not in run.notes:
             run.notes["until"] = until = self._until(run)
             if until:
-                run.effects.append(lambda tx: self._tasks.wake(tx, run.row.id, until - time.time()))
+                run.effects.append(lambda tx: self._tasks.waker.wake(tx, run.row.id, until - time.time()))
         if run.notes["until"] is None or time.time() < run.notes["until"] - 1:  # machines' clocks differ a little
             return None
         del run.notes["until"]  # a retry waits as long again
@@ -47,10 +47,12 @@ class Waiting:
         except dates.PhraseError as error:
             raise SkillError(f"等到“{escape(plain(run.input['until'])[:60])}”：{error}。", "bad_reference") from None
 
-    def _event(self, run: Run) -> Row | None:
+    def _event(self, run: Run) -> EventRow | None:
         """The first since the task began that it has not had yet, so that one which came early is not missed."""
         had = {run.task.event_id, *(step.notes.get("event") for step in self._tasks.steps_of(run.task.id))}
-        since = events.select().where(events.c.name == run.step.wait.event, events.c.received_at >= run.task.created_at)
+        since = self._store.where(
+            EventRow, events.c.name == run.step.wait.event, events.c.received_at >= run.task.created_at
+        )
         wanted = {field: plain(value) for field, value in run.input["match"].items()}
-        fresh = (event for event in self._store.rows(since.order_by(events.c.id)) if event.id not in had)
+        fresh = (event for event in since if event.id not in had)
         return next((e for e in fresh if wanted == {field: plain(pick(e.payload, field)) for field in wanted}), None)

@@ -1,0 +1,1 @@
+"""Reading documents and tables; writing workbooks and charts."""

@@ -1,0 +1,30 @@
+"""DingTalk's robot and group webhook, as one platform."""
+
+from collections.abc import Iterator
+
+from adapters.im.base import Channel
+from adapters.im.dingtalk.api import DIALECT
+from adapters.im.dingtalk.robot import DingTalkRobot, DingTalkSettings
+from adapters.im.dingtalk.stream import StreamRobot
+from adapters.im.dingtalk.webhook import DingTalkWebhook
+from adapters.im.platform import Host, Platform
+
+
+def _open_channels(host: Host) -> Iterator[Channel]:
+    settings = host.load(DingTalkSettings)
+    if settings.enabled and settings.mode == "stream":
+        yield StreamRobot(settings, host.cache)
+    elif settings.enabled:
+        yield DingTalkRobot(settings, host.cache, host.callback_window, host.public_url)
+
+
+DINGTALK = Platform(
+    name="dingtalk",
+    headings=("钉钉",),
+    ids_ignore_case=False,
+    titles={"dingtalk": "钉钉"},
+    dialects={"dingtalk": DIALECT},
+    open_channels=_open_channels,
+    fix="Check XIAOBAN_DINGTALK_CLIENT_ID and its secret, and the way to XIAOBAN_DINGTALK_API_BASE.",
+    open_webhook=DingTalkWebhook,
+)

@@ -1,0 +1,44 @@
+"""What a chat platform tells the bot about itself. Each exports one `Platform`."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from adapters.cache import Cache
+from adapters.im.base import Channel
+from adapters.push.base import PushTarget
+from adapters.settings import Variables
+from egress.im import Dialect
+
+Group = TypeVar("Group", bound=Variables)
+
+
+class Loader(Protocol):
+    def __call__(self, group: type[Group]) -> Group:
+        """The group of settings as the environment has it."""
+
+
+@dataclass(frozen=True)
+class Host:
+    """What a platform needs of the bot in order to open its channels."""
+
+    load: Loader
+    cache: Cache
+    callback_window: float  # seconds for which a callback's timestamp is good
+    public_url: str
+
+
+@dataclass(frozen=True)
+class Platform:
+    name: str  # in a person's `ids`, and in `NAME-webhook`
+    headings: tuple[str, ...]  # that its column of ids may also have in a staff list
+    ids_ignore_case: bool
+    titles: Mapping[str, str]  # what people call each of its channels and dialects
+    dialects: Mapping[str, Dialect]  # by the names that `xiaoban render --to` takes
+    open_channels: Callable[[Host], Iterable[Channel]]
+    """Those that the settings switch on, in the order in which an unprompted DM tries them.
+
+    Each gets the route /im/NAME, a gateway if it `connects_as` someone, and a line in `doctor`.
+    """
+    fix: str  # what `doctor` says when a channel's `probe` fails
+    open_webhook: Callable[[str, str, str, str], PushTarget]  # takes a target's name, address, secret and keyword

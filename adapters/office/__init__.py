@@ -1,0 +1,1 @@
+"""Office systems, each in a folder of its own."""

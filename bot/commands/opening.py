@@ -1,0 +1,35 @@
+"""Opening the bot for a command."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import click
+
+from bot.commands import read_dotenv
+from bot.config import logs
+from bot.server.http import leave
+from bot.wiring.assembled import Bot
+from bot.wiring.build import build
+
+
+@contextmanager
+def open_bot(demo: bool, data: Path | None) -> Iterator[Bot]:
+    if demo:
+        from demo import launch  # only now, so that production never loads the demo
+
+        with launch.data_folder(data) as folder, launch.open_bot(folder) as bot:
+            yield bot
+        return
+    if data:
+        raise click.UsageError("--data goes with --demo. In production, set XIAOBAN_DATA_DIR.")
+    read_dotenv()
+    with closing(build()) as bot:
+        yield bot
+
+
+def run_role(role: Callable[[], None]) -> None:
+    logs.configure()
+    read_dotenv()
+    role()
+    leave(0)

@@ -1,0 +1,75 @@
+"""xiaoban.yaml: who the people are and what they may do."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from adapters.errors import ConfigError
+from bot.config.approvals import ApprovalsConfig
+from bot.config.chats import ChatsConfig
+from bot.config.connections import ConnectionConfig
+from bot.config.documents import Strict, read_yaml, validated
+from bot.config.mcp import McpConfig
+from bot.config.output import OutputConfig
+from bot.config.routing import RoutingConfig
+from bot.config.skills import SkillConfig
+from bot.config.tasks import TasksConfig
+
+DEFAULT_PATH = Path("xiaoban.yaml")
+
+Column = Annotated[str, Field(pattern=r"^(\w+\.)?[A-Za-z_]\w*$")]
+
+
+class Listed(Strict):
+    """A person in the list or the CSV file. Without a `name`, the entry only maps ids to a login in the directory."""
+
+    login: str = Field(min_length=1)
+    name: str = ""
+    department: str = ""
+    title: str = ""
+    manager: str = ""  # a login
+    roles: list[str] = []
+    active: bool = True
+    ids: dict[str, str] = {}
+
+
+class IdentityConfig(Strict):
+    e9_columns: dict[str, Column] = {}
+    csv: Path | None = None
+    people: list[Listed] = []
+    pilot_departments: list[str] = []
+
+
+class Role(Strict):
+    people: list[str] = []
+    departments: list[str] = []
+    e9_roles: list[str] = []
+
+
+class Config(Strict):
+    identity: IdentityConfig = IdentityConfig()
+    roles: dict[str, Role] = {}
+    approvals: ApprovalsConfig = ApprovalsConfig()
+    tasks: TasksConfig = TasksConfig()
+    routing: RoutingConfig = RoutingConfig()
+    chats: ChatsConfig = ChatsConfig()
+    output: OutputConfig = OutputConfig()
+    connections: dict[str, ConnectionConfig] = {}
+    mcp: McpConfig = {}
+    skills: dict[str, SkillConfig] = {}
+    packs: dict[str, dict[str, Any]] = {}  # each pack's own options, which its skills read through `ctx.options`
+
+
+def load_config(path: Path | None) -> Config:
+    """The file at `path`, or else xiaoban.yaml in the working directory, which need not exist."""
+    if path is None and not DEFAULT_PATH.exists():
+        return Config()
+    path = path or DEFAULT_PATH
+    try:
+        config = validated(Config, read_yaml(path.read_text("utf-8-sig")))
+    except (OSError, ValueError) as error:
+        raise ConfigError(f"{path}: {error}") from None
+    if config.identity.csv:
+        config.identity.csv = path.parent / config.identity.csv
+    return config

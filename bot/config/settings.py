@@ -1,0 +1,55 @@
+"""The core `XIAOBAN_*` variables. Each adapter declares its own group."""
+
+from pathlib import Path
+from typing import TypeVar
+from zoneinfo import ZoneInfo
+
+from pydantic import PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic_settings import SettingsError
+
+from adapters.errors import ConfigError
+from adapters.settings import BaseUrl, Variables
+from bot.config import logs
+
+Group = TypeVar("Group", bound=Variables)
+
+
+class Settings(Variables):
+    data_dir: Path = Path("data")
+    config: Path | None = None
+    database_url: SecretStr = SecretStr("")
+    redis_url: SecretStr = SecretStr("")
+    e9_database_url: SecretStr = SecretStr("")
+    skills_path: str = ""
+    timezone: ZoneInfo = ZoneInfo("Asia/Shanghai")
+    public_url: BaseUrl = ""
+    read_only: bool = False
+    one_core: bool = True
+
+    messages_per_minute: PositiveInt = 60
+    tokens_per_day: PositiveInt = 1_000_000
+
+    max_steps: PositiveInt = 6
+    turn_seconds: PositiveFloat = 60
+    memory_seconds: PositiveFloat = 1800
+    confirm_seconds: PositiveFloat = 600
+    execute_seconds: PositiveFloat = 3600
+    callback_window_seconds: PositiveFloat = 600
+
+
+def load(group: type[Group]) -> Group:
+    """The group as the environment sets it. An error names the variable and never repeats its value."""
+    try:
+        settings = group()
+    except SettingsError as error:  # raised for JSON that does not parse
+        name = next(field for field in group.model_fields if f'"{field}"' in str(error))
+        raise ConfigError(f"{group.variable(name)} is not valid JSON") from None
+    except ValidationError as error:
+        problems = [
+            "".join(f"{group.variable(str(field))}: " for field in problem["loc"][:1])
+            + problem["msg"].removeprefix("Value error, ")
+            for problem in error.errors()
+        ]
+        raise ConfigError("\n".join(problems)) from None
+    logs.hide(value.get_secret_value() for _, value in settings if isinstance(value, SecretStr))
+    return settings

@@ -1,0 +1,1 @@
+"""The one queue: jobs, their leases, and the threads that run them."""

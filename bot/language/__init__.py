@@ -1,0 +1,1 @@
+"""Chinese: dates, numerals, and terms for search."""

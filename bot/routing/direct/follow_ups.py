@@ -1,0 +1,128 @@
+"""那上个月呢 and 下一页: the last call again, with what the question changes."""
+
+import re
+from itertools import takewhile
+from typing import Any
+
+from bot.routing.direct.grammar import Form, Grammar, Template
+from bot.routing.direct.lexicon import Role
+from bot.routing.direct.matching import Match, is_accounted_for
+from bot.routing.direct.slots import Slots
+from bot.routing.direct.tokens import ME, PAGE, REFERENCE, WHEN, Text, Token
+from bot.skills.arguments import NAME_FORMATS
+
+_NEXT_PAGE = re.compile(
+    r"(?:再|继续|请)?(?:看看?|翻到?)?(?:下一?页|翻页|更多|继续|还有[吗呢么]|(?:后面|剩下|其余)的)[吧呢]?"
+)
+_PREVIOUS_PAGE = re.compile("(?:看看?|[翻回]到?)?[上前]一?页[吧呢]?")
+_NARROWING = re.compile("(?:只|就|仅)(?:看|要|查|列|显示)|[换改][成为到]|换|其中")
+_CONTINUING = re.compile(rf"\W*(?:那(?![个条张份笔些])|{_NARROWING.pattern})|.{{1,12}}呢\W*$")
+_WHOSE = ("person", "department")
+_PRONOUNS = ("他", "她")
+
+
+def continues(question: str) -> bool:
+    """Whether the wording leans on what was asked before."""
+    return bool(_CONTINUING.match(question))
+
+
+def leans_on(grammar: Grammar, text: Text) -> bool:
+    """Whether the question may be about the last skill without naming its subject. 今天心情不错 is not."""
+    tokens = grammar.read(text)
+    kinds = {grammar.kinds[token.key] for token in tokens if token.role is Role.VALUE}
+    has_strange_words = any(token.role is Role.UNKNOWN and not token.kinds for token in tokens)
+    return continues(text.said) or bool(kinds - {WHEN} if has_strange_words else kinds)
+
+
+def has_pronoun(text: Text) -> bool:
+    return any(token.key in _PRONOUNS for token in text.cut())
+
+
+def with_name(grammar: Grammar, text: Text, last: dict[str, Any], before: Text) -> str:
+    """The question with the last call's person in place of 他, if the question `before` could mean nobody else."""
+    person = str(last.get(grammar.floating.get("person", ""), ME))
+    is_about_them = person in before.said.replace(" ", "") or has_pronoun(before)
+    if person == ME or not is_about_them or any(_brings_in_another(token, before) for token in before.cut()):
+        return text.said
+    clause = takewhile(lambda token: token.role is not Role.PAUSE, text.cut())  # a remark stays as typed
+    pronoun = next((token for token in clause if token.key in _PRONOUNS), None)
+    return text.said[: pronoun.start] + person + text.said[pronoun.end :] if pronoun else text.said
+
+
+def _brings_in_another(token: Token, text: Text) -> bool:
+    """After 陈静的上级是谁, 他 is not 陈静."""
+    said = text.of([token])
+    return "谁" in said or (
+        token.role is Role.STRICT and token.key not in _PRONOUNS and not re.search("哪|什么|啥", said)
+    )
+
+
+def changed_args(grammar: Grammar, text: Text, last: dict[str, Any]) -> dict[str, Any] | None:
+    """The arguments for the last skill, if the question holds new values for it and nothing else."""
+    if PAGE in grammar.floating and (step := _page_step(re.sub(r"\W", "", text.folded))):
+        return last | {PAGE: max(1, last[PAGE] + step if isinstance(last.get(PAGE), int) else 1 + step)}
+    markers = [range(*found.span()) for found in _NARROWING.finditer(text.folded)]
+    changes: dict[str, Any] = {}
+    for token in grammar.read(text):
+        if not token.meaningful or token.role is Role.ASKING or any(token.start in marker for marker in markers):
+            continue
+        if token.role is Role.WORD and token.key in grammar.spoken and not token.kinds:
+            continue
+        name, value = _change(grammar, token)
+        if not name or changes.setdefault(name, value) != value:
+            return None
+    replaces_whose = any(grammar.kinds[name] in _WHOSE for name in changes)
+    kept = {
+        name: value
+        for name, value in last.items()
+        if name != PAGE and not (replaces_whose and grammar.kinds.get(name) in _WHOSE)
+    }
+    return kept | changes if changes else None
+
+
+def with_another_name(grammar: Grammar, text: Text, last: dict[str, Any]) -> Match | None:
+    """After 螺栓的库存, 那轴承呢 may be about another material."""
+    slots = {s.parameter: s for found in grammar.templates for s in found.slots if s.form is Form.NAME}
+    given = [slot for name, slot in slots.items() if name in last and not grammar.kinds[name]]
+    if len(given) != 1:
+        return None
+    tokens, name = grammar.read(text), given[0].parameter
+    inside = (Slots(grammar, Template([[], []], given, frozenset(), True), text).fill(tokens) or {}).get(name)
+    if not inside or any(token.meaningful and token not in inside for token in tokens):
+        return None
+    args = {key: value for key, value in last.items() if key != PAGE} | {name: text.of(inside)}
+    return Match(grammar.skill.name, args, free_text=[args[name]], is_a_guess=True)
+
+
+def with_choice(grammar: Grammar, text: Text, last: dict[str, Any]) -> Match | None:
+    """第2个, after the skill asked which 王磊 was meant."""
+    words = [token for token in text.cut() if token.meaningful]
+    given = [name for name, value in last.items() if value and value != grammar.properties.get(name, {}).get("default")]
+    names = [name for name in given if grammar.kinds.get(name) in NAME_FORMATS]
+    if len(words) != 1 or REFERENCE not in words[0].kinds or len(names) != 1 or grammar.skill.writes:
+        return None
+    return Match(grammar.skill.name, last | {names[0]: words[0].kinds[REFERENCE]})
+
+
+def carried_args(old: Grammar, new: Grammar, last: dict[str, Any]) -> dict[str, Any]:
+    """After 上个月的待办, 那已办呢 is about last month too, and after 螺栓的价格, 那库存呢 is about bolts."""
+    same = {name: last[name] for name in last if old.samples.get(name) and new.samples.get(name)}
+    return same | {
+        new.floating[kind]: last[name]
+        for kind, name in old.floating.items()
+        if kind in (WHEN, "workflow", *_WHOSE) and kind in new.floating and name in last
+    }
+
+
+def _page_step(words: str) -> int:
+    return 1 if _NEXT_PAGE.fullmatch(words) else -1 if _PREVIOUS_PAGE.fullmatch(words) else 0
+
+
+def _change(grammar: Grammar, token: Token) -> tuple[str | None, Any]:
+    if token.role is Role.VALUE and is_accounted_for(token, grammar):
+        return token.key, token.value
+    if token.key == ME:
+        return grammar.floating.get("person"), ME
+    slots = (slot for template in grammar.templates for slot in template.slots)
+    pointing = (slot.parameter for slot in slots if any(REFERENCE in shown.kinds for shown in slot.sample))
+    return next(pointing, None) if REFERENCE in token.kinds else None, token.kinds.get(REFERENCE)

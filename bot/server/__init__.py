@@ -1,0 +1,1 @@
+"""Processes that keep running: the web routes, the roles, health and metrics."""

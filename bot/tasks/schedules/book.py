@@ -1,0 +1,60 @@
+"""The schedules that are running: adding, listing and stopping them."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import datetime, tzinfo
+from functools import partial
+from typing import Any
+
+from bot.chat.messenger import Address
+from bot.jobs.queue import Queue
+from bot.store import audit
+from bot.store.database import Store, Transaction
+from bot.store.tasks import Schedule, schedules
+from bot.tasks.schedules.timing import Timing
+
+FIRE = "schedule"
+
+
+class Schedules:
+    def __init__(self, store: Store, queue: Queue, timezone: tzinfo) -> None:
+        self.now = partial(datetime.now, timezone)
+        self._store = store
+        self._queue = queue
+
+    def add(
+        self,
+        tx: Transaction,
+        kind: str,
+        title: str,
+        timing: Timing,
+        content: dict[str, Any],
+        owner: str,
+        dm: Address | None,
+        trigger_key: str | None = None,
+    ) -> None:
+        what = {
+            "kind": kind,
+            "title": title,
+            "timing": timing.model_dump(),
+            "content": content,
+            "trigger_key": trigger_key,
+        }
+        next_at = next(timing.after(self.now())).timestamp()
+        row_id = tx.insert(
+            schedules, active=True, owner=owner, dm=dm and asdict(dm), next_at=next_at, created_at=time.time(), **what
+        )
+        self._queue.add(tx, FIRE, row_id, delay=next_at - time.time())
+
+    def stop(self, tx: Transaction, schedule_id: int, why: str, by: str) -> bool:
+        """Whether it was still running. Its job ends when it next falls due."""
+        if not tx.update(schedules, schedule_id, schedules.c.active, active=False, note=why):
+            return False
+        audit.record(tx, by, "schedule", "", {"schedule": schedule_id}, "stopped")
+        return True
+
+    def of(self, owner: str) -> Sequence[Schedule]:
+        """The running schedules that this person made."""
+        theirs = (schedules.c.owner == owner, schedules.c.active, schedules.c.trigger_key.is_(None))
+        return self._store.where(Schedule, *theirs)

@@ -1,0 +1,1 @@
+"""One turn, from its inbox row to its outbox rows."""

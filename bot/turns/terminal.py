@@ -1,0 +1,45 @@
+"""A DM from the command line. It takes the same way through inbox, agent and outbox as any other."""
+
+import time
+import uuid
+from typing import Any
+
+import sqlalchemy as sa
+
+from adapters.im.base import Chat, Event
+from adapters.im.local import Terminal
+from bot.agent.answer import Answer
+from bot.chat.buttons import typed_forms
+from bot.chat.inbox import Inbox
+from bot.chat.outbox import card_from, lane_of
+from bot.jobs.executor import ThreadExecutor
+from bot.store.database import Store
+from bot.store.tables import CARD, TEXT, InboxMessage, OutboxMessage, outbox
+
+
+class TerminalChat:
+    def __init__(self, store: Store, inbox: Inbox, executor: ThreadExecutor) -> None:
+        self._store = store
+        self._inbox = inbox
+        self._executor = executor
+
+    def ask(self, login: str, text: str) -> dict[str, Any]:
+        """The reply, with the skills considered and the calls made. The executor must have been started."""
+        store, chat = self._store, Chat(Terminal.name, login)
+        last_said = store.rows(sa.select(sa.func.max(outbox.c.id)))[0][0] or 0
+        turn_id = self._inbox.accept(Event(uuid.uuid4().hex, chat, login, text=text))
+        # What the message sets off here is part of its answer: a confirmed write, or a task up to its first wait.
+        while (turn := store.get(InboxMessage, turn_id)).answered_at is None or not self._executor.is_idle():
+            time.sleep(0.005)
+        since = store.where(OutboxMessage, outbox.c.lane == lane_of(chat), outbox.c.id > last_said)
+        reply = "\n\n".join(_shown(row) for row in since if row.kind in (TEXT, CARD))
+        return {"reply": reply, **(turn.summary or Answer().summary())}
+
+
+def _shown(row: OutboxMessage) -> str:
+    if row.kind == TEXT:
+        return str(row.content["text"])
+    card = card_from(row.content)
+    choices = typed_forms([button.key for button in card.buttons], card.code)
+    fields = [f"{label}：{value}" for label, value in card.fields]
+    return "\n".join([f"【{card.title}】", *fields, f"{card.note}，请回复{choices}。"])

@@ -1,0 +1,73 @@
+"""The assembled bot, as the entry points see it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from adapters import metrics
+from adapters.model import Model
+from bot.actions.ledger import Ledger
+from bot.chat.gateway import Gateway
+from bot.jobs.executor import SWEEP_EVERY_S, ThreadExecutor, repeat
+from bot.jobs.retention import Retention
+from bot.jobs.runner import JobRunner
+from bot.routing.router import Router
+from bot.skills.connections import Connections
+from bot.skills.gate import Gate
+from bot.skills.switches import Switches
+from bot.turns.answering import Answerer
+from bot.turns.reception import Reception
+from bot.turns.terminal import TerminalChat
+from bot.turns.turn import Records
+from bot.wiring.chats import Chats
+from bot.wiring.foundation import Foundation
+from bot.wiring.tasks import Background
+
+_SHARE_METRICS_EVERY_S = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bot(Foundation, Chats):
+    connections: Connections
+    model: Model | None
+    switches: Switches
+    gate: Gate
+    ledger: Ledger
+    router: Router
+    answerer: Answerer
+    records: Records
+    reception: Reception
+    background: Background
+    retention: Retention
+    runner: JobRunner
+    executor: ThreadExecutor
+
+    @property
+    def terminal(self) -> TerminalChat:
+        return TerminalChat(self.store, self.inbox, self.executor)
+
+    def start(self, sweep: bool = True) -> None:
+        """Runs jobs on threads from now on. Without `sweep`, only those that this process makes."""
+        self.share_metrics()
+        self.executor.start(self.resources)
+        if sweep:
+            self.sweep(self.executor.sweep)
+            self.hold_connections()
+
+    def sweep(self, offer_overdue: Callable[[], None]) -> None:
+        self.background.triggers.register()
+        self.retention.ensure_job()
+        repeat(offer_overdue, SWEEP_EVERY_S, self.resources)
+
+    def hold_connections(self) -> None:
+        for channel in self.channels.values():
+            if channel.connects_as:
+                Gateway(channel, self.reception, self.store, self.runner).start(self.resources)
+
+    def share_metrics(self) -> None:
+        """With no Redis server there is nobody to share with, and /metrics collects the counts itself."""
+        if self.settings.redis_url:
+            self.resources.callback(metrics.share, self.cache)
+            repeat(lambda: metrics.share(self.cache), _SHARE_METRICS_EVERY_S, self.resources)
+
+    def close(self) -> None:
+        self.resources.close()

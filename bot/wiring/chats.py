@@ -1,0 +1,50 @@
+"""The channels that the settings switch on, and the ways in and out of them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+
+from adapters.im.base import Channel
+from adapters.im.local import Terminal
+from adapters.im.platform import Host
+from adapters.office.directory import Directory
+from bot.chat.attachments import Attachments
+from bot.chat.inbox import Inbox
+from bot.chat.messenger import Messenger
+from bot.chat.outbox import Outbox
+from bot.chat.quotas import Quotas
+from bot.config.settings import load
+from bot.people.identity import Identity
+from bot.people.roster import load_roster
+from bot.wiring.foundation import Foundation
+from bot.wiring.platforms import HEADINGS, IDS_IGNORE_CASE, PLATFORMS
+
+
+@dataclass(frozen=True)
+class Chats:
+    channels: dict[str, Channel]
+    identity: Identity
+    inbox: Inbox
+    outbox: Outbox
+    messenger: Messenger
+    attachments: Attachments
+
+
+def open_channels(base: Foundation, others: Iterable[Channel]) -> dict[str, Channel]:
+    """In the order in which an unprompted DM tries them."""
+    host = Host(load, base.cache, base.settings.callback_window_seconds, base.settings.public_url)
+    opened = chain([Terminal()], *(platform.open_channels(host) for platform in PLATFORMS.values()), others)
+    return {channel.name: base.owning(channel) for channel in opened}
+
+
+def open_chats(base: Foundation, channels: dict[str, Channel], directory: Directory | None) -> Chats:
+    store, queue, settings, config = base.store, base.queue, base.settings, base.config
+    platforms = {name: channel.platform for name, channel in channels.items()}
+    identity = Identity(config, load_roster(config.identity, HEADINGS), directory, platforms, IDS_IGNORE_CASE)
+    operators_own = {Terminal.name}  # `ask` and `eval`
+    quotas = Quotas(base.cache, settings.messages_per_minute, settings.tokens_per_day, settings.timezone, operators_own)
+    inbox = Inbox(store, queue, channels, identity, quotas, config.chats.bot_names)
+    outbox = Outbox(store, queue, channels, config.output.policy())
+    messenger = Messenger(store, inbox, outbox, identity, channels)
+    attachments = Attachments(store, queue, channels, base.cache, settings.memory_seconds)
+    return Chats(channels, identity, inbox, outbox, messenger, attachments)

@@ -1,0 +1,61 @@
+"""What every part stands on: the settings, xiaoban.yaml, Redis, the store and the queue."""
+
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from typing import TypeVar
+
+from adapters.cache import Cache
+from adapters.errors import ConfigError
+from bot.config.file import Config, load_config
+from bot.config.settings import Settings, load
+from bot.jobs.queue import Queue
+from bot.store.database import Store
+from bot.wiring.links import allow_own_pages
+
+Part = TypeVar("Part")
+
+
+@dataclass(frozen=True)
+class Foundation:
+    settings: Settings
+    config: Config
+    cache: Cache
+    store: Store
+    queue: Queue
+    resources: ExitStack  # closed with the bot
+
+    def owning(self, part: Part) -> Part:
+        """The part, which will be closed with the bot if it can be."""
+        if hasattr(part, "close"):
+            self.resources.callback(part.close)
+        return part
+
+
+def open_foundation(resources: ExitStack) -> Foundation:
+    settings = load(Settings)
+    config = load_config(settings.config)
+    allow_own_pages(config)
+    cache = resources.enter_context(closing(_open_cache(settings)))
+    store = resources.enter_context(closing(open_store(settings)))
+    return Foundation(settings, config, cache, store, Queue(store), resources)
+
+
+def open_store(settings: Settings) -> Store:
+    """Our own database, brought up to date."""
+    url = settings.database_url.get_secret_value()
+    if not url:
+        try:
+            settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise ConfigError(f"XIAOBAN_DATA_DIR cannot be made: {error}") from None
+        url = f"sqlite:///{settings.data_dir / 'xiaoban.sqlite3'}"
+    store = Store(url)
+    store.migrate()
+    return store
+
+
+def _open_cache(settings: Settings) -> Cache:
+    try:
+        return Cache(settings.redis_url.get_secret_value())
+    except ValueError:
+        raise ConfigError("XIAOBAN_REDIS_URL is not a Redis URL such as redis://host:6379/0") from None

@@ -1,0 +1,1 @@
+"""Skills that need no company system."""

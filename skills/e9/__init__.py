@@ -1,0 +1,1 @@
+"""Skills for Weaver E9."""

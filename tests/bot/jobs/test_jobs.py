@@ -1,0 +1,75 @@
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from bot.jobs.queue import LEASE_S, LeaseLostError
+from bot.jobs.runner import JobKind
+from bot.store import tasks  # noqa: F401
+from bot.store.database import newest_revision
+from bot.store.records import metadata
+from bot.store.tables import inbox, jobs
+from bot.turns.turn import Turns
+
+
+def add(office, ref, lane=()):
+    with office.bot.store.transaction() as tx:
+        office.bot.queue.add(tx, "probe", ref, lane)
+    return office.rows(jobs)[-1].id
+
+
+def test_migrations_build_the_declared_schema(any_office):
+    any_office.bot.store.migrate()
+    with any_office.bot.store.engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        assert MigrationContext.configure(connection).get_current_heads() == (newest_revision(),)
+
+
+def test_a_worker_that_outlived_its_lease_commits_nothing(any_office):
+    claimed = []
+    any_office.bot.runner.kinds["probe"] = JobKind(claimed.append, "probes")
+    job_id = add(any_office, 1)
+    any_office.work()
+    any_office.bot.runner.run(job_id)
+    assert len(claimed) == 1
+    any_office.later(LEASE_S + 1)
+    frozen, successor = claimed
+    with pytest.raises(LeaseLostError), frozen.finish():
+        pass
+    with successor.finish():
+        assert successor.crashes == 1
+    assert any_office.rows(jobs) == []
+
+
+def test_a_running_job_keeps_its_lease(any_office):
+    runs = []
+
+    def slow(job):
+        runs.append(job)
+        for _ in range(3):
+            any_office.later(LEASE_S * 0.6)
+            any_office.bot.runner.renew_leases()
+        with job.finish():
+            pass
+
+    any_office.bot.runner.kinds["probe"] = JobKind(slow, "probes")
+    add(any_office, 1)
+    any_office.work()
+    assert len(runs) == 1
+
+
+def test_a_lane_runs_in_order_and_holds_up_no_other(any_office):
+    started = []
+    any_office.bot.runner.kinds["probe"] = JobKind(lambda job: started.append(job.ref), "probes")
+    for job_id in reversed([add(any_office, 1, ("a",)), add(any_office, 2, ("a",)), add(any_office, 3, ("b",))]):
+        any_office.bot.runner.run(job_id)
+    assert started == [3, 1]
+
+
+def test_a_message_that_keeps_crashing_gets_an_apology_and_frees_its_conversation(office, monkeypatch):
+    reply = Turns._reply
+    monkeypatch.setattr(Turns, "_reply", lambda self, turn: 1 / 0 if turn.event.text == "毒" else reply(self, turn))
+    assert office.person("employee").sends(*(office.wecom.message("employee", text) for text in ("毒", "帮助"))) == []
+    for _ in range(3):
+        office.later(LEASE_S + 1)
+    assert ["抱歉" in message.text for message in office.wecom.seen] == [True, False]
+    assert all(row.answered_at for row in office.rows(inbox))
