@@ -7,7 +7,7 @@ demo: .venv/.runtime
 	$(BIN)/xiaoban demo $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

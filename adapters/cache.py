@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-import fakeredis
 import redis
 import structlog
 from redis.backoff import NoBackoff
@@ -25,6 +24,8 @@ class Cache:
                 url, socket_timeout=1, socket_connect_timeout=1, retry=Retry(NoBackoff(), 1)
             )
         else:
+            import fakeredis  # a fifth of a second to import, and unused beside a real server
+
             self.redis = fakeredis.FakeRedis(server=fakeredis.FakeServer())
 
     def get(self, key: str) -> Any:

@@ -1,8 +1,9 @@
 """Running a stand-in on a free loopback port."""
 
+import socket
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from flask import Flask
@@ -17,9 +18,19 @@ class _Quiet(WSGIRequestHandler):
 @contextmanager
 def serving(app: Flask, port: int = 0) -> Iterator[str]:
     """Serves `app` on a thread, and gives its base URL."""
-    server = make_server("127.0.0.1", port, app, threaded=True, request_handler=_Quiet)
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    server, ended = make_server("127.0.0.1", port, app, threaded=True, request_handler=_Quiet), threading.Event()
+
+    def serve() -> None:
+        with server:
+            while not ended.is_set():
+                server.handle_request()
+
+    thread = threading.Thread(target=serve, daemon=True)
+    thread.start()
     try:
         yield f"http://127.0.0.1:{server.server_port}"
     finally:
-        server.shutdown()
+        ended.set()
+        with suppress(OSError):
+            socket.create_connection(("127.0.0.1", server.server_port)).close()  # wakes the thread
+        thread.join()

@@ -1,7 +1,8 @@
-import compileall
 import gc
 import os
 import shutil
+import sqlite3
+import sys
 import uuid
 from contextlib import closing
 
@@ -24,11 +25,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@sa.event.listens_for(sa.Engine, "connect")
+def skip_the_disk(connection, _):
+    if isinstance(connection, sqlite3.Connection):
+        connection.execute("PRAGMA synchronous=OFF")
+
+
 def pytest_configure(config):
     # Where bytecode is not written on import, every bot and every child process would compile its code again.
-    if not hasattr(config, "workerinput"):
-        for package in ("adapters", "bot", "demo", "egress", "skills"):
-            compileall.compile_dir(config.rootpath / package, quiet=2)
+    sys.dont_write_bytecode = False
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     gc.set_threshold(20_000)
 
 
@@ -70,7 +76,7 @@ def new_mariadb(tmp_path_factory):
             name = f"test_{uuid.uuid4().hex}"
             with sa.create_engine(url, poolclass=sa.NullPool).begin() as connection:
                 connection.exec_driver_sql(f"CREATE DATABASE {name}")
-            return f"{url}/{name}"
+            return f"{url}/{name}?ssl_disabled=true"  # or each connection loads every root certificate
 
         yield create
 

@@ -14,7 +14,7 @@ from bot.language.search import Index, fragments, terms
 from bot.routing import small_talk
 from bot.routing.direct import follow_ups, matching
 from bot.routing.direct.grammar import Grammar, is_strong, needed_words
-from bot.routing.direct.lexicon import Role, Wording, fold, lexicon
+from bot.routing.direct.lexicon import Phrases, Role, Word, Wording, fold, lexicon
 from bot.routing.direct.matching import Match
 from bot.routing.direct.names import SiteNames
 from bot.routing.direct.tokens import CODE, MOMENT, WHEN, Names, Text
@@ -59,11 +59,8 @@ class Router:
         self._needed: dict[str, tuple[Names, set[frozenset[str]]]] = {}
         self._piece = lru_cache(maxsize=512)(Text)
         self._making_grammar = threading.Lock()  # or a burst of questions would each make the same ones
-        skills = list(skills)
-        texts = {skill.name: _searchable(skill) for skill in skills}
-        self._bigrams = Index({name: terms(text) for name, text in texts.items()})
-        self._fragments = Index({name: fragments(text) for name, text in texts.items()})
-        self._meanings = Index({skill.name: self._keys(texts[skill.name]) + _name_kinds(skill) for skill in skills})
+        described = tuple((skill.name, _searchable(skill), tuple(_name_kinds(skill))) for skill in skills)
+        self._bigrams, self._fragments, self._meanings = _indexes(self._words, described)
 
     def route(
         self, question: str, among: list[Skill], now: datetime, last_call: dict[str, Any], last_question: str = ""
@@ -118,21 +115,11 @@ class Router:
         scores = defaultdict(float, self._bigrams.scores(terms(question)))
         for vote, found in (
             (_FRAGMENT_VOTE, self._fragments.scores(fragments(question))),
-            (_WORD_VOTE, self._meanings.scores(self._keys(question) + kinds)),
+            (_WORD_VOTE, self._meanings.scores(_keys(self._words, question) + kinds)),
         ):
             for name, score in found.items():
                 scores[name] += vote * score
         return sorted(((skill, scores[skill.name]) for skill in among), key=lambda ranked: -ranked[1])
-
-    def _keys(self, text: str) -> list[str]:
-        """The lexicon's words in `text`, each by the key that its synonyms share."""
-        found = {start: (end, word) for start, end, word in self._words.find(fold(text))}  # the longest from each place
-        keys, reached = [], 0
-        for start, (end, word) in found.items():
-            if end > reached and word.role is Role.WORD and not text[start:end].isascii():
-                keys.append(word.key)
-            reached = max(reached, end) if start >= reached else reached
-        return keys
 
     def _topical(self, text: Text) -> set[str]:
         """The skills that share a word with the question, beyond its function words and dates."""
@@ -267,3 +254,30 @@ def _apology(text: Text, nearest: list[Skill], best: Grammar | None, lacking: li
     else:
         problem = f"但没有理解{strange}" if strange else "但不能确定"
     return "\n".join([escape(f"{understood}，{problem}。你可以这样问："), *(f"- {escape(e)}" for e in examples)])
+
+
+def _keys(words: Phrases[Word], text: str) -> list[str]:
+    """The lexicon's words in `text`, each by the key that its synonyms share."""
+    found = {start: (end, word) for start, end, word in words.find(fold(text))}  # the longest from each place
+    keys, reached = [], 0
+    for start, (end, word) in found.items():
+        if end > reached and word.role is Role.WORD and not text[start:end].isascii():
+            keys.append(word.key)
+        reached = max(reached, end) if start >= reached else reached
+    return keys
+
+
+@lru_cache(maxsize=2)
+def _indexes(words: Phrases[Word], skills: tuple[tuple[str, str, tuple[str, ...]], ...]) -> list[Index[str]]:
+    """Of pairs of characters, fragments and meanings. A skill is its name, text and kinds of name."""
+    read = {name: _read(words, text) for name, text, _ in skills}
+    return [
+        Index({name: read[name][0] for name in read}),
+        Index({name: read[name][1] for name in read}),
+        Index({name: [*read[name][2], *kinds] for name, _, kinds in skills}),
+    ]
+
+
+@lru_cache(maxsize=128)
+def _read(words: Phrases[Word], text: str) -> tuple[list[str], list[str], list[str]]:
+    return terms(text), fragments(text), _keys(words, text)

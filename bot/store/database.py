@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
-from alembic import command, config, util
 
 from adapters.errors import ConfigError
 from adapters.sql import open_engine
@@ -146,6 +145,8 @@ class Store(Reader):
         return [row.version_num for row in self.rows(sa.text("SELECT version_num FROM alembic_version"))]
 
     def _upgrade(self) -> None:
+        from alembic import command, config, util  # slow to import, and needed only here
+
         settings = config.Config()
         settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         try:

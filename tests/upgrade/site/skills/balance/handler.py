@@ -1,0 +1,2 @@
+def handle(args: str) -> str:
+    return "余额 8800 元"
