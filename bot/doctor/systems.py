@@ -86,7 +86,7 @@ def connections(bot: Bot, person: Person | None) -> Iterator[Finding]:
     for name, connection in [*services.items(), *systems.items()]:
         if hasattr(connection, "probe"):
             own = f"Check the address and credentials of connections.{name} in xiaoban.yaml."
-            fix = own if connection is systems.get(name) else _FIXES[name]
+            fix = own if connection is systems.get(name) else _FIXES.get(name, "Check its settings.")
             yield attempt(name, connection.probe, fix)
         if isinstance(connection, Database) and (rights := _rights_beyond_reading(connection)):
             yield Finding("warn", name, f"its account has {rights}. Use one that can only SELECT (docs/deployment.md).")

@@ -1,4 +1,4 @@
-# What each skill reads, as its tests saw it. To rewrite: RECORD_NEEDS=1 pytest tests/e9
+# What each skill reads, as its tests saw it. To rewrite: RECORD_NEEDS=1 pytest tests/skills/e9
 approve_request:
   hrmresource: id lastname
   hrmresourcemanager: id lastname

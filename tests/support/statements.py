@@ -67,7 +67,7 @@ class Statements:
         self._needs[skill][table] |= columns
         if not os.environ.get("RECORD_NEEDS") and self._declared:
             unlisted = columns - self._declared.get(skill, {}).get(table, set())
-            assert not unlisted, f"{skill} reads {table}: {unlisted}. Run RECORD_NEEDS=1 pytest tests/e9"
+            assert not unlisted, f"{skill} reads {table}: {unlisted}. Run RECORD_NEEDS=1 pytest tests/skills/e9"
 
     def record(self):
         heading = E9_NEEDS.read_text("utf-8").partition("\n")[0]
