@@ -1,7 +1,8 @@
 """The one module that a skill imports."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import Any, Protocol, Self
 
@@ -17,6 +18,7 @@ __all__ = [
     "DeclinedError",
     "File",
     "Markdown",
+    "NeedsInput",
     "OutcomeUnknownError",
     "Period",
     "Person",
@@ -34,6 +36,8 @@ __all__ = [
     "prompt",
     "table",
 ]
+
+NEEDS_INPUT = "needs_input"
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,16 @@ class Ref:
 
 
 @dataclass(frozen=True)
+class Awaited:
+    """The input that a call is waiting for. The asker's next message may give it."""
+
+    parameter: str
+    options: list[str] = field(default_factory=list)  # shown numbered; a number or a press gives one
+    label: str = ""  # in a parameter marked `x-sentence`, the answer is added as a line "label：answer"
+    args: dict[str, Any] | None = None  # the call so far, in place of the arguments that were given
+
+
+@dataclass(frozen=True)
 class Result:
     """`message` is Markdown for a person: pass stored text through `escape` or `table`."""
 
@@ -69,6 +83,7 @@ class Result:
     as_of: str | None = None  # when a snapshot was taken
     notice: str = ""  # the part of the message that no rewording may drop
     origin: tuple[str, dict[str, Any]] | None = None  # in `ctx.results()`, the skill and arguments that gave it
+    awaited: Awaited | None = None  # with the code `needs_input`
 
     @classmethod
     def failure(cls, code: str, message: str) -> Self:
@@ -80,7 +95,7 @@ class Result:
         if self.error_code in ("unavailable", "timeout", "busy"):
             return "retryable"
         repairable = ("invalid_arguments", "invalid_sql", "not_found", "ambiguous", "conflict", "unknown_skill")
-        return "repairable" if self.error_code in repairable else "needs_person"
+        return "repairable" if self.error_code in (*repairable, NEEDS_INPUT) else "needs_person"
 
     def as_json(self) -> dict[str, Any]:
         data = {"remedy": self.remedy} if self.data is None and not self.success else self.data
@@ -93,6 +108,21 @@ class SkillError(Exception):
     def __init__(self, message: str, code: str = "refused", rows: list[Ref] | None = None) -> None:
         super().__init__(message)
         self.result = Result(message, success=False, error_code=code, rows=rows)
+
+
+class NeedsInput(SkillError):
+    """The skill asks one question, and is called again with the answer in `parameter`. `question` is Markdown."""
+
+    def __init__(
+        self,
+        question: str,
+        parameter: str,
+        options: Sequence[str] = (),
+        label: str = "",
+        args: dict[str, Any] | None = None,
+    ) -> None:
+        super().__init__(question, NEEDS_INPUT)
+        self.result = replace(self.result, awaited=Awaited(parameter, list(options), label, args))
 
 
 @dataclass(frozen=True)
