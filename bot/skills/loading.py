@@ -69,4 +69,7 @@ def _declarations(folder: Path) -> tuple[dict[str, Any], str]:
         declared, notes = read_yaml("\n" + parts[1]), parts[2].strip()  # the newline keeps line numbers true
     if (folder / "skill.yaml").exists():
         declared |= read_yaml((folder / "skill.yaml").read_text("utf-8-sig"))
+    if (folder / "utterances.txt").exists():
+        lines = (folder / "utterances.txt").read_text("utf-8-sig").splitlines()
+        declared["utterances"] = [line.strip() for line in lines if line.strip()]
     return declared, notes

@@ -79,6 +79,7 @@ class Manifest(Strict):
     tags: list[str] = []
     mentions: list[str] = []  # words that make it a candidate, and that the direct path does not take as understood
     examples: list[str] = []
+    utterances: list[str] = []  # more ways to ask, which teach the classifier and are shown to nobody
     phrasings: list[re.Pattern[str]] = []  # for a request that holds another sentence; a named group is an argument
     parameters: JsonSchema = _ONE_STRING
     output: JsonSchema | None = None
@@ -97,7 +98,7 @@ class Manifest(Strict):
     def _complete(self) -> Self:
         self.parameters = {"type": "object", "properties": {}} | self.parameters
         self.title = self.title or re.split("[。，：.]", self.description)[0]
-        for example in self.examples:
+        for example in (*self.examples, *self.utterances):
             for name, _ in SLOT.findall(example):
                 if name not in self.properties:
                     raise ValueError(f"the example {example!r} marks {name}, which is not under parameters")
@@ -118,6 +119,11 @@ class Manifest(Strict):
     @property
     def plain_examples(self) -> list[str]:
         return [SLOT.sub(r"\2", example) for example in self.examples]
+
+    @property
+    def sentence(self) -> str | None:
+        """The parameter that takes the person's whole message, if there is one."""
+        return next((name for name, schema in self.parameters["properties"].items() if schema.get("x-sentence")), None)
 
     def label(self, parameter: str) -> str:
         """What a person calls the parameter."""
