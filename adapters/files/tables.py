@@ -10,7 +10,7 @@ from adapters.files import cells
 from adapters.files.cells import Value
 from adapters.files.grids import Grid, Line, TableError, check_size, read_grid
 
-_HEADER_WITHIN = 30  # rows
+HEADER_WITHIN = 30  # rows
 _LABELLED = re.compile(r"[^\d:：]{1,12}(?:：|:(?!//)).*|#\s.*", re.DOTALL)  # 制表人：张三
 _TOTAL = re.compile(r"(?:[合总]\s*计|总\s*和|(?:grand )?totals?)\s*[:：]?", re.IGNORECASE)
 _MEASURE = r"(?i:[千万亿]?[美欧]?元|[个件台套箱张只人次天吨米克升年月日%％㎡]|小时|千克|公斤|kg|pcs|cny|rmb|usd)"
@@ -52,11 +52,11 @@ def read_table(content: bytes, sheet: str = "") -> Table:
     grid = read_grid(content, sheet)
     if not grid.lines:
         raise TableError("it is empty", "文件里没有内容")
-    first, after = _find_header([row for _, row in grid.lines[:_HEADER_WITHIN]])
+    first, after = find_header([row for _, row in grid.lines[:HEADER_WITHIN]])
     header = [row for _, row in grid.lines[first:after]]
-    headings = _headings(header)
+    headings = headings_of(header)
     body, below = _without_footer([line for line in grid.lines[after:] if line[1] not in header], headings)
-    units = _units(headings, [row for _, row in body[:_HEADER_WITHIN]])
+    units = _units(headings, [row for _, row in body[:HEADER_WITHIN]])
     body = body[1:] if units else body
     if header and not grid.sheet:
         _check_widths(body, max(map(len, header)))
@@ -86,7 +86,7 @@ def _is_caption(row: list[str]) -> bool:
     return bool(_LABELLED.fullmatch(filled[0])) and 2 * sum(bool(_LABELLED.fullmatch(c)) for c in filled) >= len(filled)
 
 
-def _find_header(rows: list[list[str]]) -> tuple[int, int]:
+def find_header(rows: list[list[str]]) -> tuple[int, int]:
     """The header's first row and the row after its last. It may have two levels, or be missing."""
     widest = max(len(_filled(row)) for row in rows)
     wide = [at for at, row in enumerate(rows) if 2 * len(_filled(row)) > widest and not _is_caption(row)]
@@ -123,7 +123,8 @@ def _are_levels(upper: list[str], lower: list[str]) -> bool:
     return len(above) > 1 and bool(above - below and below - above) and not _figures(lower) and not _is_caption(upper)
 
 
-def _headings(header: list[list[str]]) -> list[str]:
+def headings_of(header: list[list[str]]) -> list[str]:
+    """Each column's name, from a header of one level or two."""
     if len(header) < 2:
         return [" ".join(cell.split()) for row in header for cell in row]
     headings, group = [], ""

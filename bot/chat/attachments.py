@@ -1,9 +1,6 @@
 """Files that people send. They are fetched at once, since their links last minutes, and forgotten with the chat."""
 
-import io
 import re
-import tempfile
-import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -28,7 +25,6 @@ FORGET = "forget_file"
 LONGEST_TEXT = 4000
 
 _TABLES = (".csv", ".tsv", ".xlsx", ".xls")
-_LARGEST_UNPACKED = 100 * 2**20
 _MEANS_THE_FILE = re.compile(r"文件|文档|附件|这份|里面|文中")
 
 
@@ -54,14 +50,17 @@ class Attachments:
         if suffix in _TABLES:
             self._keep(turn_id, file)
             return f"收到{name}。可以对我说“读一下这个表格”。"
-        if suffix not in documents.READERS:
-            return f"{name}这种文件我还读不了。我能读 Excel、CSV、Word、PDF 和文本文件。"
-        if not (text := _text_of(file, suffix)):
-            return f"我没能从{name}里读出文字。它可能是扫描件，或者已加密、已损坏。"
+        try:
+            document = documents.read_content(file.name, file.content, enough=LONGEST_TEXT)
+        except documents.UnreadableError as error:
+            log.warning("a file cannot be read", reason=error.problem.reason)
+            return f"我没能从{name}里读出文字：{escape(error.problem.chinese)}。"
+        text = document.text
         self._keep(turn_id, file)
         self._cache.set(_text_key(event), {"text": text[:LONGEST_TEXT], "first_asked": None}, self._seconds)
         cut = f"它比较长，我只读了前 {LONGEST_TEXT} 字。" if len(text) > LONGEST_TEXT else ""
-        return f"收到{name}。{cut}想问它什么？"
+        gaps = "".join(f"{escape(gap.chinese)}。" for gap in document.gaps[:2])
+        return f"收到{name}。{cut}{gaps}想问它什么？"
 
     def text_for(self, turn_id: int, event: Event) -> str:
         """A document goes with the next question, and with later ones that speak of it."""
@@ -95,26 +94,3 @@ class Attachments:
 
 def _text_key(event: Event) -> str:
     return "file-text:" + digest(event.chat.channel, event.chat.id.casefold(), event.user_id.casefold())
-
-
-def _text_of(file: File, suffix: str) -> str:
-    """Its beginning: reading stops once there is more than a question can carry."""
-    text = ""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "file" + suffix)
-        path.write_bytes(file.content)
-        try:
-            if suffix == ".docx" and _unpacked_size(file) > _LARGEST_UNPACKED:
-                raise ValueError("it unpacks to too much")
-            for place, section in documents.READERS[suffix](path):
-                text += f"{place}\n{section}\n" if section.strip() else ""
-                if len(text) > LONGEST_TEXT:
-                    break
-        except Exception as error:  # each reader has its own ways to fail
-            log.warning("a file cannot be read", error=type(error).__name__)
-            return ""
-    return text.strip()
-
-
-def _unpacked_size(file: File) -> int:
-    return sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(file.content)).infolist())

@@ -1,0 +1,55 @@
+"""What the reader of each format yields, in reading order, to be cut into passages."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from adapters.files.problems import Problem
+
+TITLE = 0  # the level of a heading that names the whole document
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    level: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    text: str
+    is_item: bool = False  # of a list
+    continues: bool = False  # a further line of the paragraph before it
+    stands_out: bool = False  # all bold, which is how many people make a heading
+
+
+class Merged(Enum):
+    """A cell that is part of its neighbour."""
+
+    UP = auto()
+    LEFT = auto()
+
+
+Cell = str | Merged
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: list[list[Cell]]
+    has_header: bool = False  # the file says that its first row is one
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """What follows is on this page or slide."""
+
+    number: int
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """What follows is on this sheet, and under no earlier heading."""
+
+    name: str
+
+
+Block = Heading | Text | Table | Page | Sheet | Problem
