@@ -1,8 +1,10 @@
 """One HTTP client, whose failures say whether the request can have arrived."""
 
+import re
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from email.utils import parsedate_to_datetime
 from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any
@@ -59,7 +61,7 @@ class Http:
             return body
         problem = f"{self._system} answered HTTP {response.status_code} without a result"
         if response.status_code == httpx2.codes.TOO_MANY_REQUESTS:
-            raise UnavailableError(problem)
+            raise UnavailableError(problem, retry_after(response))
         if response.is_client_error:
             raise RefusedError(problem)
         raise OutcomeUnknownError(problem)
@@ -75,6 +77,17 @@ class Http:
             raise UnavailableError(f"{self._system} cannot be reached ({type(error).__name__})") from None
         except httpx2.HTTPError as error:
             raise OutcomeUnknownError(f"{self._system} did not answer ({type(error).__name__})") from None
+
+
+def retry_after(response: httpx2.Response) -> float:
+    """How many seconds the server asks us to wait. Its header holds seconds or a date."""
+    header = response.headers.get("retry-after", "")
+    if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", header):
+        return float(header)
+    try:
+        return max(0, parsedate_to_datetime(header).timestamp() - time.time())
+    except ValueError:
+        return 0
 
 
 def lies_under(url: str, base: str) -> bool:

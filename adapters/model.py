@@ -17,19 +17,24 @@ from pydantic_settings import SettingsConfigDict
 
 from adapters.access import read_only
 from adapters.errors import RefusedError, RemoteError, UnavailableError
-from adapters.http import tls
+from adapters.http import retry_after, tls
 from adapters.metrics import Counter, Histogram
+from adapters.model_dialects import spoken_text, whole_reply, with_plain_root
 from adapters.settings import BaseUrl, Variables
-from egress.tidy import without_reasoning
 
 log = structlog.get_logger()
 
 Message = dict[str, Any]
 
 _FILTERED = re.compile(r'Content Exists Risk|data_?inspection_?failed|content_filter|"code": ?"?1301\b', re.IGNORECASE)
-_OUT_OF_CREDIT = re.compile(r"balance|quota|arrear|billing|余额|欠费|锁定", re.IGNORECASE)
-_KEEP_ALIVE = re.compile(r"\A(?:\s|:.*)+")  # blank lines and SSE comments
-_LARGEST_REPLY = 4 * 1024 * 1024
+_OUT_OF_CREDIT = re.compile(r"balance\b|quota|arrear|billing|余额|欠费|锁定", re.IGNORECASE)
+# DashScope words its limit on tokens a minute as a spent quota, and gives a spent free allowance the same code.
+_RATE_LIMITED = re.compile(r"throttling|token-limit|rate.?limit|per.(?:min|sec)|\b[TRQ]P[MS]\b", re.IGNORECASE)
+_FREE_QUOTA = re.compile(r"free allocated quota", re.IGNORECASE)
+_WANTS_A_STREAM = re.compile(r"(?<![a-z])stream|流式", re.IGNORECASE)
+_STREAMED = {"stream": True, "stream_options": {"include_usage": True}}
+_INTERRUPTED = re.compile(r"abort|error|interrupt|cancel|overload|insufficient_system_resource|unexpected_state")
+_LARGEST_REPLY = 16 * 1024 * 1024  # a stream spends some 250 bytes on each token
 _REST_AFTER_FAILURE_S = 30
 _TOKENS = Counter("model_tokens", "Tokens, as the model's server counts them.", "model", "kind")
 _REQUEST_SECONDS = Histogram("model_seconds", "Time that a request to a model took.", "model", "outcome")
@@ -92,6 +97,7 @@ class Model:
         self._settings = settings
         self._fallback = fallback
         self._resting_until = 0.0
+        self._streams = False  # until the server refuses a request that is not streamed
         self._client = openai.OpenAI(
             base_url=settings.base_url,
             api_key=settings.api_key.get_secret_value(),
@@ -123,22 +129,39 @@ class Model:
         self._client.close()
 
     def _complete(self, messages: list[Message], tools: list[dict[str, Any]], seconds: float) -> Completion:
+        deadline, tools = time.monotonic() + seconds, [with_plain_root(tool) for tool in tools]
+        completion = self._negotiate(messages, tools, deadline, self._streams)
+        if completion.text or completion.calls or time.monotonic() >= deadline:
+            return completion
+        return self._negotiate(messages, tools, deadline, self._streams)  # it only reasoned
+
+    def _negotiate(
+        self, messages: list[Message], tools: list[dict[str, Any]], deadline: float, stream: bool
+    ) -> Completion:
+        """Asks again in another form, if the server's refusal names one."""
         try:
-            return self._exchange(messages, tools, seconds)
+            completion = self._exchange(messages, tools, max(0, deadline - time.monotonic()), stream)
         except RefusedError as error:
+            if not stream and _WANTS_A_STREAM.search(str(error)):
+                return self._negotiate(messages, tools, deadline, stream=True)
             # DeepSeek and Kimi want the key even on a message that another model wrote.
             filled = [{"reasoning_content": ""} | each if each["role"] == "assistant" else each for each in messages]
             if "reasoning_content" not in str(error) or filled == messages:
                 raise
-            return self._exchange(filled, tools, seconds)
+            return self._negotiate(filled, tools, deadline, stream)
+        self._streams = stream
+        return completion
 
-    def _exchange(self, messages: list[Message], tools: list[dict[str, Any]], seconds: float) -> Completion:
+    def _exchange(
+        self, messages: list[Message], tools: list[dict[str, Any]], seconds: float, stream: bool
+    ) -> Completion:
+        content = {"messages": messages} | ({"tools": tools} if tools else {}) | (_STREAMED if stream else {})
         record: dict[str, Any] = {"model": self._settings.model, "messages": list(messages), "tools": tools}
         record |= {"reply": None, "usage": {}, "error": "no reply in time", "ms": None}
         _exchanges.get([]).append(record)
         started, outcome = time.monotonic(), "failed"
         try:
-            completion = _parsed(self._request({"messages": messages} | ({"tools": tools} if tools else {}), seconds))
+            completion = _parsed(self._request(content, seconds))
             outcome = "ok"
         except RemoteError as error:
             record["error"] = str(error)
@@ -171,7 +194,7 @@ class Model:
                     if time.monotonic() > deadline or len(body) > _LARGEST_REPLY:
                         raise UnavailableError("the model did not finish its reply")
         except openai.APIStatusError as error:
-            raise _failure(error.status_code, error.response.text) from None
+            raise _failure(error.status_code, error.response.text, retry_after(error.response)) from None
         except (openai.APIError, httpx2.HTTPError) as error:
             raise UnavailableError(f"the model did not answer ({type(error).__name__})") from None
         return body.decode(errors="replace")
@@ -179,30 +202,35 @@ class Model:
 
 def _parsed(body: str) -> Completion:
     try:
-        reply = json.loads(_KEEP_ALIVE.sub("", body))
+        reply = whole_reply(body)
         if not reply.get("choices"):  # an error, sent with status 200
-            raise _failure(500, body)
+            raise _failure(500, json.dumps(reply))
         return _completion(reply["choices"][0], dict(reply.get("usage") or {}))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise UnavailableError("the model's reply is not a chat completion") from None
 
 
-def _failure(status: int, body: str) -> RemoteError:
+def _failure(status: int, body: str, wait: float = 0) -> RemoteError:
     with suppress(ValueError):
         body = json.dumps(json.loads(body), ensure_ascii=False)  # some servers escape their Chinese
     problem = f"the model answered {status}: {body[:300]}"
     if _FILTERED.search(body):
         return ContentFilteredError(problem)
     passing = status in (408, 429) or status >= 500
-    return UnavailableError(problem) if passing and not _OUT_OF_CREDIT.search(body) else RefusedError(problem)
+    only_too_fast = wait or (_RATE_LIMITED.search(body) and not _FREE_QUOTA.search(body))
+    if passing and (only_too_fast or not _OUT_OF_CREDIT.search(body)):
+        return UnavailableError(problem, wait)
+    return RefusedError(problem)
 
 
 def _completion(choice: dict[str, Any], usage: dict[str, Any]) -> Completion:
     finish = choice.get("finish_reason")
     if finish in ("content_filter", "sensitive"):
         raise ContentFilteredError(f"the model's reply was filtered ({finish})")
-    if finish == "length":
+    if finish in ("length", "model_context_window_exceeded"):
         raise RefusedError("the model's reply was cut off at its length limit")
+    if _INTERRUPTED.search(finish or ""):
+        raise UnavailableError(f"the model's reply was interrupted ({finish})")
     message = {**choice["message"], "role": "assistant"}
     calls: list[ToolCall] = []
     for call in message.get("tool_calls") or []:
@@ -210,7 +238,7 @@ def _completion(choice: dict[str, Any], usage: dict[str, Any]) -> Completion:
             call["id"] = f"call_{secrets.token_hex(8)}"
         call.setdefault("type", "function")
         calls.append(ToolCall(call["id"], str(call["function"].get("name")), _arguments(call["function"])))
-    return Completion(message, without_reasoning(message.get("content") or "").strip(), calls, usage)
+    return Completion(message, spoken_text(message.get("content")), calls, usage)
 
 
 def _arguments(function: dict[str, Any]) -> dict[str, Any] | None:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from egress.document import Code
 
+_TAG = r"(?:seed:)?(?:think(?:ing)?|thoughts?|reasoning)>"
 # In a table's row, in code or after a backslash, the tag is only being spoken of.
 _THINKING = re.compile(
-    r"^ *+\|.*\| *+\r?$|`[^`\n]*+`|\\<|(?P<thought><think>(?s:.*?)(?:</think>|\Z))|(?P<closing></think>)", re.MULTILINE
+    rf"^ *+\|.*\| *+\r?$|`[^`\n]*+`|\\<|(?P<thought><{_TAG}(?s:.*?)(?:</{_TAG}|\Z))|(?P<closing></{_TAG})",
+    re.MULTILINE | re.IGNORECASE,
 )
 # Controls, marks that hide or reorder text, and what UTF-8 or XML cannot hold.
 _UNPRINTABLE = re.compile(
@@ -36,7 +38,7 @@ class Cells:
 
 
 def without_reasoning(text: str) -> str:
-    """Drops `<think>` blocks, also when a server lost the opening or the closing tag."""
+    """Drops `<think>` blocks and their like, also when a server lost the opening or the closing tag."""
     kept: list[str] = []
     start = 0
     for found in _THINKING.finditer(text):

@@ -2,15 +2,14 @@
 
 import json
 import re
-import time
 from collections.abc import Collection
 from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx2
 
 from adapters.errors import DeclinedError, OutcomeUnknownError, RemoteError, UnavailableError
+from adapters.http import retry_after
 
 _MESSAGE_FIELDS = ("message", "msg", "errmsg", "error_description", "detail", "error", "error.message")
 _USUAL_OK = re.compile(r"0+|20[0-4]|20000|ok|success(?:ful)?|(?:操作|请求|处理|提交|保存|查询)?成功", re.IGNORECASE)
@@ -81,7 +80,7 @@ def read_reply(system: str, response: httpx2.Response, codes: ErrorCodes) -> Any
         if not is_page and response.is_success and "json" in media_type and text:
             raise OutcomeUnknownError(f"{system} answered broken JSON") from None
         body = None if is_page else text or None
-    status, wait = response.status_code, _retry_after(response)
+    status, wait = response.status_code, retry_after(response)
     if status == httpx2.codes.TOO_MANY_REQUESTS:
         raise UnavailableError(f"{system} answered HTTP 429", wait)
     # A page in place of data is a gateway or a login form, and says nothing of what the system behind it did.
@@ -131,12 +130,3 @@ def _declined(system: str, code: str, said: str) -> DeclinedError:
 def _said(body: Any, codes: ErrorCodes) -> str:
     found = [body, *(pick(body, path) for path in ([codes.message] if codes.message else _MESSAGE_FIELDS))]
     return next((text[:200] for text in found if isinstance(text, str) and text), "")
-
-
-def _retry_after(response: httpx2.Response) -> float:
-    """The header holds seconds or a date."""
-    header = response.headers.get("retry-after", "")
-    try:
-        return int(header) if header.isdecimal() else max(0, parsedate_to_datetime(header).timestamp() - time.time())
-    except ValueError:
-        return 0

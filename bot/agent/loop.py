@@ -26,6 +26,7 @@ log = structlog.get_logger()
 
 _IDENTICAL_CALLS = 3
 _CALLS_PER_STEP = 8
+_MOST_RETRIES = 3
 _MODELS_MISTAKES = (INVALID, "unknown_skill")
 _GAVE_UP = "这个问题我没能完整答上来。"
 _NO_DATA = "这个问题我没能查到可靠的数据，不能凭印象回答。"
@@ -81,12 +82,14 @@ class Loop:
             seconds = self._seconds_left()
             return within(seconds, lambda: self._model.complete(messages, self._toolbox.tools, seconds))
 
-        try:
-            return ask()
-        except UnavailableError:
-            if self._seconds_left() < 2:
-                raise
-        time.sleep(random.uniform(0.2, 0.6))
+        for retries in range(_MOST_RETRIES):
+            try:
+                return ask()
+            except UnavailableError as error:
+                # One more try on a guess; further ones only when the server says how long to wait.
+                if (retries and not error.retry_after) or self._seconds_left() < error.retry_after + 2:
+                    raise
+                time.sleep(error.retry_after + random.uniform(0.2, 0.6))
         return ask()
 
     def _judge(self, completion: Completion, messages: list[Message]) -> Ending | None:
