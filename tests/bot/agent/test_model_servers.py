@@ -36,9 +36,11 @@ def limited(headers=None, **error):
 
 
 def test_the_wait_that_a_server_asks_for_is_kept_if_the_turn_has_the_time(ask, waits):
-    for header, seconds in [("3", 3), ("2.5", 2.5), (formatdate(time.time() + 20, usegmt=True), 10)]:
+    for header, seconds in [("3", 3), ("2.5", 2.5)]:
         assert ask(limited({"Retry-After": header}), limited({"Retry-After": header}), says(ANSWER)) == ANSWER
         assert len(waits) == 2 and min(waits) >= seconds
+    assert ask(lambda _: limited({"Retry-After": formatdate(time.time() + 20, usegmt=True)}), says(ANSWER)) == ANSWER
+    assert 10 < waits[0] < 21
     assert ask(limited({"Retry-After": "3600"}), says(ANSWER)).startswith("模型暂时不可用") and waits == []
     assert ask(limited({"Retry-After": "1"})).startswith("模型暂时不可用") and len(waits) == 3
 
