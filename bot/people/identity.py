@@ -6,6 +6,7 @@ from functools import cache
 
 from adapters.office.directory import Directory, Employee
 from bot.config.file import Config, Listed, Role
+from bot.people.roster import Roster
 from bot.sdk import Person
 
 LOGIN = "login"
@@ -27,7 +28,7 @@ class Identity:
     def __init__(
         self,
         config: Config,
-        roster: list[Listed],
+        roster: Roster,
         directory: Directory | None,
         platforms: Mapping[str, str],
         ignore_case: set[str],
@@ -37,12 +38,8 @@ class Identity:
         self._directory = directory
         self._platforms = platforms
         self._ignore_case = ignore_case
-        self._listed: dict[str, list[Listed]] = defaultdict(list)
-        for entry in roster:
-            # With no directory to say otherwise, a person's id on a platform is their login.
-            usual = {} if directory else dict.fromkeys(platforms.values(), entry.login)
-            for platform, user_id in {**usual, **entry.ids, LOGIN: entry.login}.items():
-                self._listed[self._key(platform, user_id)].append(entry)
+        self._roster = roster
+        self._indexed = self._index(roster.people())
 
     def user_key(self, channel: str, user_id: str) -> str:
         """One spelling for one account, on whichever of its platform's channels it speaks."""
@@ -94,6 +91,23 @@ class Identity:
         except TurnedAwayError:
             return None
         return user_id if same else None
+
+    @property
+    def _listed(self) -> dict[str, list[Listed]]:
+        """The roster's entries, by user key."""
+        people, indexed = self._roster.people(), self._indexed
+        if indexed[0] is not people:
+            indexed = self._indexed = self._index(people)
+        return indexed[1]
+
+    def _index(self, people: list[Listed]) -> tuple[list[Listed], dict[str, list[Listed]]]:
+        by_key: dict[str, list[Listed]] = defaultdict(list)
+        for entry in people:
+            # With no directory to say otherwise, a person's id on a platform is their login.
+            usual = {} if self._directory else dict.fromkeys(self._platforms.values(), entry.login)
+            for platform, user_id in {**usual, **entry.ids, LOGIN: entry.login}.items():
+                by_key[self._key(platform, user_id)].append(entry)
+        return people, by_key
 
     def _key(self, platform: str, user_id: str) -> str:
         return f"{platform}:{user_id.lower() if platform in self._ignore_case else user_id}"

@@ -1,13 +1,18 @@
 """People listed by hand, in xiaoban.yaml or a CSV file."""
 
 import re
-from collections.abc import Iterable, Mapping
+import threading
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+
+import structlog
 
 from adapters.errors import ConfigError
 from adapters.files.tables import read_csv
 from bot.config.documents import validated
 from bot.config.file import IdentityConfig, Listed
+
+log = structlog.get_logger()
 
 _HEADINGS = {
     "login": ("登录名", "账号"),
@@ -19,6 +24,38 @@ _HEADINGS = {
     "active": ("在职",),
 }
 _YES_OR_NO = {"是": "yes", "在职": "yes", "否": "no", "离职": "no"}
+
+
+class Roster:
+    """The people listed now. The CSV file is read again once it has changed, so a leaver needs no restart."""
+
+    def __init__(self, csv: Path | None, load: Callable[[], list[Listed]]) -> None:
+        """Raises ConfigError."""
+        self._csv, self._load = csv, load
+        self._lock = threading.Lock()
+        self._version = self._version_on_disk()
+        self._people = load()
+
+    def people(self) -> list[Listed]:
+        """The same list object until the file changes. One that cannot be read leaves the last list in force."""
+        with self._lock:
+            if (version := self._version_on_disk()) != self._version:
+                self._version = version
+                try:
+                    people = self._load()
+                except ConfigError as error:
+                    log.error("the staff file cannot be read, so the last list still holds", error=str(error))
+                else:
+                    if self._version_on_disk() == version:  # half of a file that is being saved would drop people
+                        self._people = people
+            return self._people
+
+    def _version_on_disk(self) -> tuple[int, int, int] | None:
+        try:
+            stat = self._csv.stat() if self._csv else None
+        except OSError:
+            return None
+        return (stat.st_ino, stat.st_ctime_ns, stat.st_size) if stat else None
 
 
 def load_roster(config: IdentityConfig, platforms: Mapping[str, Iterable[str]]) -> list[Listed]:

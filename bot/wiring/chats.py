@@ -15,7 +15,7 @@ from bot.chat.outbox import Outbox
 from bot.chat.quotas import Quotas
 from bot.config.settings import load
 from bot.people.identity import Identity
-from bot.people.roster import load_roster
+from bot.people.roster import Roster, load_roster
 from bot.wiring.foundation import Foundation
 from bot.wiring.platforms import HEADINGS, IDS_IGNORE_CASE, PLATFORMS
 
@@ -40,7 +40,8 @@ def open_channels(base: Foundation, others: Iterable[Channel]) -> dict[str, Chan
 def open_chats(base: Foundation, channels: dict[str, Channel], directory: Directory | None) -> Chats:
     store, queue, settings, config = base.store, base.queue, base.settings, base.config
     platforms = {name: channel.platform for name, channel in channels.items()}
-    identity = Identity(config, load_roster(config.identity, HEADINGS), directory, platforms, IDS_IGNORE_CASE)
+    roster = Roster(config.identity.csv, lambda: load_roster(config.identity, HEADINGS))
+    identity = Identity(config, roster, directory, platforms, IDS_IGNORE_CASE)
     operators_own = {Terminal.name}  # `ask` and `eval`
     quotas = Quotas(base.cache, settings.messages_per_minute, settings.tokens_per_day, settings.timezone, operators_own)
     inbox = Inbox(store, queue, channels, identity, quotas, config.chats.bot_names)

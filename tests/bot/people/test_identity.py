@@ -114,6 +114,21 @@ def test_a_bad_csv_file_names_the_cause(office, content, cause):
         office.work()
 
 
+def test_a_change_to_the_csv_file_needs_no_restart_and_a_broken_one_drops_nobody(office, who):
+    office.without_e9()
+    staff = office.folder / "people.csv"
+    staff.write_text(CLEAN, "utf-8")
+    office.configure(identity={"csv": "people.csv"})
+    assert who("li") == "李四"
+    staff.write_text(CLEAN.replace("li,李四", "wang,王五").replace("finance hr", "hr"), "utf-8")
+    assert "没有找到你" in who("li") and (who("wang"), who("zhangsan")) == ("王五", "张三 hr")
+    for damage in (lambda: staff.write_text(""), staff.unlink):
+        damage()
+        assert who("wang") == "王五" and "没有找到你" in who("li")
+    staff.write_text(CLEAN, "utf-8")
+    assert who("li") == "李四"
+
+
 def test_an_unreadable_directory_gets_a_reply_not_a_guess(office, who):
     office.sql("DROP TABLE hrmresource")
     assert "暂时查不到" in who("employee")
