@@ -9,7 +9,7 @@ from typing import Any, Protocol, Self
 from adapters.errors import DeclinedError, OutcomeUnknownError, RefusedError, UnavailableError
 from bot.language.dates import Period
 from bot.language.search import most_relevant
-from egress.compose import Markdown, escape, link, table
+from egress.compose import Markdown, escape, link, table, without_paging
 from egress.files import File
 from prompts import prompt
 
@@ -35,6 +35,7 @@ __all__ = [
     "most_relevant",
     "prompt",
     "table",
+    "without_paging",
 ]
 
 NEEDS_INPUT = "needs_input"
@@ -170,7 +171,7 @@ class Context(Protocol):
         """The newest file that the asker sent. In a group, only one that they sent there."""
 
     def results(self) -> list[Result]:
-        """This turn's earlier results or, if there are none, the conversation's last. Their privacy is inherited."""
+        """The last table and the results since, the latest last. Their privacy is inherited."""
 
     def options(self, pack: str) -> dict[str, Any]:
         """The pack's section under `packs` in xiaoban.yaml."""

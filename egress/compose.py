@@ -34,3 +34,8 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Markdown:
     """A table with escaped cells. Where it is shown as a list, a first column named `#` numbers the rows."""
     lines = [header, ["---"] * len(header), *([escape(cell) for cell in row] for row in rows)]
     return Markdown("\n".join(f"| {' | '.join(line)} |" for line in lines))
+
+
+def without_paging(message: str, instead: str) -> str:
+    """For a reader who cannot ask for more: in 还有 16 条，发送“下一页”继续看, `instead` replaces the advice."""
+    return re.sub("(?:发送|回复)“下一页”(?:继续看)?|加上条件可以缩小范围", lambda advice: instead, message)

@@ -4,6 +4,7 @@ import re
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from bot.agent.answer import Answer
 from bot.sdk import Ref, Result
 from bot.skills.arguments import INVALID
 from bot.skills.calls import Call
@@ -26,6 +27,7 @@ class Slots:
     task_context: dict[str, Any] = field(default_factory=dict)  # the last call: its skill and arguments
     tool_result: dict[str, Any] = field(default_factory=dict)  # the rows last listed, and the thing last discussed
     last_table: dict[str, Any] = field(default_factory=dict)  # for skills such as export_table; never in a prompt
+    last_answer: dict[str, Any] = field(default_factory=dict)  # likewise, if it came later and is no table
     recent_skills: list[str] = field(default_factory=list)  # the latest first
     constraints: list[str] = field(default_factory=list)  # word for word, so that no summary can lose them
     summary: str = ""
@@ -42,11 +44,15 @@ class Slots:
 
     @property
     def earlier(self) -> list[Call]:
-        """The call that gave the last table, if there is one."""
-        if not (kept := self.last_table):
-            return []
-        result = Result(kept["message"], kept["data"])
-        return [Call(kept["skill"], kept["args"], result, private=kept["private"], hidden=kept["hidden"])]
+        """The calls that gave the last table and any later answer. The last of them is what 结果 means."""
+        return [_revived(kept) for kept in (self.last_table, self.last_answer) if kept]
+
+    def note_answer(self, answer: Answer) -> None:
+        for call in answer.calls:
+            if not answer.proposal or call.proposal:  # a turn that ends in a card shows no list
+                self.note_call(call)
+        if _is_the_models_own(answer):
+            self.last_answer = _kept(Call("", {}, private=answer.private, hidden=answer.hidden), Result(answer.text))
 
     def note_call(self, call: Call) -> None:
         result = call.result
@@ -54,7 +60,9 @@ class Slots:
         if result and result.error_code in (INVALID, "unknown_skill"):
             return
         if result and result.files and (self.last_table or table_rows(result) is None):
-            return  # a file made from the last result leaves that result as the topic
+            if self.last_table:
+                self.last_answer = {}
+            return  # a file made from the last table leaves that table as the topic
         self.task_context = {"skill": call.skill, "args": call.args}
         if result is None:
             return
@@ -65,8 +73,9 @@ class Slots:
         if result.subject:
             self.tool_result["subject"] = asdict(result.subject)
         if table_rows(result) is not None:
-            audience = {"private": call.private, "hidden": call.hidden}
-            self.last_table = {**self.task_context, "message": result.message, "data": result.data, **audience}
+            self.last_table, self.last_answer = _kept(call, result), {}
+        elif result.success:
+            self.last_answer = _kept(call, result)
 
     def note_exchange(self, turn_id: int, question: str, answer: str, from_data: bool = False) -> None:
         pair = {"question": question[:_LONGEST_TEXT], "answer": answer[:_LONGEST_TEXT], "from_data": from_data}
@@ -75,3 +84,22 @@ class Slots:
             said.strip()[:_LONGEST_CONSTRAINT] for said in _SENTENCE.findall(question) if _STANDING_WISH.search(said)
         ]
         self.constraints = [*(kept for kept in self.constraints if kept not in wishes), *wishes][-_CONSTRAINTS_KEPT:]
+
+
+def _is_the_models_own(answer: Answer) -> bool:
+    """Whether the answer is the model's words: no table, file, card, failure or question back."""
+    if not answer.model_calls or answer.unanswered or answer.files or len(answer.succeeded) < len(answer.calls):
+        return False
+    if not answer.calls:
+        return not re.search("[？?]", answer.text)
+    return all(table_rows(call.result) is None for call in answer.calls)
+
+
+def _kept(call: Call, result: Result) -> dict[str, Any]:
+    shown = {"message": result.message, "data": result.data, "notice": result.notice}
+    return {"skill": call.skill, "args": call.args, **shown, "private": call.private, "hidden": call.hidden}
+
+
+def _revived(kept: dict[str, Any]) -> Call:
+    result = Result(kept["message"], kept["data"], notice=kept.get("notice", ""))
+    return Call(kept["skill"], kept["args"], result, private=kept["private"], hidden=kept["hidden"])

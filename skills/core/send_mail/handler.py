@@ -4,9 +4,9 @@ import re
 from base64 import b64decode, b64encode
 from typing import Any
 
-from bot.sdk import Context, File, Preview, Result, SkillError, escape
+from bot.sdk import Context, File, Preview, Result, SkillError, escape, without_paging
 from skills.core.shared.mailboxes import address_of
-from skills.core.shared.tables import rows_of, title_of, whole_table
+from skills.core.shared.tables import is_cut_short, title_of, whole_table
 
 Draft = dict[str, Any]
 
@@ -24,7 +24,9 @@ def preview(ctx: Context, draft: Draft | None = None, **given: Any) -> Preview:
             allowed = escape("、".join(mail.domains()))
             raise SkillError(f"不能发给 {escape(address)}：邮件只能发到 {allowed} 的有效地址。", "forbidden")
     letter = mail.letter(draft["subject"], draft["body"])
-    fields = [("收件人", "、".join(draft["to"])), ("主题", letter.subject), ("正文", letter.plain)]
+    fields = [("收件人", "、".join(draft["to"])), ("主题", letter.subject)]
+    fields += [("内容", draft["source"])] if draft.get("source") else []
+    fields += [("正文", letter.plain)]
     fields += [("附件", file["name"] + file["extent"]) for file in draft["files"]]
     return Preview("发送这封邮件？", fields, {"draft": draft})
 
@@ -41,28 +43,33 @@ def _draft(ctx: Context, to: str, subject: str = "", text: str = "", with_result
     recipients = _recipients(ctx, to)
     paragraphs = ["\n".join(map(escape, text.splitlines()))] if text else []
     files: list[Draft] = []
+    source = ""
     if with_result or not text:
         results = ctx.results()
         if not results:
             raise SkillError("邮件里写什么？请告诉我内容，或者先查一下，再让我把结果发出去。", "no_result")
         shown = next((result for result in reversed(results) if not result.files), results[-1])
-        paragraphs.append(shown.message)
-        subject = subject or title_of(ctx, shown)
-        files = [_frozen(file) for result in results for file in result.files] or _rest_of_the_table(ctx, shown)
+        title = title_of(ctx, shown, otherwise="小办的回答")
+        subject, source = subject or title, f"刚才的结果（{title}）"
+        message, files = _with_every_row(ctx, shown, [file for result in results for file in result.files])
+        paragraphs.append(message)
     body = "\n\n".join(paragraphs)
     if len(body) > _LONGEST_BODY or sum(len(file["content"]) for file in files) * 3 // 4 > _MOST_BYTES:
         raise SkillError(f"内容太多了：正文最多 {_LONGEST_BODY} 字，附件最多 2 MB。请缩小查询范围。", "too_large")
     signature = f"（{escape(ctx.asker.name)} 通过小办发送）"
     subject = subject or f"来自{ctx.asker.name}的消息"
-    return {"to": recipients, "subject": subject, "body": f"{body}\n\n{signature}", "files": files}
+    return {"to": recipients, "subject": subject, "body": f"{body}\n\n{signature}", "files": files, "source": source}
 
 
-def _rest_of_the_table(ctx: Context, result: Result) -> list[Draft]:
-    """A workbook of all pages, where the message shows only one."""
+def _with_every_row(ctx: Context, result: Result, made: list[File]) -> tuple[str, list[Draft]]:
+    """The mail's text and files. Where the message shows part of a table, a workbook holds all of it."""
+    files = [_frozen(file) for file in made]
+    if not is_cut_short(result):
+        return result.message, files
     table = whole_table(ctx, result)
-    if len(table.rows) <= len(rows_of(result) or []):
-        return []
-    return [_frozen(ctx.connection("sheets").workbook(table.title, table.rows), f"（{table.extent}）")]
+    if not any(file.name.endswith(".xlsx") for file in made):
+        files.append(_frozen(ctx.connection("sheets").workbook(table.title, table.rows), f"（{table.extent}）"))
+    return f"{without_paging(result.message, '正文没有列出')}\n\n表格见附件（{table.extent}）。", files
 
 
 def _frozen(file: File, extent: str = "") -> Draft:

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from bot.sdk import Context, Result, SkillError
+from bot.sdk import Context, Result, SkillError, without_paging
 
 Rows = list[dict[str, Any]]
 
@@ -18,6 +18,7 @@ class Table:
     title: str
     rows: Rows
     total: int
+    notice: str = ""  # such as that it is a snapshot
 
     @property
     def extent(self) -> str:
@@ -41,18 +42,30 @@ def last_table(ctx: Context, purpose: str) -> Table:
     return table
 
 
-def title_of(ctx: Context, result: Result) -> str:
+def title_of(ctx: Context, result: Result, otherwise: str = "查询结果") -> str:
     made_by = result.origin[0] if result.origin else None
-    return next((skill.title for skill in ctx.skills() if skill.name == made_by), "查询结果")
+    return next((skill.title for skill in ctx.skills() if skill.name == made_by), otherwise)
+
+
+def is_cut_short(result: Result) -> bool:
+    """Whether its message shows fewer rows than its table has."""
+    if not (rows := rows_of(result)):
+        return False
+    listed = sum(line.startswith("|") for line in result.message.splitlines()) - 2  # less the header and its rule
+    offers_more = without_paging(result.message, "") != result.message
+    return offers_more or _total(result) > (listed if listed > 0 else len(rows))
 
 
 def whole_table(ctx: Context, result: Result) -> Table:
-    rows = rows_of(result) or []
-    total = result.data.get("total") if isinstance(result.data, dict) else None
-    total = total if isinstance(total, int) else len(rows)
+    rows, total = rows_of(result) or [], _total(result)
     if total > len(rows) and result.origin:
         rows = max(rows, _all_pages(ctx, *result.origin, total), key=len)
-    return Table(title_of(ctx, result), rows[:MOST_ROWS], max(total, len(rows)))
+    return Table(title_of(ctx, result), rows[:MOST_ROWS], max(total, len(rows)), result.notice)
+
+
+def _total(result: Result) -> int:
+    total = result.data.get("total") if isinstance(result.data, dict) else None
+    return total if isinstance(total, int) else len(rows_of(result) or [])
 
 
 def _all_pages(ctx: Context, skill: str, args: dict[str, Any], total: int) -> Rows:
