@@ -50,7 +50,7 @@ def normalise(manifest: Manifest, given: dict[str, Any], now: datetime) -> dict[
     args |= {name: value for name, value in given.items() if value is not None and str(value).strip()}
     for name, value in args.items():
         try:
-            args[name] = _coerced(value, properties[name], now)
+            args[name] = _coerced(value, properties[name], now, manifest.effect == "write")
         except dates.PhraseError as error:
             label = "时间" if manifest.label(name) == name else manifest.label(name)
             raise SkillError(f"{escape(label)}“{escape(str(value)[:60])}”：{error}。", INVALID) from None
@@ -74,19 +74,27 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).strip().lower()
 
 
-def _coerced(value: Any, schema: dict[str, Any], now: datetime) -> Any:
+def looks(schema: dict[str, Any], writes: bool) -> dates.Looks:
+    """Which way a bare 周三 looks. Unless `x-looks` says, records lie behind, and appointments and writes ahead."""
+    ahead = schema.get("format") == "date-time" or (writes and schema.get("format") == "date")
+    return "forward" if schema.get("x-looks", "forward" if ahead else "back") == "forward" else "back"
+
+
+def _coerced(value: Any, schema: dict[str, Any], now: datetime, writes: bool) -> Any:
     kind = schema.get("type")
     if kind == "array":
-        return [_coerced(item, schema.get("items", {}), now) for item in _as_list(value)]
+        return [_coerced(item, schema.get("items", {}), now, writes) for item in _as_list(value)]
     if isinstance(value, dict):
-        return {key: _coerced(item, schema.get("properties", {}).get(key, {}), now) for key, item in value.items()}
+        return {
+            key: _coerced(item, schema.get("properties", {}).get(key, {}), now, writes) for key, item in value.items()
+        }
     if kind == "integer" and type(value) is float and value.is_integer():
         return int(value)
     if type(value) is float and not math.isfinite(value):
         return str(value)  # NaN passes every minimum and maximum
     if type(value) is int and kind in ("string", "boolean"):
         value = str(value)
-    return _from_text(value, schema, now) if isinstance(value, str) else value
+    return _from_text(value, schema, now, looks(schema, writes)) if isinstance(value, str) else value
 
 
 def _as_list(value: Any) -> list[Any]:
@@ -98,7 +106,7 @@ def _as_list(value: Any) -> list[Any]:
     return [item for item in re.split("[、,，;；]", value) if item.strip()]
 
 
-def _from_text(value: str, schema: dict[str, Any], now: datetime) -> Any:
+def _from_text(value: str, schema: dict[str, Any], now: datetime, way: dates.Looks) -> Any:
     kind, text = schema.get("type"), fold(value)
     if text in (labels := spellings(schema)):
         return labels[text]
@@ -109,12 +117,12 @@ def _from_text(value: str, schema: dict[str, Any], now: datetime) -> Any:
         return text in schema.get("x-words", ()) or _TRUTH.get(text, value)
     match schema.get("format"):
         case "period":
-            period = dates.period(value, now.date())
+            period = dates.period(value, now.date(), way)
             return f"{period.start}/{period.end}"
         case "date":
-            return dates.day(value, now.date()).isoformat()
+            return dates.day(value, now.date(), way).isoformat()
         case "date-time":
-            return dates.moment(value, now).replace(tzinfo=None).isoformat(timespec="minutes")
+            return dates.moment(value, now, way).replace(tzinfo=None).isoformat(timespec="minutes")
     # A code becomes half-width throughout; a sentence keeps its Chinese punctuation.
     narrow = unicodedata.normalize("NFKC", value).strip()
     return narrow if narrow.isascii() else value.strip().translate(_WIDE)

@@ -54,12 +54,14 @@ class CallContext:
         self._services = services
         self.caller = caller
         self._connections: Mapping[str, Any] = {}
+        self._looks: dates.Looks = "back"
 
     def seconds_left(self) -> float:
         return self.caller.deadline - time.monotonic()
 
     def invoke(self, skill: Skill, hook: Hook, args: dict[str, Any]) -> Any:
         self._connections = self._services.connections.seen_by(skill.built_in)
+        self._looks = arguments.looks({"format": "date"}, skill.writes)
         return within(min(skill.manifest.timeout, self.seconds_left()), lambda: call_hook(hook, args, ctx=self))
 
     def connection(self, name: str) -> Any:
@@ -83,7 +85,7 @@ class CallContext:
 
     def day(self, phrase: str) -> date:
         try:
-            return dates.day(phrase, self.now.date())
+            return dates.day(phrase, self.now.date(), self._looks)
         except dates.PhraseError as error:
             raise SkillError(f"“{escape(phrase[:60])}”：{error}。", arguments.INVALID) from None
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
-from bot.language import dates, numerals
+from bot.language import mentions, numerals
 from bot.routing.direct.lexicon import Phrases, Role, Word, fold
 from bot.skills import references
 
@@ -20,13 +20,6 @@ Names = Phrases[dict[str, str]]  # for each way to say a name, its kinds (person
 _CODE = re.compile(r"[a-z0-9]+(?:[-_./@#*][a-z0-9]+)*")
 _NUMBER = re.compile(rf"{numerals.NUMERAL}+(?:[.,点]{numerals.NUMERAL}+)*")
 _PAGE = re.compile(rf"第\s*({numerals.NUMERAL}+)\s*页")
-_DATE_RUN = re.compile(
-    r"[-\d零〇一二两三四五六七八九十百q/.:~ 上下中这本当今昨明前后去大近最过未来接个半年月日号天周星期礼拜季度份"
-    r"旬末初第到至从自以之内起全的点时分刻钟整早晚午凌晨傍]+"
-)
-_DATE_UNIT = re.compile(r"[年月日号天周季q点:]|星期|礼拜|\d[-/.]\d")
-_CLOCK = re.compile("[点时:]")
-_LONGEST_DATE = 26
 _UNKNOWN_COST = 1.6  # against 1 for a word, so that a cut which leaves a stray character loses
 
 
@@ -113,31 +106,5 @@ class Text:
             yield *found.span(), {PAGE: found[1]}
         for found in references.MENTION.finditer(self.folded):
             yield *found.span(), {REFERENCE: found[0]}
-        for run in _DATE_RUN.finditer(self.folded):
-            yield from self._dates(run.start(), run.end(), now)
-
-    def _dates(self, start: int, limit: int, now: datetime) -> Iterator[tuple[int, int, Mapping[str, Any]]]:
-        """From each place, the longest phrase and the one just short of it: 下周一下午 and 上周一共."""
-        covered = start
-        for begin in range(start, limit):
-            ends = range(min(limit, begin + _LONGEST_DATE), max(begin + 1, covered - 2), -1)
-            if begin in self._inside_codes or not (end := next((e for e in ends if self._is_date(begin, e, now)), 0)):
-                continue
-            for stop in (end, end - 1):
-                if stop == end or self._is_date(begin, stop, now):
-                    yield begin, stop, {MOMENT if _CLOCK.search(phrase := self.folded[begin:stop]) else WHEN: phrase}
-            covered = end
-
-    def _is_date(self, start: int, end: int, now: datetime) -> bool:
-        phrase = self.folded[start:end]
-        if end in self._inside_codes or not _DATE_UNIT.search(phrase) or phrase != phrase.strip("的 "):
-            return False
-        if re.fullmatch(rf"{numerals.NUMERAL}+号", phrase) and self.folded[end : end + 1] not in "的有":
-            return False  # 3号会议室
-        try:
-            dates.moment(phrase, now) if _CLOCK.search(phrase) else dates.period(phrase, now.date())
-        except dates.NotADateError:
-            return False
-        except dates.PhraseError:  # 13月 is meant as a date, and the skill's gate says what is wrong with it
-            return bool(re.search(r"月|季|\d-\d+-", phrase))
-        return True
+        for when in mentions.candidates(self.folded, now):
+            yield when.start, when.end, {MOMENT if when.has_clock else WHEN: when.phrase}

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from datetime import date, datetime
-from functools import cache
 
 from cronsim import CronSim, CronSimError
-from holidays import HolidayBase, country_holidays
 from pydantic import field_validator
 
 from bot.config.documents import Strict
+from bot.language.workdays import is_working, knows_make_up_days
 
 
 class Timing(Strict):
@@ -28,15 +27,9 @@ class Timing(Strict):
     def after(self, moment: datetime) -> Iterator[datetime]:
         """Its times after `moment`, in that time zone."""
         times = CronSim(self.cron, moment)
-        return (time for time in times if not self.workdays or _calendar(time.year).is_working_day(time.date()))
+        return (time for time in times if not self.workdays or is_working(time.date()))
 
     def caveat(self, day: date) -> str:
-        """The State Council announces each year's make-up days late in the year before, and every year has some."""
-        if not self.workdays or any(known.year == day.year for known in _calendar(day.year).weekend_workdays):
+        if not self.workdays or knows_make_up_days(day.year):
             return ""
         return f"{day.year} 年的调休安排还没有收录，暂按周一至周五（法定节日除外）计算。"
-
-
-@cache
-def _calendar(year: int) -> "HolidayBase":
-    return country_holidays("CN", years=year)
