@@ -3,10 +3,14 @@
 import contextvars
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import TypeVar
 
+from bot.jobs.pool import standing_aside
+
 T = TypeVar("T")
+
+_SLOW_S = 0.5
 
 
 def within(seconds: float, call: Callable[[], T]) -> T:
@@ -24,4 +28,7 @@ def within(seconds: float, call: Callable[[], T]) -> T:
             outcome.set_exception(RuntimeError("the call tried to exit the process"))
 
     threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
-    return outcome.result(seconds)
+    if wait([outcome], min(seconds, _SLOW_S)).done or seconds <= _SLOW_S:
+        return outcome.result(0)
+    with standing_aside():
+        return outcome.result(seconds - _SLOW_S)

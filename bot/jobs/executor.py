@@ -2,22 +2,21 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 
 import sqlalchemy as sa
 import structlog
 from pydantic import Field
 
 from adapters.settings import Variables
+from bot.jobs.pool import Pool
 from bot.jobs.queue import LEASE_S, Queue
 from bot.jobs.runner import JobRunner
 
 log = structlog.get_logger()
 
 SWEEP_EVERY_S = 0.5
-
-_THREADS_PER_POOL = 128  # they mostly wait for a model or a platform, and start only when needed
 
 
 class StopSettings(Variables):
@@ -31,7 +30,7 @@ class ThreadExecutor:
         self._queue = queue
         self._runner = runner
         self._stop_seconds = stop_seconds
-        pools = {kind.pool: ThreadPoolExecutor(_THREADS_PER_POOL, kind.pool) for kind in runner.kinds.values()}
+        pools = {kind.pool: Pool(kind.pool) for kind in runner.kinds.values()}
         self._pools = {name: pools[kind.pool] for name, kind in runner.kinds.items()}
         # A row has one thread here at most, so that one locked by a frozen process cannot use up the connections.
         self._waiting: set[int] = set()
@@ -51,12 +50,26 @@ class ThreadExecutor:
             if job_id not in self._waiting and not self._stopping and kind in self._pools:
                 self._waiting.add(job_id)
                 if job_id not in self._running:
-                    self._pools[kind].submit(self._run, job_id, kind)
+                    self._pools[kind].submit(partial(self._run, job_id, kind))
 
     def sweep(self) -> None:
         """Takes work that is due or that another process dropped."""
         for job_id, kind in overdue(self._queue):
             self.offer(job_id, kind)
+
+    def sweep_own(self, resources: ExitStack) -> None:
+        """For a command, which must leave a server's work alone: sweeps only its own jobs and those in their way."""
+        own: set[int] = set()
+
+        def sweep() -> None:
+            if offered := own.copy():
+                left, ready = self._queue.progress_of(offered)
+                own.difference_update(offered - left)
+                for job_id, kind in ready:
+                    self.offer(job_id, kind)
+
+        resources.enter_context(self._queue.offering_to(lambda job_id, _: own.add(job_id)))
+        repeat(sweep, SWEEP_EVERY_S, resources)
 
     def is_idle(self) -> bool:
         """Whether this process has run all that it was offered."""
@@ -74,7 +87,7 @@ class ThreadExecutor:
             self._running.remove(job_id)
             self._changed.notify_all()
             if job_id in self._waiting and not self._stopping:
-                self._pools[kind].submit(self._run, job_id, kind)
+                self._pools[kind].submit(partial(self._run, job_id, kind))
 
     def _stop(self) -> None:
         """Jobs that have started get time to finish, and are then handed back. The others stay in the queue."""
@@ -87,7 +100,7 @@ class ThreadExecutor:
             log.warning("handing back unfinished jobs", count=unfinished)
             _logging_failure(self._runner.hand_back)
         for pool in self._pools.values():
-            pool.shutdown(wait=False, cancel_futures=True)
+            pool.close()
 
 
 def overdue(queue: Queue) -> list[tuple[int, str]]:

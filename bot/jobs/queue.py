@@ -105,6 +105,13 @@ class Queue:
         """The id and kind of each job that could have started that long ago, expired leases included."""
         return [(row.id, row.kind) for row in self._store.rows(_ALL_READY, now=time.time() - for_seconds)]
 
+    def progress_of(self, job_ids: set[int]) -> tuple[set[int], list[tuple[int, str]]]:
+        """Which of these jobs are left, and the id and kind of what could start among them or in their lanes."""
+        left = self._store.rows(sa.select(jobs.c.id, jobs.c.lane).where(jobs.c.id.in_(job_ids)))
+        theirs = jobs.c.id.in_(job_ids) | jobs.c.lane.in_({row.lane for row in left if row.lane})
+        ready = self._store.rows(READY.where(theirs), now=time.time())
+        return {row.id for row in left}, [(row.id, row.kind) for row in ready]
+
     def longest_wait(self) -> float:
         """For how many seconds the oldest job that could run has been left waiting."""
         oldest = self._store.first(_ALL_READY.limit(1), now=time.time())

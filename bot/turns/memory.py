@@ -21,8 +21,6 @@ class Memory:
     def load(self, chat: Chat, person: Person, turn_id: int) -> Slots:
         slots = self.stored(conversation(chat, person)) or Slots(began=turn_id)
         slots.profile_summary = "，".join(filter(None, [person.name, person.department, person.title]))
-        # A turn that runs again after a crash must not remember its own first attempt.
-        slots.history_pairs = [pair for pair in slots.history_pairs if pair["turn"] != turn_id]
         if slots.last_table == IN_THE_DM:
             direct = self.stored(conversation(replace(chat, is_group=False), person))
             slots.last_table = {**direct.last_table, "private": True} if direct and direct.last_table else {}

@@ -12,15 +12,17 @@ from bot.chat import progress
 from bot.chat.inbox import Inbox
 from bot.chat.outbox import Outbox
 from bot.config.chats import ChatsConfig
-from bot.people.identity import Identity, TurnedAwayError
+from bot.people.identity import TurnedAwayError
 from bot.sdk import escape
 from bot.skills.gate import Gate
 from bot.store.database import Store
+from bot.turns.askers import Askers
 from bot.turns.streams import Streams
 
 log = structlog.get_logger()
 
 _EXAMPLES = 4
+_WELCOME_S = 3  # the platform is waiting for its acknowledgement
 
 
 class Reception:
@@ -31,7 +33,7 @@ class Reception:
         inbox: Inbox,
         outbox: Outbox,
         streams: Streams,
-        identity: Identity,
+        askers: Askers,
         gate: Gate,
         config: ChatsConfig,
     ) -> None:
@@ -40,7 +42,7 @@ class Reception:
         self._inbox = inbox
         self._outbox = outbox
         self._streams = streams
-        self._identity = identity
+        self._askers = askers
         self._gate = gate
         self._config = config
 
@@ -66,12 +68,12 @@ class Reception:
 
     def _pressed_card(self, channel: Channel, press: Event) -> Card | None:
         press = replace(press, user_id=channel.plain_user_id(press.user_id))
-        card = card_once_pressed(self._store, press, self._identity.user_key(channel.name, press.user_id))
+        card = card_once_pressed(self._store, press, self._askers.user_key(channel.name, press.user_id))
         return card and self._outbox.as_shown(press.chat, card)
 
     def _welcome(self, turn_id: int, is_passive: bool) -> Response:
         visit = self._inbox.event(turn_id)
-        user_key = self._identity.user_key(visit.chat.channel, visit.user_id)
+        user_key = self._askers.user_key(visit.chat.channel, visit.user_id)
         lines = self._welcome_lines(user_key) if self._inbox.is_first(turn_id, user_key) else []
         if is_passive:
             return Response("\n".join(lines))
@@ -83,7 +85,7 @@ class Reception:
 
     def _welcome_lines(self, user_key: str) -> list[str]:
         try:
-            person = self._identity.by_key(user_key)
+            person = self._askers.identify(user_key, _WELCOME_S)
         except TurnedAwayError:
             return []  # they are told why when they ask something
         skills = {skill.name: skill for skill in self._gate.usable_by(person) if skill.manifest.plain_examples}

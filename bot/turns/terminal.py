@@ -10,11 +10,11 @@ from adapters.im.base import Chat, Event
 from adapters.im.local import Terminal
 from bot.agent.answer import Answer
 from bot.chat.buttons import typed_forms
-from bot.chat.inbox import Inbox
+from bot.chat.inbox import TURN, Inbox
 from bot.chat.outbox import card_from, lane_of
 from bot.jobs.executor import ThreadExecutor
 from bot.store.database import Store
-from bot.store.tables import CARD, TEXT, InboxMessage, OutboxMessage, outbox
+from bot.store.tables import CARD, TEXT, InboxMessage, OutboxMessage, jobs, outbox
 
 
 class TerminalChat:
@@ -27,12 +27,14 @@ class TerminalChat:
         """The reply, with the skills considered and the calls made. The executor must have been started."""
         store, chat = self._store, Chat(Terminal.name, login)
         last_said = store.rows(sa.select(sa.func.max(outbox.c.id)))[0][0] or 0
+        # A command that was killed may have left a question, whose answer is not this one's.
+        earlier = {row.ref for row in store.rows(sa.select(jobs.c.ref).where(jobs.c.kind == TURN))}
         turn_id = self._inbox.accept(Event(uuid.uuid4().hex, chat, login, text=text))
         # What the message sets off here is part of its answer: a confirmed write, or a task up to its first wait.
         while (turn := store.get(InboxMessage, turn_id)).answered_at is None or not self._executor.is_idle():
             time.sleep(0.005)
         since = store.where(OutboxMessage, outbox.c.lane == lane_of(chat), outbox.c.id > last_said)
-        reply = "\n\n".join(_shown(row) for row in since if row.kind in (TEXT, CARD))
+        reply = "\n\n".join(_shown(row) for row in since if row.kind in (TEXT, CARD) and row.turn_id not in earlier)
         return {"reply": reply, **(turn.summary or Answer().summary())}
 
 

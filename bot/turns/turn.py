@@ -4,11 +4,13 @@ import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import sqlalchemy as sa
 import structlog
 
 from adapters.errors import UnavailableError
+from adapters.im.base import Chat
 from adapters.metrics import Histogram
 from bot.actions.ledger import Ledger
 from bot.agent.answer import Answer, Question
@@ -18,12 +20,13 @@ from bot.chat.inbox import Inbox
 from bot.chat.quotas import TOO_FAST
 from bot.config import logs
 from bot.jobs.queue import Job
-from bot.people.identity import Identity, TurnedAwayError
+from bot.people.identity import TurnedAwayError
 from bot.sdk import Person
 from bot.skills.calls import Audience, Caller
 from bot.store.database import Transaction
 from bot.store.learning import REPORT, Lesson
 from bot.turns.answering import Answerer
+from bot.turns.askers import Askers
 from bot.turns.memory import IN_THE_DM, Memory, conversation
 from bot.turns.replies import SORRY, Replies, Reply, Turn
 from bot.turns.summaries import Summaries
@@ -55,7 +58,7 @@ class Turns:
         self,
         inbox: Inbox,
         replies: Replies,
-        identity: Identity,
+        askers: Askers,
         records: Records,
         answerer: Answerer,
         ledger: Ledger,
@@ -66,7 +69,7 @@ class Turns:
         self._inbox = inbox
         self._quotas = inbox.quotas
         self._replies = replies
-        self._identity = identity
+        self._askers = askers
         self._memory = records.memory
         self._ledger = ledger
         self._seconds = seconds
@@ -75,13 +78,13 @@ class Turns:
         logs.of_turn(job.ref)
         started = time.monotonic()
         event = self._inbox.event(job.ref)
-        turn = Turn(job.ref, event, self._identity.user_key(event.chat.channel, event.user_id))
+        turn = Turn(job.ref, event, self._askers.user_key(event.chat.channel, event.user_id))
         # After three crashes it apologises instead, so that one message cannot block its conversation.
         reply, keep = _plainly(turn, SORRY) if job.keeps_crashing else self._reply(turn)
         store_reply = self._replies.prepare(turn, reply)
         with job.finish() as tx:
+            keep(tx)  # first, so that memory is saved before anything that reads it is offered
             store_reply(tx)
-            keep(tx)
             self._inbox.close(tx, turn.id, reply.answer.summary())
         log.info("answered", channel=event.chat.channel, skills=[call.skill for call in reply.answer.calls])
         _TURN_SECONDS.observe(
@@ -91,13 +94,16 @@ class Turns:
     def _reply(self, turn: Turn) -> tuple[Reply, Keep]:
         if turn.event.kind == TOO_FAST:
             return _plainly(turn, self._quotas.too_fast)
+        started = time.monotonic()
         try:
-            person = self._identity.by_key(turn.user_key)
+            person = self._askers.identify(turn.user_key, self._seconds)
             if text := self._housekeeping(turn, person):
                 return _plainly(turn, text)
+            if _START_OVER.fullmatch(self._replies.question(turn)):
+                return self._start_over(turn, person)
             if complaint := _WRONG_ANSWER.fullmatch(self._replies.question(turn)):
                 return self._report(turn, person, complaint[1])
-            return self._answer(turn, person)
+            return self._answer(turn, person, started)
         except TurnedAwayError as refusal:
             return _plainly(turn, str(refusal))
         except UnavailableError as error:
@@ -114,14 +120,15 @@ class Turns:
         event, text = turn.event, self._replies.question(turn)
         if reply := self._replies.instead_of_an_answer(turn):
             return reply
-        if _START_OVER.fullmatch(text):
-            self._memory.clear(event.chat, person)
-            return "好的，之前聊的内容已经清空。"
         if _BARE_CONFIRMATION.fullmatch(text) and (
             ways := self._ledger.cards.ways_to_answer(turn.user_key, event.chat)
         ):
             return f"还没有执行。请点卡片上的按钮，或者回复{ways}。"
         return None
+
+    def _start_over(self, turn: Turn, person: Person) -> tuple[Reply, Keep]:
+        reply, _ = _plainly(turn, "好的，之前聊的内容已经清空。")
+        return reply, lambda tx: tx.after_commit.append(lambda: self._memory.clear(turn.event.chat, person))
 
     def _report(self, turn: Turn, person: Person, remark: str | None) -> tuple[Reply, Keep]:
         """Files the person's last turn for the administrator."""
@@ -138,8 +145,8 @@ class Turns:
 
         return reply, keep
 
-    def _answer(self, turn: Turn, person: Person) -> tuple[Reply, Keep]:
-        started, asked_in = time.monotonic(), turn.event.chat
+    def _answer(self, turn: Turn, person: Person, started: float) -> tuple[Reply, Keep]:
+        asked_in = turn.event.chat
         question = Question(self._replies.question(turn), self._replies.quoted(turn))
         slots = self._memory.load(asked_in, person, turn.id)
         caller = Caller(
@@ -165,19 +172,20 @@ class Turns:
         )
         self._quotas.spend(person, sum(answer.tokens.values()), asked_in.channel)
         reply = Reply(answer, self._replies.destination(turn, answer), person)
-        if answer.memorable:
-            slots = self._remember(turn, question.text, reply, person, slots)
+        memories = self._memories(turn, question.text, reply, person, slots) if answer.memorable else {}
         key = conversation(reply.chat, person)
 
         def keep(tx: Transaction) -> None:
+            tx.after_commit += [partial(self._memory.save, chat, person, kept) for chat, kept in memories.items()]
             self._records.traces.record(tx, turn.id, person.login, key, trace)
             self._records.lessons.propose(tx, answer.lessons, turn.id)
             if any(exchange["reply"] for exchange in answer.exchanges):  # only a model that is in use needs one
-                self._records.summaries.order(tx, turn.id, key, slots)
+                self._records.summaries.order(tx, turn.id, key, memories.get(reply.chat, slots))
 
         return reply, keep
 
-    def _remember(self, turn: Turn, question: str, reply: Reply, person: Person, slots: Slots) -> Slots:
+    def _memories(self, turn: Turn, question: str, reply: Reply, person: Person, slots: Slots) -> dict[Chat, Slots]:
+        """What each chat is to remember, once the turn has committed."""
         answer, asked_in = reply.answer, turn.event.chat
         kept = slots if reply.chat == asked_in else self._memory.load(reply.chat, person, turn.id)
         table_before = kept.last_table
@@ -185,11 +193,11 @@ class Turns:
             if not answer.proposal or call.proposal:  # a turn that ends in a card shows no list
                 kept.note_call(call)
         kept.note_exchange(turn.id, question, answer.remembered, from_data=bool(answer.calls))
-        self._memory.save(reply.chat, person, kept)
+        memories = {reply.chat: kept}
         if kept is not slots and kept.last_table is not table_before:
             # The memory of an answer moves to the DM with it. The group learns only where the last table now is.
-            self._memory.save(asked_in, person, replace(slots, last_table=IN_THE_DM, tool_result={}))
-        return kept
+            memories[asked_in] = replace(slots, last_table=IN_THE_DM, tool_result={})
+        return memories
 
 
 def _plainly(turn: Turn, text: str) -> tuple[Reply, Keep]:

@@ -46,12 +46,14 @@ class Bot(Foundation, Chats):
         return TerminalChat(self.store, self.inbox, self.executor)
 
     def start(self, sweep: bool = True) -> None:
-        """Runs jobs on threads from now on. Without `sweep`, only those that this process makes."""
+        """Runs jobs on threads from now on. Without `sweep`, only this process's own, and those in their way."""
         self.share_metrics()
         self.executor.start(self.resources)
         if sweep:
             self.sweep(self.executor.sweep)
             self.hold_connections()
+        else:
+            self.executor.sweep_own(self.resources)
 
     def sweep(self, offer_overdue: Callable[[], None]) -> None:
         self.background.triggers.register()

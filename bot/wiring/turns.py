@@ -12,6 +12,7 @@ from bot.jobs.retention import RetentionSettings
 from bot.routing.router import Router
 from bot.skills.gate import Gate
 from bot.turns.answering import Answerer
+from bot.turns.askers import Askers
 from bot.turns.memory import Memory
 from bot.turns.reception import Reception
 from bot.turns.replies import Replies
@@ -26,6 +27,10 @@ from bot.wiring.models import further_model
 
 class AgentSettings(Variables):
     prompt_chars: int = Field(5000, ge=3000)
+
+
+class AskerSettings(Variables):
+    identity_grace_seconds: float = Field(8 * 3600, ge=0)
 
 
 def open_answerer(base: Foundation, gate: Gate, router: Router, model: Model | None, lessons: Lessons) -> Answerer:
@@ -52,11 +57,15 @@ def open_turns(base: Foundation, chats: Chats, ledger: Ledger, answerer: Answere
         base.cache,
         base.config.chats,
     )
-    return Turns(chats.inbox, replies, chats.identity, records, answerer, ledger, base.settings.turn_seconds)
+    return Turns(chats.inbox, replies, _askers(base, chats), records, answerer, ledger, base.settings.turn_seconds)
 
 
 def open_reception(base: Foundation, chats: Chats, gate: Gate) -> Reception:
     streams = Streams(base.store, base.queue, chats.inbox, base.cache)
     return Reception(
-        base.store, base.cache, chats.inbox, chats.outbox, streams, chats.identity, gate, base.config.chats
+        base.store, base.cache, chats.inbox, chats.outbox, streams, _askers(base, chats), gate, base.config.chats
     )
+
+
+def _askers(base: Foundation, chats: Chats) -> Askers:
+    return Askers(chats.identity, base.cache, load(AskerSettings).identity_grace_seconds)
