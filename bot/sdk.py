@@ -85,6 +85,7 @@ class Result:
     notice: str = ""  # the part of the message that no rewording may drop
     origin: tuple[str, dict[str, Any]] | None = None  # in `ctx.results()`, the skill and arguments that gave it
     awaited: Awaited | None = None  # with the code `needs_input`
+    unsure: bool = False  # the message shows only what came nearest, and says so
 
     @classmethod
     def failure(cls, code: str, message: str) -> Self:
