@@ -8,20 +8,35 @@ from email.utils import parsedate_to_datetime
 from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any
+from urllib.request import getproxies
 
 import httpx2
+from socksio import SOCKSError
 
-from adapters.errors import OutcomeUnknownError, RefusedError, UnavailableError
+from adapters.errors import ConfigError, OutcomeUnknownError, RefusedError, UnavailableError
 
-_NEVER_LEFT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
+_NEVER_LEFT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError, SOCKSError)
 
 tls = cache(httpx2.create_ssl_context)  # loading the certificates is slow, so all clients share them
+
+
+def check_proxies() -> None:
+    """Raises ConfigError for a proxy in the environment that no client can use. Its address may hold a password."""
+    proxies = getproxies()
+    for scheme in ("http", "https", "all") if "*" not in proxies.get("no", "").split(",") else ():
+        try:
+            if address := proxies.get(scheme):
+                httpx2.Proxy(address if "://" in address else f"http://{address}")
+        except (ValueError, httpx2.InvalidURL):
+            fix = "Write it as http://HOST:PORT or socks5://HOST:PORT, or unset it"
+            raise ConfigError(f"{scheme.upper()}_PROXY (or {scheme}_proxy) is no usable proxy. {fix}") from None
 
 
 class Http:
     """Follows no redirects and keeps no cookies. Errors name the system, never the URL: URLs carry tokens."""
 
     def __init__(self, system: str, timeout: float = 10) -> None:
+        check_proxies()
         self._system = system
         self._timeout = timeout
         self._client = httpx2.Client(

@@ -25,6 +25,7 @@ from egress.policy import Policy, is_listed
 ADDRESS = re.compile(r"(?=.{,254}\Z)[\w+'-]+(?:\.[\w+'-]+)*@[a-z0-9-]+(?:\.[a-z0-9-]+)+", re.ASCII | re.IGNORECASE)
 
 _PORTS = {"starttls": 587, "tls": 465, "none": 25}
+_TLS_PORTS = (465, 994)  # they never greet in plain text
 _TIMEOUT_S = 20
 _SEVEN_BIT = SMTP.clone(cte_type="7bit")  # not every server takes 8-bit bodies
 
@@ -48,6 +49,12 @@ class SmtpSettings(Variables):
     security: Literal["starttls", "tls", "none"] = "starttls"
     user: str = ""
     password: SecretStr = SecretStr("")
+
+    @model_validator(mode="after")
+    def _security_follows_the_port(self) -> Self:
+        if self.port in _TLS_PORTS and "security" not in self.model_fields_set:
+            self.security = "tls"
+        return self
 
     @model_validator(mode="after")
     def _has_a_usable_login(self) -> Self:

@@ -24,6 +24,7 @@ Row = dict[str, Any]
 _QUERY_SECONDS = 30
 _LONGEST_VALUE = 16 * 1024 * 1024
 _SQLGLOT_NAMES = {"mssql": "tsql", "mariadb": "mysql", "postgresql": "postgres"}
+_DRIVERS = {"mysql": "mysql+pymysql", "mariadb": "mysql+pymysql", "postgres": "postgresql"}
 _READ_ONLY_SESSION = {"sqlite": "PRAGMA query_only = ON", "mysql": "SET SESSION TRANSACTION READ ONLY"}
 
 
@@ -31,10 +32,11 @@ def open_engine(url: str, setting: str, **options: Any) -> sa.Engine:
     """An engine for `url`, where `mysql://` means PyMySQL. `setting` is named if the URL is unusable."""
     try:
         address = sa.make_url(url)
-        if address.drivername in ("mysql", "mariadb"):
-            address = address.set(drivername="mysql+pymysql")
+        address = address.set(drivername=_DRIVERS.get(address.drivername, address.drivername))
         on_server = address.get_backend_name() != "sqlite"
         return sa.create_engine(address, hide_parameters=True, pool_pre_ping=on_server, **options)
+    except sa.exc.NoSuchModuleError:
+        raise ConfigError(f"{setting} begins with {address.drivername}://, which names no known engine") from None
     except (sa.exc.ArgumentError, ValueError):
         raise ConfigError(f"{setting} is not a database URL such as mysql://user:password@host/name") from None
     except ImportError as error:

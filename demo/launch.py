@@ -8,6 +8,7 @@ import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from urllib.request import getproxies
 
 import sqlalchemy as sa
 from flask import Flask
@@ -61,6 +62,7 @@ def open_bot(folder: Path) -> Iterator[Bot]:
             XIAOBAN_DATABASE_URL=f"sqlite:///{folder / 'demo.sqlite3'}",
             XIAOBAN_E9_DATABASE_URL=str(e9_database.url),
             XIAOBAN_REDIS_URL="",
+            no_proxy=",".join(filter(None, [getproxies().get("no"), "127.0.0.1"])),  # where its stand-ins listen
         )
         with closing(build([Browser()])) as bot:
             yield bot

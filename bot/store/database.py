@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -104,6 +105,11 @@ class Transaction(Reader):
 
 class Store(Reader):
     def __init__(self, url: str) -> None:
+        if (engine := re.match(r"(\w+)[\w+]*://", url)) and engine[1] not in ("sqlite", "mysql", "mariadb"):
+            fix = "Write mysql://user:password@host/name, or leave it unset for SQLite"
+            raise ConfigError(
+                f"{_SETTING} names {engine[1]}, but Xiaoban keeps its own data only in MySQL, MariaDB or SQLite. {fix}"
+            )
         self._is_sqlite = url.startswith("sqlite")
         options = {"json_serializer": partial(json.dumps, ensure_ascii=False, default=str)}
         if self._is_sqlite:

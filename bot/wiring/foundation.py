@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from adapters.cache import Cache
 from adapters.errors import ConfigError
+from adapters.http import check_proxies
 from bot.config.file import Config, load_config
 from bot.config.settings import Settings, load
 from bot.jobs.queue import Queue
@@ -34,6 +35,7 @@ class Foundation:
 def open_foundation(resources: ExitStack) -> Foundation:
     settings = load(Settings)
     config = load_config(settings.config)
+    check_proxies()
     allow_own_pages(config)
     cache = resources.enter_context(closing(_open_cache(settings)))
     store = resources.enter_context(closing(open_store(settings)))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
@@ -29,7 +30,7 @@ def mcp_skills(base: Foundation, config: McpConfig, catalog: Catalog) -> None:
     if not config:
         return
     if find_spec("mcp") is None:
-        raise ConfigError("xiaoban.yaml has an mcp section, which needs: pip install 'xiaoban[mcp]'")
+        raise ConfigError(f"xiaoban.yaml has an mcp section, which needs: {sys.executable} -m pip install -U mcp")
     servers = {name: _open(base, name, entry) for name, entry in config.items()}
     with ThreadPoolExecutor(len(servers)) as threads:
         listings = {name: threads.submit(server.tools) for name, server in servers.items()}

@@ -16,7 +16,7 @@ _TOTALS = ("合计", "总计")
 _YEAR_FIRST = re.compile(r"(19|20)\d\d[-/年]\d\d?(?!\d)")
 _TIME = re.compile(_YEAR_FIRST.pattern + r"|\d{1,2}月|\d\d-\d\d")
 _LACKING = {
-    "matplotlib": "这台服务器还不能画图：请管理员安装图表组件（`pip install 'xiaoban[charts]'`）。",
+    "matplotlib": "这台服务器还不能画图：请管理员在小办的 Python 环境里安装图表组件（`pip install matplotlib`）。",
     "font": "这台服务器没有中文字体：请管理员安装一种（如 `fonts-noto-cjk`），或设置 `XIAOBAN_CHART_FONT`。",
 }
 

@@ -62,3 +62,11 @@ def test_the_password_goes_only_to_a_trusted_server_over_tls(certificate, monkey
                 send(server, security=security)
     with pytest.raises(UnavailableError):
         send(server)
+
+
+def test_port_465_implies_tls_unless_the_setting_says_otherwise():
+    def security(**given):
+        return SmtpSettings(host="127.0.0.1", sender="bot@example.com", **given).security
+
+    assert [security(port=port) for port in (465, 994, 587, 25, None)] == ["tls", "tls", *["starttls"] * 3]
+    assert security(port=465, security="none") == "none"

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from adapters.errors import ConfigError
@@ -37,4 +39,20 @@ def test_a_bad_setting_stops_start_up_with_its_name(office, name, value):
 def test_a_bad_configuration_file_names_the_place(office, content, cause):
     (office.folder / "xiaoban.yaml").write_text(content)
     with pytest.raises(ConfigError, match=f"xiaoban.yaml: .*{cause}"):
+        office.work()
+
+
+@pytest.mark.parametrize("scheme", ["postgresql", "postgres", "mssql+pyodbc"])
+def test_our_own_database_names_the_engines_that_it_runs_on(office, scheme):
+    office.set(DATABASE_URL=f"{scheme}://user:hunter2@127.0.0.1:1/db")
+    with pytest.raises(ConfigError, match=r"XIAOBAN_DATABASE_URL .* only in MySQL, MariaDB or SQLite"):
+        office.work()
+
+
+@pytest.mark.parametrize(("scheme", "cause"), [("postgres", "needs the driver psycopg"), ("dm", "no known engine")])
+def test_a_connection_says_what_its_url_lacks(office, monkeypatch, scheme, cause):
+    monkeypatch.setitem(sys.modules, "psycopg", None)
+    office.export(STOCK_URL=f"{scheme}://user:hunter2@127.0.0.1:1/db")
+    office.configure(connections={"stock": {"type": "sql", "url_env": "STOCK_URL"}})
+    with pytest.raises(ConfigError, match=f"STOCK_URL .*{cause}"):
         office.work()

@@ -100,7 +100,7 @@ def test_without_matplotlib_or_a_font_the_reply_says_what_to_install(office, mon
     office.set(CHART_FONT=font_manager.findfont("DejaVu Sans"))
     assert "没有中文字体" in after(office, SALES, "draw_chart").message
     monkeypatch.setattr(charts, "find_spec", lambda name: None)
-    assert "xiaoban[charts]" in after(office, SALES, "draw_chart").message
+    assert "`pip install matplotlib`" in after(office, SALES, "draw_chart").message
 
 
 def test_a_mail_is_sent_once_after_the_press_as_the_card_showed_it(office, mailbox):
