@@ -6,13 +6,15 @@ from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, contextma
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
+from urllib.parse import urlsplit
 
 import anyio
 import httpx2
 import structlog
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, MCPError, StdioServerParameters, types
+from mcp.client.sse import sse_client
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import RequestTimeoutError
@@ -25,8 +27,10 @@ log = structlog.get_logger()
 _MOST_TOOLS = 500
 _PROBE_S = 3
 _NOT_RUN = (types.INVALID_PARAMS, types.METHOD_NOT_FOUND)
+_NOT_LET_IN = (httpx2.codes.UNAUTHORIZED, httpx2.codes.FORBIDDEN)
 
 Json = dict[str, Any]
+Way = Literal["handshake", "discovery", "sse"]  # the protocol until 2025, since 2026, and over its first HTTP transport
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,7 @@ class McpServer:
             try:
                 return self._portal.call(self._list, client)
             except Exception as error:
-                raise self._unavailable(error) from None
+                raise self._unavailable(self._cause(error)) from None
 
     def call(self, tool: str, arguments: Json, seconds: float) -> Json:
         """UnavailableError and RefusedError mean that the tool did not run."""
@@ -112,7 +116,7 @@ class McpServer:
         try:
             self._portal.call(self._probe, self._client)
         except Exception as error:
-            unavailable = self._unavailable(error)
+            unavailable = self._unavailable(self._cause(error))
             if self._calls:  # it may only be busy, and reconnecting would cut those calls off
                 raise unavailable from None
             self._disconnect()
@@ -123,12 +127,18 @@ class McpServer:
     def _connect(self) -> Client:
         if self._closed:
             raise UnavailableError("the bot is stopping")
-        try:
-            self._client = self._session.enter_context(self._portal.wrap_async_context_manager(self._open()))
-        except Exception as error:
-            raise self._unavailable(error) from None
-        self._note_up()
-        return self._client
+        causes = []
+        for way in _ways(self._where):
+            try:
+                self._client = self._session.enter_context(self._portal.wrap_async_context_manager(self._open(way)))
+            except Exception as error:
+                causes.append(self._cause(error))
+                if not _is_refusal(error) or self._http_status in _NOT_LET_IN:
+                    break
+            else:
+                self._note_up()
+                return self._client
+        raise self._unavailable(", then ".join(dict.fromkeys(causes)))
 
     def _disconnect(self) -> None:
         self._client = None
@@ -136,15 +146,17 @@ class McpServer:
             self._session.close()
 
     @asynccontextmanager
-    async def _open(self) -> AsyncIterator[Client]:
+    async def _open(self, way: Way) -> AsyncIterator[Client]:
         with anyio.fail_after(self._start_seconds) as starting:
             async with AsyncExitStack() as stack:
-                transport = await self._transport(stack)
-                client = await stack.enter_async_context(Client(transport, cache=None, validate_tool_results=False))
+                transport = await self._transport(stack, way)
+                mode = "auto" if way == "discovery" else "legacy"
+                client = Client(transport, mode=mode, cache=None, validate_tool_results=False)
+                await stack.enter_async_context(client)
                 starting.deadline = float("inf")
                 yield client
 
-    async def _transport(self, stack: AsyncExitStack) -> Any:
+    async def _transport(self, stack: AsyncExitStack, way: Way) -> Any:
         where = self._where
         if isinstance(where, Command):
             program, *args = where.words
@@ -156,6 +168,8 @@ class McpServer:
             timeout=httpx2.Timeout(self._start_seconds, read=None),  # each request has its own limit
             event_hooks={"response": [self._note_status]},
         )
+        if way == "sse":
+            return sse_client(where.url, httpx_client_factory=lambda headers=None, timeout=None, auth=None: http)
         await stack.enter_async_context(http)
         return streamable_http_client(where.url, http_client=http, keep_open_on_network_error=True)
 
@@ -183,16 +197,16 @@ class McpServer:
             log.warning("mcp server is back", server=self._name)
         self._down = False
 
-    def _unavailable(self, error: BaseException) -> UnavailableError:
-        cause = self._cause(error)
+    def _unavailable(self, cause: str) -> UnavailableError:
         if not self._down:
             log.error("mcp server is down", server=self._name, error=cause)
         self._down = True
         return UnavailableError(f"the MCP server {self._name} cannot be reached: {cause}")
 
     def _cause(self, error: BaseException) -> str:
-        while isinstance(error, BaseExceptionGroup):
-            error = error.exceptions[0]
+        error = _first(error)
+        if isinstance(error, httpx2.HTTPStatusError):
+            return f"it answered HTTP {error.response.status_code}"
         if isinstance(network := error.__cause__ or error, httpx2.HTTPError):
             return type(network).__name__  # its text may quote the address, and an address may hold a token
         if isinstance(error, TimeoutError):
@@ -200,3 +214,26 @@ class McpServer:
         if self._http_status >= httpx2.codes.MULTIPLE_CHOICES:
             return f"it answered HTTP {self._http_status}"
         return str(error) or type(error).__name__
+
+
+def _ways(where: Command | Address) -> list[Way]:
+    """The handshake goes first: a new server refuses it cleanly, but an old one may die or hang on discovery."""
+    if isinstance(where, Command):
+        return ["handshake", "discovery"]
+    if urlsplit(where.url).path.rstrip("/").endswith("/sse"):
+        return ["sse", "handshake", "discovery"]
+    return ["handshake", "discovery", "sse"]
+
+
+def _is_refusal(error: BaseException) -> bool:
+    """Whether the server is there and said no, so that another way may work."""
+    error = _first(error)
+    if isinstance(error, MCPError):
+        return error.code != types.CONNECTION_CLOSED
+    return isinstance(error, httpx2.HTTPStatusError | httpx2.SSEError)
+
+
+def _first(error: BaseException) -> BaseException:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error

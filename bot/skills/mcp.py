@@ -11,6 +11,7 @@ from datetime import datetime, tzinfo
 from pathlib import Path
 from typing import Any
 
+from adapters.model_dialects import all_properties
 from bot.config import logs
 from bot.config.documents import validated
 from bot.config.mcp import McpServerConfig
@@ -61,7 +62,7 @@ def as_skill(server: str, config: McpServerConfig, tool: Json, call: CallTool, z
 def _parameters(schema: Json, overlays: dict[str, Json]) -> Json:
     if outside := [target for target in _references(schema) if not target.startswith("#")]:
         raise ValueError(f"its parameters refer to {outside[0]}, and no schema is fetched")
-    properties = schema.get("properties", {})
+    properties = all_properties(schema)
     if unknown := overlays.keys() - properties.keys():
         raise ValueError(f"parameters: it has no {min(unknown)}, only {', '.join(properties) or 'none'}")
     plain = {name: _plain(inner, schema) | overlays.get(name, {}) for name, inner in properties.items()}

@@ -11,6 +11,7 @@ import uvicorn
 from mcp.server.mcpserver import Image, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
+from mcp_types.version import LATEST_MODERN_VERSION
 from starlette.responses import Response
 
 TOKEN = "desk-token-1"
@@ -56,7 +57,17 @@ async def note(text: str, times: int = 1):
 
 
 def serve_http(port):
-    app = server.streamable_http_app()
+    streamable, sse = server.streamable_http_app(), server.sse_app(sse_path="/events")
+
+    async def app(scope, receive, send):
+        path = scope.get("path", "")
+        if path.startswith(("/events", "/messages")):
+            return await sse(scope, receive, send)
+        if path == "/newest":  # a server that has dropped the handshake
+            if (b"mcp-protocol-version", LATEST_MODERN_VERSION.encode()) not in scope["headers"]:
+                return await Response(status_code=400)(scope, receive, send)
+            scope = scope | {"path": "/mcp"}
+        return await streamable(scope, receive, send)
 
     async def guarded(scope, receive, send):
         allowed = scope["type"] != "http" or (b"authorization", f"Bearer {TOKEN}".encode()) in scope["headers"]

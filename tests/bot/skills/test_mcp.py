@@ -119,6 +119,32 @@ def test_an_http_server_may_come_and_go(office, monkeypatch):
     assert (office.folder / "closed.txt").read_text() == "42 "
 
 
+def test_a_servers_version_and_transport_are_found_or_the_cause_is_named(office, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as reserved:
+        port = reserved.getsockname()[1]
+    monkeypatch.setenv("DESK_TOKEN", TOKEN)
+    old = [sys.executable, str(Path(DESK[1]).with_name("mcp_old.py"))]
+    versions = ["2024-11-05", "2025-03-26", "2025-06-18", "2023-01-01"]
+    servers = {f"v{version}": {"command": [*old, version], "read": ["hello"]} for version in versions}
+    for path in ("events", "newest", "nowhere"):
+        servers[path] = {"url": f"http://127.0.0.1:{port}/{path}", "token_env": "DESK_TOKEN", "read": ["list_tickets"]}
+    servers["locked"] = {"url": f"http://127.0.0.1:{port}/sse"}
+    office.configure(mcp={name: server | {"scope": "everyone"} for name, server in servers.items()})
+    with http_desk(port):
+        assert [result(office, f"v{version}_hello").message for version in versions[:3]] == versions[:3]
+        assert [len(result(office, f"{path}_list_tickets").data) for path in ("events", "newest")] == [3, 3]
+        problems = broken(office)
+        assert "protocol version" in problems["mcp:v2023-01-01"]
+        assert "HTTP 404" in problems["mcp:nowhere"] and "HTTP 401" in problems["mcp:locked"]
+
+
+def test_parameters_that_only_a_tools_alternatives_name_are_kept():
+    ways = [{"properties": {name: {"type": "string"}}, "required": [name]} for name in ("code", "name")]
+    tool = {"name": "t", "inputSchema": {"type": "object", "oneOf": ways}}
+    skill = as_skill("desk", McpServerConfig(command=["x"]), tool, None, ZoneInfo("UTC"))
+    assert list(skill.manifest.properties) == ["code", "name"]
+
+
 def test_servers_that_cannot_start_do_not_stop_the_bot(office):
     silent = {"command": [sys.executable, "-c", "import sys; sys.stdin.read()"], "start_seconds": 0.3}
     office.configure(
