@@ -6,6 +6,8 @@ from adapters.access import read_only
 from adapters.connections.dictionary import Dictionary
 from adapters.sql import Database, Row
 
+DAY_AFTER = "__day_after"  # a value bound as NAME and this is translated as NAME is
+
 
 class TranslatedDatabase(Database):
     """A bound value is translated by its name, and a result by its column's."""
@@ -16,5 +18,9 @@ class TranslatedDatabase(Database):
 
     @read_only
     def query(self, sql: str, /, **params: Any) -> list[Row]:
-        rows: list[Row] = self._dictionary.incoming(super().query(sql, **self._dictionary.outgoing(params)))
+        theirs = {name: self._outgoing(name.removesuffix(DAY_AFTER), value) for name, value in params.items()}
+        rows: list[Row] = self._dictionary.incoming(super().query(sql, **theirs))
         return rows
+
+    def _outgoing(self, name: str, value: Any) -> Any:
+        return self._dictionary.outgoing({name: value})[name]

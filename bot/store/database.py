@@ -171,7 +171,7 @@ class Store(Reader):
         with self.engine.connect() as lock:
             lock.detach()  # so that closing it ends the session, and with that the lock
             lock.exec_driver_sql("SET SESSION wait_timeout = 86400")
-            lock.exec_driver_sql("SELECT GET_LOCK(CONCAT('xiaoban ', MD5(DATABASE())), 86400)")
+            lock.exec_driver_sql("SELECT GET_LOCK(CONCAT('xiaoban ', SHA2(DATABASE(), 224)), 86400)")
             yield
 
     @contextmanager

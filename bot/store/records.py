@@ -7,6 +7,7 @@ from typing import Any, ClassVar, dataclass_transform, get_args
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.mysql import LONGBLOB, MEDIUMTEXT
+from sqlalchemy.ext.compiler import compiles
 
 ID_LENGTH = 191
 
@@ -21,6 +22,12 @@ Json = dict[str, Any]
 
 # Platform ids differ by letter case, and a row's id is never given to a later row.
 OPTIONS: dict[str, Any] = {"mysql_charset": "utf8mb4", "mysql_collate": "utf8mb4_bin", "sqlite_autoincrement": True}
+
+
+@compiles(sa.JSON, "mysql")
+def _json_as_text(*_: Any, **__: Any) -> str:
+    """MySQL's own JSON type sorts an object's keys, and with them the columns of a stored table."""
+    return "LONGTEXT"
 
 
 def column(kind: Any, **options: Any) -> Any:

@@ -69,6 +69,10 @@ class Request(Strict):
             raise ValueError("give either url, or connection and a path that begins with /")
         return self
 
+    @property
+    def slots(self) -> set[str]:
+        return templates.names([self.path, self.query, self.body, self.headers])
+
 
 class HttpSkill(Strict):
     http: Request
@@ -76,7 +80,8 @@ class HttpSkill(Strict):
 
     def check_against(self, manifest: Manifest) -> None:
         request = self.http
-        templates.check(request.model_dump(), [*manifest.properties, *(["version"] if request.version else [])], "http")
+        filled_by_us = [name for name, used in {"version": request.version, "page": request.pages}.items() if used]
+        templates.check(request.model_dump(), [*manifest.properties, *filled_by_us], "http")
         if manifest.effect == "read" and request.method not in ("GET", "POST"):
             raise ValueError(f"{request.method} changes things, so the effect must be write")
         if request.version and "version" not in templates.names([request.query, request.body, request.headers]):

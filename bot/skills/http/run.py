@@ -1,6 +1,8 @@
 """The hooks of a skill that is one HTTP request."""
 
 import json
+from contextlib import suppress
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
@@ -12,6 +14,7 @@ from adapters.errors import DeclinedError, OutcomeUnknownError, UnavailableError
 from bot.sdk import Context, Preview, Result, SkillError, escape
 from bot.skills import showing, templates
 from bot.skills.hooks import Hook
+from bot.skills.http import paging
 from bot.skills.http.definition import Event, HttpSkill, Lookup, Pages
 from bot.skills.manifest import Manifest
 from bot.skills.results import card_fields
@@ -44,6 +47,7 @@ class HttpHooks:
         self._request, self._show = declared.http, declared.show
         self._manifest = manifest
         self._connection = connection
+        self._first_page = 0 if manifest.properties.get("page", {}).get("default") == 0 else 1
 
     def hooks(self) -> dict[str, Hook]:
         if self._manifest.effect == "read":
@@ -54,8 +58,15 @@ class HttpHooks:
     def read(self, ctx: Context, **args: Any) -> Result:
         values = templates.values_of(ctx, args)
         if self._request.pages:
-            return self._read_pages(self._request.pages, values)
-        return self._shown(values, self._selected(self._connection.send(**self._parts(values)), self._request.select))
+            return self._listed(values, self._read_pages(self._request.pages, values))
+        reply = self._connection.send(**self._parts(values))
+        found = self._selected(reply, self._request.select)
+        if isinstance(found, dict):
+            return showing.one(self._show, values, found)
+        if not isinstance(found, list):
+            return Result(escape(found) if found is not None else f"{self._show.empty}。", found)
+        whole = self._read_own_pages(values, reply) if self._sends_the_page() else paging.Listing(found, None)
+        return self._listed(values, whole)
 
     def preview(self, ctx: Context, **args: Any) -> Preview:
         """What the system reports now goes on the card, and must still hold at the write."""
@@ -102,8 +113,7 @@ class HttpHooks:
         """Arguments that the YAML does not place go into the query of a GET, or else into the JSON body."""
         request = self._request
         query, body = templates.filled(request.query or {}, values), templates.filled(request.body, values)
-        placed = templates.names([request.path, request.query, request.body, request.headers])
-        placed |= {"page"} if request.pages else set()
+        placed = request.slots | ({"page"} if request.pages else set())
         rest = {
             name: values[name]
             for name in self._manifest.properties
@@ -148,35 +158,55 @@ class HttpHooks:
             log.warning("select found nothing in the reply", skill=self._manifest.name, select=select, reply_has=has)
         return found
 
-    def _read_pages(self, pages: Pages, values: Values) -> Result:
-        rows: list[Any] = []
-        position: Any = None if pages.next else pages.first
-        previous, note = None, ""
-        for _ in range(pages.limit):
-            reply = self._connection.send(**self._parts(values, {} if position is None else {pages.param: position}))
-            found = self._selected(reply, self._request.select) or []
-            total = pick(reply, pages.total) if pages.total else None
-            if not isinstance(found, list):
-                raise TypeError(f"http: select: {self._request.select!r} is not a list in the reply")
-            if found == previous:  # the system ignores the page
-                break
-            rows, previous = rows + found, found
-            position = pick(reply, pages.next) if pages.next else position + 1
-            if not found or position in (None, "") or (total is not None and len(rows) >= int(total)):
-                break
-        else:
-            note = f"只取了前 {len(rows)} 条" + (f"，系统里共有 {total} 条。" if total else "，后面可能还有。")
-        return self._shown(values, rows, note)
+    def _sends_the_page(self) -> bool:
+        """Whether the argument `page` reaches the system, in a skill that declares no `pages`."""
+        request = self._request
+        unplaced_go_to = request.query if request.method == "GET" else request.body
+        is_numbered = self._manifest.properties.get("page", {}).get("type") == "integer"
+        return is_numbered and (unplaced_go_to is None or "page" in request.slots)
 
-    def _shown(self, values: Values, found: Any, note: str = "") -> Result:
-        if isinstance(found, dict):
-            return showing.one(self._show, values, found)
+    def _read_pages(self, pages: Pages, values: Values) -> paging.Listing:
+        request = self._request
+        in_body = paging.path_in(request.body or {}, pages.param) if request.method == "POST" else []
+
+        def fetch(path: list[str], position: Any) -> Any:
+            parts = self._parts(values | {"page": position}, {} if position is None else {pages.param: position})
+            if path and position is not None:
+                parts["body"] = paging.with_value(parts["body"], path, position)
+            return self._connection.send(**parts)
+
+        listing = paging.walk(pages, partial(fetch, in_body), self._rows)
+        if listing.stuck and request.method == "POST" and not in_body and "page" not in request.slots:
+            with suppress(DeclinedError):  # it ignores the query, and may or may not take the page in the body
+                listing = paging.walk(pages, partial(fetch, [pages.param]), self._rows)
+        if listing.stuck and listing.note:
+            log.warning("the system ignores pages.param", skill=self._manifest.name, param=pages.param)
+        return listing
+
+    def _read_own_pages(self, values: Values, asked_for: Any) -> paging.Listing:
+        """One page of the system's says nothing of the total, so the others are read too."""
+
+        def fetch(number: int) -> Any:
+            known = number == values.get("page")
+            return asked_for if known else self._connection.send(**self._parts(values | {"page": number}))
+
+        limit = min(Pages().limit + max(values.get("page", 1) - 1, 0), _MOST_ROWS // showing.PAGE)
+        return paging.walk(Pages(first=self._first_page, limit=limit), fetch, self._rows)
+
+    def _rows(self, reply: Any) -> list[Any]:
+        found = self._selected(reply, self._request.select) or []
         if not isinstance(found, list):
-            return Result(escape(found) if found is not None else f"{self._show.empty}。", found)
-        skipped = (values.get("page", 1) - 1) * showing.PAGE if self._request.pages else 0
-        return showing.page_of(
-            self._show, self._manifest, values, len(found), found[skipped : skipped + _MOST_ROWS], note
-        )
+            raise TypeError(f"http: select: {self._request.select!r} is not a list in the reply")
+        return found
+
+    def _listed(self, values: Values, listing: paging.Listing) -> Result:
+        asked = values.get("page")
+        page = asked - self._first_page + 1 if isinstance(asked, int) else 1
+        skipped = max(page - 1, 0) * showing.PAGE
+        rows = listing.rows[skipped : skipped + _MOST_ROWS]
+        if listing.note and not rows:
+            return Result(listing.note, {"total": listing.total, "rows": []}, notice=listing.note)
+        return showing.page_of(self._show, self._manifest, values | {"page": page}, listing.total, rows, listing.note)
 
     def _outcome(self, values: Values, found: Any) -> Result:
         record = found if isinstance(found, dict) else {}

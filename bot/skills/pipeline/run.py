@@ -12,6 +12,7 @@ from adapters.sql import Row
 from bot.sdk import Context, SkillError, containing, escape
 from bot.skills.hooks import Hook, call_hook
 from bot.skills.manifest import Manifest
+from bot.skills.pipeline.days import to_midnight
 from bot.skills.pipeline.definition import IDENTIFIER_SLOT, PREPARED, Pipeline, Reference, Step
 from bot.skills.showing import PAGE, page_of
 
@@ -26,9 +27,11 @@ class PipelineError(SkillError):
 
 
 def as_handler(pipeline: Pipeline, manifest: Manifest, prepare: Hook | None, finish: Hook | None) -> Hook:
+    dates = {"today", *(name for name, schema in manifest.properties.items() if schema.get("format") == "date")}
+
     def handle(ctx: Context, **args: Any) -> Any:
         prepared = call_hook(prepare, args, ctx=ctx) if prepare else {}
-        run = _Run(ctx.connection(pipeline.connection), _bound(manifest, args, ctx) | prepared)
+        run = _Run(ctx.connection(pipeline.connection), _bound(manifest, args, ctx) | prepared, dates)
         if finish or pipeline.show is None:
             steps = run.all(pipeline.steps)
             if finish:
@@ -52,9 +55,10 @@ def _bound(manifest: Manifest, args: dict[str, Any], ctx: Context) -> dict[str, 
 
 
 class _Run:
-    def __init__(self, connection: Any, values: dict[str, Any]) -> None:
+    def __init__(self, connection: Any, values: dict[str, Any], dates: set[str]) -> None:
         self._connection = connection
         self._values = values
+        self._dates = dates
         self._done: dict[str, list[Any]] = {}
 
     def all(self, steps: list[Step]) -> dict[str, Any]:
@@ -91,8 +95,9 @@ class _Run:
                 raise PipelineError(step, f"的输入 {slot[1]} 不是合法的表名或列名")
             return name
 
-        sql = rewrite(IDENTIFIER_SLOT.sub(identifier, step.sql))
-        rows: list[Row] = self._connection.query(sql, **{name: values[name] for name in step.placeholders})
+        bound = {name: values[name] for name in step.placeholders}
+        sql, bound = to_midnight(IDENTIFIER_SLOT.sub(identifier, step.sql), bound, self._dates)
+        rows: list[Row] = self._connection.query(rewrite(sql), **bound)
         return rows
 
 

@@ -1,6 +1,8 @@
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy.dialects import mysql
+from sqlalchemy.schema import CreateTable
 
 from bot.jobs.queue import LEASE_S, LeaseLostError
 from bot.jobs.runner import JobKind
@@ -22,6 +24,11 @@ def test_migrations_build_the_declared_schema(any_office):
     with any_office.bot.store.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
         assert MigrationContext.configure(connection).get_current_heads() == (newest_revision(),)
+
+
+def test_json_is_kept_as_text_since_mysql_would_sort_a_tables_columns():
+    schema = "".join(str(CreateTable(table).compile(dialect=mysql.dialect())) for table in metadata.tables.values())
+    assert "output LONGTEXT" in schema and " JSON" not in schema
 
 
 def test_a_worker_that_outlived_its_lease_commits_nothing(any_office):
