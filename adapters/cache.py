@@ -1,8 +1,8 @@
 """Redis, for what is shared between processes and may be lost."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import redis
@@ -14,11 +14,16 @@ log = structlog.get_logger()
 
 PREFIX = "xiaoban:"
 
+_REST_S = 5  # after a timeout, so that a turn does not wait out each of its dozen commands
+_FREE_EVERY_S = 60
+
 
 class Cache:
     """JSON values with an expiry. While Redis is down, nothing is found and nothing is kept."""
 
     def __init__(self, url: str | None) -> None:
+        self._rest_until = 0.0
+        self._free_at = float("inf") if url else 0.0
         if url:
             self.redis = redis.Redis.from_url(
                 url, socket_timeout=1, socket_connect_timeout=1, retry=Retry(NoBackoff(), 1)
@@ -58,12 +63,15 @@ class Cache:
 
     def add_to_totals(self, key: str, amounts: Mapping[str, float]) -> bool:
         """Whether they were added, which happens to all or none. Totals never expire."""
-        with _tolerating_an_outage(), self.redis.pipeline() as pipe:
-            for name, amount in amounts.items():
-                pipe.hincrbyfloat(PREFIX + key, name, amount)
-            pipe.execute()
+
+        def add() -> bool:
+            with self.redis.pipeline() as pipe:
+                for name, amount in amounts.items():
+                    pipe.hincrbyfloat(PREFIX + key, name, amount)
+                pipe.execute()
             return True
-        return False
+
+        return bool(self._if_up(add))
 
     def totals(self, key: str) -> dict[str, float]:
         return {name.decode(): float(amount) for name, amount in (self._run("hgetall", key) or {}).items()}
@@ -72,9 +80,7 @@ class Cache:
         return int(self._run("llen", key) or 0)
 
     def answers(self) -> bool:
-        with _tolerating_an_outage():
-            return bool(self.redis.ping())
-        return False
+        return bool(self._if_up(self.redis.ping))
 
     def close(self) -> None:
         self.redis.close()
@@ -85,17 +91,22 @@ class Cache:
             pipe.multi()
             write(None if stored is None else json.loads(stored), pipe, PREFIX + key)
 
-        with _tolerating_an_outage():
-            self.redis.transaction(step, PREFIX + key)
+        self._if_up(lambda: self.redis.transaction(step, PREFIX + key))
 
     def _run(self, command: str, key: str, *args: Any, **options: Any) -> Any:
-        with _tolerating_an_outage():
-            return getattr(self.redis, command)(PREFIX + key, *args, **options)
+        if time.time() >= self._free_at:
+            self._free_at = time.time() + _FREE_EVERY_S
+            self.redis.dbsize()  # fakeredis frees an expired key only when it is read, or when all are counted
+        return self._if_up(lambda: getattr(self.redis, command)(PREFIX + key, *args, **options))
 
-
-@contextmanager
-def _tolerating_an_outage() -> Iterator[None]:
-    try:
-        yield
-    except redis.RedisError as error:
-        log.warning("redis is unavailable", error=type(error).__name__)
+    def _if_up(self, call: Callable[[], Any]) -> Any:
+        """What the call gives, or None in an outage."""
+        if time.monotonic() < self._rest_until:
+            return None
+        try:
+            return call()
+        except redis.RedisError as error:
+            log.warning("redis is unavailable", error=type(error).__name__)
+            if isinstance(error, redis.TimeoutError):
+                self._rest_until = time.monotonic() + _REST_S
+            return None

@@ -22,9 +22,15 @@ from adapters.errors import ConfigError, RefusedError, UnavailableError
 Row = dict[str, Any]
 
 _QUERY_SECONDS = 30
+_SILENCE_S = 5  # that a server may keep at login, at a ping, or past a statement's own limit
 _LONGEST_VALUE = 16 * 1024 * 1024
 _SQLGLOT_NAMES = {"mssql": "tsql", "mariadb": "mysql", "postgresql": "postgres"}
 _DRIVERS = {"mysql": "mysql+pymysql", "mariadb": "mysql+pymysql", "postgres": "postgresql"}
+_TIMEOUT_OPTIONS = {
+    "pymysql": ("connect_timeout", "read_timeout", "write_timeout"),
+    "pyodbc": ("timeout",),
+    "oracledb": ("tcp_connect_timeout",),
+}
 _READ_ONLY_SESSION = {"sqlite": "PRAGMA query_only = ON", "mysql": "SET SESSION TRANSACTION READ ONLY"}
 
 
@@ -50,6 +56,7 @@ class Database:
         self._readable: set[tuple[str, ...]] = set()
         if self._dialect == "sqlite" and not Path(self._engine.url.database or "").is_file():
             raise ConfigError(f"{setting} names a file that does not exist: {self._engine.url.database}")
+        sa.event.listen(self._engine, "do_connect", _limit_login)
         if statement := _READ_ONLY_SESSION.get(self._dialect):
             sa.event.listen(self._engine, "connect", lambda connection, _: connection.cursor().execute(statement))
 
@@ -119,7 +126,7 @@ class Database:
             connection = self._engine.connect()
         except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
             raise UnavailableError(f"cannot connect to the database: {getattr(error, 'orig', error)}") from None
-        with connection:
+        with connection, _limiting_silence(connection, seconds):
             try:
                 _limit_time(connection, seconds)
                 yield connection
@@ -127,6 +134,27 @@ class Database:
                 if error.connection_invalidated:
                     raise UnavailableError(f"the database connection broke: {error.orig}") from None
                 raise
+
+
+def _limit_login(dialect: sa.Dialect, _record: object, _args: object, options: dict[str, Any]) -> None:
+    """Left alone, a driver waits for ever on a server that accepts the connection and then says nothing."""
+    for name in _TIMEOUT_OPTIONS.get(dialect.driver, ()):
+        options.setdefault(name, _SILENCE_S)
+
+
+@contextmanager
+def _limiting_silence(connection: sa.Connection, seconds: float) -> Iterator[None]:
+    """Lets a statement take its time. PyMySQL has one timeout for all reads, and no public way to change it."""
+    if connection.dialect.driver != "pymysql":
+        yield
+        return
+    driver: Any = connection.connection.driver_connection
+    usual = driver._read_timeout
+    driver._read_timeout = seconds + usual
+    try:
+        yield
+    finally:
+        driver._read_timeout = usual
 
 
 def _limit_time(connection: sa.Connection, seconds: float) -> None:

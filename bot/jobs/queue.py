@@ -101,6 +101,12 @@ class Queue:
         with suppress(sa.exc.IntegrityError), self._store.transaction() as tx:
             tx.insert(jobs, kind=kind, ref=ref, lane=lane, holds=lane, due_at=due_at, retries=0, crashes=0)
 
+    def probe(self) -> None:
+        """Raises unless a job could be stored now. Reading alone would not notice a full disk."""
+        with self._store.transaction(urgent=True) as tx:
+            job_id = tx.insert(jobs, kind="probe", ref=0, due_at=0, retries=0, crashes=0)
+            tx.execute(jobs.delete().where(jobs.c.id == job_id))
+
     def ready(self, for_seconds: float = 0) -> list[tuple[int, str]]:
         """The id and kind of each job that could have started that long ago, expired leases included."""
         return [(row.id, row.kind) for row in self._store.rows(_ALL_READY, now=time.time() - for_seconds)]

@@ -13,6 +13,7 @@ from adapters import metrics
 from adapters.metrics import Gauge
 from adapters.settings import Variables
 from bot.config.settings import load
+from bot.server.health import Health
 from bot.store.tables import UNDELIVERED, ActionState, actions, jobs, outbox
 from bot.wiring.assembled import Bot
 
@@ -26,12 +27,17 @@ class MonitoringSettings(Variables):
 
 def add_to(app: Flask, bot: Bot) -> None:
     token = load(MonitoringSettings).metrics_token.get_secret_value()
+    health = Health(bot)
 
     @app.get("/healthz")
-    def health() -> dict[str, str]:
-        """Only the database decides: without Redis, callbacks are still stored."""
-        bot.store.rows(sa.select(1))
-        return {"status": "ok"}
+    def healthz() -> tuple[dict[str, object], int]:
+        """Only our own database decides, unless `strict`: a balancer that dropped us would lose the callbacks."""
+        if not health.can_store():
+            return {"status": "down", "down": ["store"]}, 503
+        parts = health.databases() | {"redis": bot.cache.answers()}
+        if down := [name for name, answers in parts.items() if not answers]:
+            return {"status": "degraded", "down": down}, 503 if "strict" in request.args else 200
+        return {"status": "ok"}, 200
 
     @app.get("/metrics")
     def prometheus() -> Response:
@@ -41,7 +47,7 @@ def add_to(app: Flask, bot: Bot) -> None:
             allowed = not bot.settings.public_url and _is_from_this_machine()
         if not allowed:
             return Response(_REFUSAL, 403, mimetype="text/plain")
-        return Response(metrics.exposition(bot.cache, _gauges(bot)), content_type=metrics.CONTENT_TYPE)
+        return Response(metrics.exposition(bot.cache, _gauges(bot, health)), content_type=metrics.CONTENT_TYPE)
 
 
 def _is_from_this_machine() -> bool:
@@ -59,7 +65,7 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def _gauges(bot: Bot) -> Iterator[Gauge]:
+def _gauges(bot: Bot, health: Health) -> Iterator[Gauge]:
     def count(condition: sa.ColumnElement[bool]) -> dict[metrics.Labels, float]:
         return {(): bot.store.rows(sa.select(sa.func.count()).where(condition))[0][0]}
 
@@ -75,3 +81,5 @@ def _gauges(bot: Bot) -> Iterator[Gauge]:
         "unknown_writes", "Writes whose outcome nobody knows yet.", (), count(actions.c.state == ActionState.UNKNOWN)
     )
     yield Gauge("redis_up", "Whether Redis answers.", (), {(): bot.cache.answers()})
+    databases: dict[metrics.Labels, float] = {(name,): answers for name, answers in health.databases().items()}
+    yield Gauge("database_up", "Whether a company database answers.", ("name",), databases)

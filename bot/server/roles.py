@@ -11,7 +11,7 @@ import structlog
 from adapters.broker import QUEUE, Broker
 from adapters.errors import ConfigError
 from bot.config.settings import Settings, load
-from bot.jobs.executor import keep_leases, overdue
+from bot.jobs.executor import SWEEP_EVERY_S, keep_leases, overdue, repeat
 from bot.wiring.assembled import Bot
 from bot.wiring.build import build
 
@@ -37,6 +37,12 @@ def open_role(role: str, runs_jobs: bool = False) -> Iterator[tuple[Bot, Broker]
 def work() -> None:
     """Celery's task only passes the row to the threads that `serve` has. What a job leads to runs here too."""
     with open_role("worker", runs_jobs=True) as (bot, broker):
+
+        def sweep_without_redis() -> None:
+            if not bot.cache.answers():  # so no offer reaches us
+                bot.executor.sweep()
+
+        repeat(sweep_without_redis, SWEEP_EVERY_S, bot.resources)
         _on_signal(broker.stop_listening)
         if not broker.listen(bot.executor.offer, ready=lambda: log.info("ready", role="worker")):
             raise ConfigError("Celery has stopped; the log above has the cause. Check XIAOBAN_REDIS_URL.")

@@ -6,6 +6,7 @@ from typing import Any
 
 from adapters.cache import Cache
 from adapters.errors import OutcomeUnknownError, RefusedError, UnavailableError
+from bot.jobs.deadline import within
 from bot.sdk import Person, Preview, Result, SkillError, escape
 from bot.skills import arguments, results, templates
 from bot.skills.calls import Call, Caller, Proposal
@@ -55,7 +56,8 @@ class Gate:
             caller.progress(skill.manifest.title)
             if skill.writes:
                 proposal = Proposal(self.catalog.pin(skill), _preview(skill, call.args, context))
-                self.vet([proposal], caller.person)
+                seconds = min(skill.manifest.timeout, context.seconds_left())  # it asks the staff directory
+                within(seconds, lambda: self.vet([proposal], caller.person))
                 call = replace(call, proposal=proposal)
             else:
                 call = replace(call, result=self._reads.run(skill, call.args, context))

@@ -43,7 +43,9 @@ class Limits:
         failures, open_until = self._cache.get(key) or (0, 0)
         # Someone is waiting for each confirmed write, so one of them may try now and then.
         if open_until > time.time() and not (skill.writes and self._cache.claim(f"probe:{key}", "", _PROBE_EVERY_S)):
-            raise UnavailableError(f"the breaker of {skill.name} is open")
+            raise UnavailableError(
+                f"the breaker of {skill.name} is open", 0 if skill.writes else open_until - time.time()
+            )
         try:
             yield
         except BusyError:

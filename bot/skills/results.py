@@ -25,6 +25,13 @@ class Deferred(Result):
     change: Callable[[Transaction], object] = lambda tx: None
 
 
+@dataclass(frozen=True)
+class Postponed(Result):
+    """Of a call that was not made, or was turned away, with word of when it could work."""
+
+    retry_after: float = 0
+
+
 def commit(tx: Transaction, result: Result | None) -> None:
     if isinstance(result, Deferred):
         result.change(tx)
@@ -69,7 +76,9 @@ def failure(skill: str, error: Exception) -> Result:
             return Result.failure("timeout", "系统响应太慢，这次没有查到，请稍后再试。")
         case BusyError():
             return Result.failure("busy", "现在查询的人太多，请稍后再试。")
-    return Result.failure("unavailable", "系统暂时连不上，请稍后再试。")
+    unavailable = Result.failure("unavailable", "系统暂时连不上，请稍后再试。")
+    retry_after = getattr(error, "retry_after", 0)
+    return Postponed(**vars(unavailable), retry_after=retry_after) if retry_after else unavailable
 
 
 def card_fields(manifest: Manifest, args: dict[str, Any]) -> list[tuple[str, str]]:

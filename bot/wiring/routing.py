@@ -1,11 +1,13 @@
 """The router, with the packs' wording and the site's names."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import structlog
 
 from adapters.errors import ConfigError
 from bot.config.documents import validated
+from bot.jobs.deadline import within
 from bot.people.roster import load_roster
 from bot.routing.direct.lexicon import Wording
 from bot.routing.direct.names import SiteNames, Source
@@ -15,6 +17,8 @@ from bot.wiring.foundation import Foundation
 from bot.wiring.platforms import HEADINGS
 
 log = structlog.get_logger()
+
+_NAMES_S = 5
 
 
 def open_router(base: Foundation, catalog: Catalog, names: Sequence[Source]) -> Router:
@@ -45,4 +49,6 @@ def _names(base: Foundation, names: Sequence[Source]) -> SiteNames:
     roster = load_roster(base.config.identity, HEADINGS)
     listed = {"person": [entry.name for entry in roster], "department": [entry.department for entry in roster]}
     aliases = base.config.packs.get("e9", {}).get("aliases") or {}
-    return SiteNames([lambda: listed, *names], {str(word): str(name) for word, name in aliases.items()})
+    patience = min(_NAMES_S, base.settings.turn_seconds / 4)  # a turn waits while they are read
+    in_time = [partial(within, patience, source) for source in names]
+    return SiteNames([lambda: listed, *in_time], {str(word): str(name) for word, name in aliases.items()})

@@ -20,6 +20,7 @@ from bot.tasks.notices import Notices
 from bot.tasks.owners import Owners
 from bot.tasks.schedules.book import Schedules
 from bot.tasks.schedules.timing import Timing
+from bot.tasks.schedules.watches import WATCH
 
 log = structlog.get_logger()
 
@@ -67,11 +68,18 @@ class Clock:
             raise  # the job runs again when its lease ends
         except Exception:  # trying again every few seconds would not mend it
             log.exception("a firing was skipped", schedule=row.id)
+            change = None if row.kind == WATCH else self._apology(row)  # a watch loses nothing by it
         # Counting from now, and not from the time that was due, makes one firing of all that were missed.
         next_at = next(Timing(**row.timing).after(self._schedules.now())).timestamp()
         with job.retry(next_at - time.time()) as tx:
             if tx.update(schedules, row.id, schedules.c.active, next_at=next_at) and change:
                 change(tx)
+
+    def _apology(self, row: Schedule) -> Callable[[Transaction], object]:
+        notice = f"定时任务“{escape(row.title)}”这一次没能运行：小办内部出错了，请联系管理员。"
+        owner = self._notices.owner_of(row)
+        messages = self._outbox.text(owner.chat, notice, {}) if owner else []
+        return lambda tx: self._outbox.post(tx, messages, None)
 
     def _orphan(self, job: Job, row: Schedule) -> None:
         why = "设置它的人已经离职，或者不能再使用小办。"
