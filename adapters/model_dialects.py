@@ -26,7 +26,8 @@ def whole_reply(body: str) -> Any:
         return json.loads(body)
     events = [data.strip() for data in _EVENT_DATA.findall(body)]
     finish = "stop" if "[DONE]" in events else "interrupted"  # unless a chunk says otherwise
-    deltas, usage = [], {}
+    deltas: list[Json] = []
+    usage: Json = {}
     for chunk in (json.loads(data) for data in events if data not in ("", "[DONE]")):
         if chunk.get("error"):
             return {"error": chunk["error"]}

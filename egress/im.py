@@ -20,6 +20,7 @@ class Dialect:
     italic: bool = False
     inline_code: bool = False
     rich: bool = False  # shows tables, lists, rules and fenced code
+    plain: bool = False  # shows no Markdown at all
 
     def __call__(self, blocks: list[Block], policy: Policy) -> list[str]:
         return pack(Group("\n\n", [_block(block, self) for block in blocks]), self.limit)
@@ -49,7 +50,7 @@ def _full_width(match: re.Match[str]) -> str:
 
 def _block(block: Block, dialect: Dialect) -> Group:
     def lines(content: list[Line], prefix: str = "") -> Group:
-        return Group(dialect.line_break, [_line(line, dialect, prefix) for line in content])
+        return Group(dialect.line_break, [_line(line, dialect, "" if dialect.plain else prefix) for line in content])
 
     match block:
         case Paragraph():
@@ -110,7 +111,7 @@ def _pieces(line: Line, dialect: Dialect) -> list[str]:
         if span.href:
             if pieces and pieces[-1].endswith("!"):  # together they would be an image
                 pieces[-1] = pieces[-1][:-1] + "！"
-            pieces.append(_link(span))
+            pieces.append(_spelt_out(span) if dialect.plain else _link(span))
             continue
         text = inert(span.text)
         if not span.code:
@@ -123,6 +124,8 @@ def _as_shown(span: Span, dialect: Dialect, limit: int) -> Span:
     """With only the styles that this channel has. Links and code take no other."""
     if span.href:
         return Span(span.text, href=span.href) if size(_link(span)) <= limit else Span(f"{span.text}（{span.href}）")
+    if dialect.plain:
+        return Span(span.text)
     if span.code and dialect.inline_code:
         return Span(span.text, code=True)
     return Span(span.text, span.bold, span.italic and dialect.italic)
@@ -146,6 +149,11 @@ def _marks_on_words(spans: Line) -> Iterator[Span]:
             yield from (Span(edges[1]), replace(span, text=edges[2]), Span(edges[3]))
         else:
             yield Span(span.text)
+
+
+def _spelt_out(link: Span) -> str:
+    """Spaces tell a client where the address begins and ends."""
+    return f"{'' if link.text == link.href else inert(link.text)} {link_target(link.href)} "
 
 
 def _link(span: Span) -> str:

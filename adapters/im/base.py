@@ -14,11 +14,12 @@ ReplyRoute = dict[str, Any]
 """Whatever a channel needs in order to answer one event, such as a reply URL. It may be secret.
 
 The outbox reads two keys itself. `user` is who spoke, for when a group can no longer be answered. `polled_until` says
-that the platform will come and ask for the answer, until that time.
+that the platform will come and ask for the answer, until that time. `file` says that `download` has something to
+fetch: the event's own file, or one that it quotes. It is empty if the platform withholds that file.
 """
 
 
-EventKind = Literal["text", "press", "file", "visit", "unsupported", "too_fast"]
+EventKind = Literal["text", "press", "file", "forward", "visit", "unsupported", "too_fast"]
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Event:
     card_id: str = ""
     from_outsider: bool = False
     route: ReplyRoute = field(default_factory=dict)
-    quote: str = ""  # the earlier message that this one quotes
+    quote: str = ""  # someone else's words: the message that this one quotes, or what it forwards
     names_bot: bool = False  # the text holds the bot's @name, whatever that is
 
 

@@ -46,7 +46,8 @@ class Agent:
 
         ranked = [skill.name for skill in route.candidates]
         known = [*slots.recent_skills, *(name for lesson in learnt for name in lesson.skills)]
-        likeliest = [by_name[name] for name in [*ranked[:2], *known, *ranked[2:]] if name in by_name]
+        readers = [name for name in by_name if name in question.quoted]  # a table's outline names what reads it
+        likeliest = [by_name[name] for name in [*readers, *ranked[:2], *known, *ranked[2:]] if name in by_name]
         # A very long question may exceed the budget, but must not crowd out the tools.
         toolbox = Toolbox(self._router, usable, likeliest, max(room - size(messages), room // 3))
 

@@ -12,13 +12,14 @@ from adapters.im.base import Button, Card, Channel, Chat, ReplyRoute
 from adapters.push.base import MESSAGE_ID
 from bot.jobs.queue import Queue
 from bot.store.database import Store, Transaction, digest
+from bot.store.files import read_file, write_file
 from bot.store.tables import CARD, CARD_UPDATE, FILE, PENDING, TEXT, OutboxMessage, chat_columns, outbox, outbox_files
 from egress.compose import escape
 from egress.files import File
 
 SEND = "send"
 
-LARGEST_FILE_MB = 10  # both platforms take that much of any type, and so does MySQL's default packet
+LARGEST_FILE_MB = 10  # both platforms take that much of any type
 POLL_PATIENCE_S = 15  # a stream that has not been polled for so long is taken for dead
 
 
@@ -98,7 +99,7 @@ class Outbox:
             address = {"route": message.route, "lane": lane_of(chat), **chat_columns(chat)}
             row_id = tx.insert(outbox, turn_id=turn_id, state=PENDING, created_at=now, **content, **address)
             if message.data is not None:
-                tx.execute(outbox_files.insert(), {"outbox_id": row_id, "content": message.data})
+                write_file(tx, outbox_files, message.data, outbox_id=row_id)
             # The job of a row that a poll should collect is its fallback.
             polled = message.kind in (TEXT, CARD) and now < message.route.get("polled_until", 0)
             self._enqueue(tx, row_id, chat, POLL_PATIENCE_S if polled else 0)
@@ -114,8 +115,10 @@ class Outbox:
 
     def file(self, row: OutboxMessage) -> File:
         """The file of a row of that kind. It is kept until sent, and for good where the reader looks at the outbox."""
-        (stored,) = self._store.rows(outbox_files.select().where(outbox_files.c.outbox_id == row.id))
-        return File(row.content["name"], stored.content, row.content["media_type"])
+        content = read_file(self._store, outbox_files.c.outbox_id, row.id)
+        if content is None:
+            raise ValueError(f"the file of outbox row {row.id} is no longer kept")
+        return File(row.content["name"], content, row.content["media_type"])
 
     def detour(self, chat: Chat, route: ReplyRoute) -> Chat | None:
         """The person's DM on another channel of the same platform that reaches anyone."""

@@ -139,14 +139,17 @@ class AuditEntry(Record, table="audit", indexes=[sa.Index("ix_audit_figures", "e
 jobs, inbox, outbox = JobRow.table, InboxMessage.table, OutboxMessage.table
 cards, actions, audit = CardRow.table, Action.table, AuditEntry.table
 
+_IN_PIECES: dict[str, Any] = OPTIONS | {"sqlite_autoincrement": False}  # which a key of two columns cannot have
+
 inbox_files = sa.Table(
     "inbox_files",
     metadata,
     sa.Column("inbox_id", Serial, primary_key=True),
+    sa.Column("piece", sa.Integer, primary_key=True, server_default="0"),
     sa.Column("name", sa.Text, nullable=False),
     sa.Column("media_type", Id, nullable=False),
     sa.Column("content", Bytes, nullable=False),
-    **OPTIONS,
+    **_IN_PIECES,
 )
 
 signatures = sa.Table(
@@ -170,8 +173,9 @@ outbox_files = sa.Table(
     "outbox_files",
     metadata,
     sa.Column("outbox_id", Serial, primary_key=True),
+    sa.Column("piece", sa.Integer, primary_key=True, server_default="0"),
     sa.Column("content", Bytes, nullable=False),
-    **OPTIONS,
+    **_IN_PIECES,
 )
 
 leases = sa.Table(

@@ -80,8 +80,10 @@ class Replies:
     def instead_of_an_answer(self, turn: Turn) -> str | None:
         """The reply to a message that holds no question."""
         event, question = turn.event, self.question(turn)
-        if event.kind == "file":
-            return self._attachments.receive(turn.id, event)
+        if event.kind in ("file", "forward") or "file" in event.route:
+            received = self._attachments.receive(turn.id, event)
+            if not (received.is_kept and event.text.strip()):
+                return received.reply
         if event.kind != "text":
             return event.text or "这种消息我还看不懂，请发文字给我。"
         if not question:

@@ -85,8 +85,12 @@ class DingTalk(Platform):
         callback = self.message(user, text, group)
         body = json.loads(callback["content"])
         quoted = {"text": quote} if isinstance(quote, str) else quote
-        body["text"] |= {"isReplyMsg": True, "repliedMsg": {"msgType": "text", "msgId": "m", "content": quoted}}
+        kind = "file" if "fileName" in quoted else "text"
+        body["text"] |= {"isReplyMsg": True, "repliedMsg": {"msgType": kind, "msgId": "m", "content": quoted}}
         return callback | {"content": json.dumps(body)}
+
+    def quoting_file(self, user, text, name, content, group=None):
+        return self.quoting(user, text, {"fileName": name, "downloadCode": self.host("", content)}, group)
 
     def press(self, user, card, label):
         if not card.card_id:

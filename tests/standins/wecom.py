@@ -56,6 +56,7 @@ class WeCom(Platform):
 
     def __init__(self):
         super().__init__()
+        self.in_wechat = set()  # members who read through WeChat's plug-in, which shows no Markdown and no card
         self.response_codes = {}
         self.wrong_secrets = 0
         self.app.get("/cgi-bin/gettoken")(self.get_token)
@@ -113,6 +114,8 @@ class WeCom(Platform):
             name, content = self.media[body[body["msgtype"]]["media_id"]]
             self.seen.append(Seen(body["touser"].lower(), name, file=content))
             return {"errcode": 0}
+        if body["touser"].lower() in self.in_wechat and body["msgtype"] in ("markdown", "template_card"):
+            return {"errcode": 0, "msgid": uuid.uuid4().hex}
         if body["msgtype"] == "template_card":
             return self._send_card(body["touser"], body["template_card"])
         content = body[body["msgtype"]]["content"]

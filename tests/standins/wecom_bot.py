@@ -70,6 +70,11 @@ class SmartBot:
         stored = self.wecom.host(name, encryptor.update(content + bytes([padding]) * padding) + encryptor.finalize())
         return self._body(user) | {"msgtype": "file", "file": {"url": f"{self.wecom.base}/files/{stored}", **extra}}
 
+    def quoting_file(self, user, text, name, content, group=None):
+        return self.message(
+            user, text, group, quote={"msgtype": "file", "file": self.file(user, name, content)["file"]}
+        )
+
     def visit(self, user):
         body = self._body(user) | {"msgtype": "event", "event": {"eventtype": "enter_chat"}}
         return {name: value for name, value in body.items() if name != "chattype"}

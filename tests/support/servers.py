@@ -113,5 +113,6 @@ def mariadb_server(folder):
         f"--port={port}",
         "--socket=mariadb.sock",
         "--innodb-flush-log-at-trx-commit=2",
+        "--max-allowed-packet=4M",  # MySQL 5.7's default
     ]
     return _running([program("mariadbd"), *common, *listen], port, folder)

@@ -1,8 +1,6 @@
 """DingTalk's robot messages and card presses, as events."""
 
 import json
-import re
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -12,13 +10,11 @@ from pydantic.alias_generators import to_camel
 
 from adapters.http import lies_under
 from adapters.im.base import BadCallbackError, Chat, Event, ReplyRoute
-from adapters.im.mentions import MENTION_END
+from adapters.im.dingtalk import contents
 
 log = structlog.get_logger()
 
 _OVER_QUOTA = "20001"
-_MENTION = re.compile(r"@\S{1,32}")  # a part of its own, with nothing to divide it from the next
-_WORDS = ("text", "content", "value", "recognition", "fileName")
 
 
 class _Payload(BaseModel):
@@ -38,6 +34,8 @@ class _Message(_Payload):
     msgtype: str = ""
     text: Any = None
     content: Any = None
+    markdown: Any = None
+    quote_message: Any = None
     at_users: list[Any] | None = None
     error_code: str | None = None
 
@@ -70,17 +68,13 @@ def message_event(body: bytes, channel: str, corp_id: str, webhook_base: str) ->
     route: ReplyRoute = {}
     if message.session_webhook and lies_under(message.session_webhook, webhook_base):
         route = {"webhook": message.session_webhook, "expires": (message.session_webhook_expired_time or 0) / 1000}
-    text = _text(message)
     event = Event(
         id=message.msg_id,
         chat=Chat(channel, message.conversation_id if is_group else user or message.sender_id, is_group),
         user_id=user,
-        kind="unsupported" if text is None else "text",
-        text=text or "",
         # Before the robot is published, even colleagues come without a staff id.
         from_outsider=not user and message.sender_corp_id != corp_id,
         route=route,
-        quote=_quote(message),
         names_bot=message.msgtype == "richText" and len(message.at_users or []) == 1,  # plain text comes without it
     )
     if message.error_code == _OVER_QUOTA:
@@ -88,10 +82,7 @@ def message_event(body: bytes, channel: str, corp_id: str, webhook_base: str) ->
         return replace(
             event, kind="unsupported", text="公司本月的钉钉消息额度已经用完，我收不到消息内容。请联系管理员。"
         )
-    match message.msgtype, message.content:
-        case "file", {"downloadCode": str(code), "fileName": str(name)}:
-            return replace(event, kind="file", route=route | {"file": code, "name": name})
-    return event
+    return _with_content(event, message)
 
 
 def press_event(body: bytes, channel: str, corp_id: str, delivery: str) -> Event:
@@ -111,34 +102,24 @@ def _check_corp(given: str | None, corp_id: str) -> None:
         raise BadCallbackError("meant for another organisation: check the CorpId", 403)
 
 
-def _text(message: _Message) -> str | None:
-    match message.msgtype, message.text, message.content:
-        case "text", {"content": str(text)}, _:
-            return text
-        case "audio", _, {"recognition": str(text)}:
-            return text
-        case "richText", _, {"richText": list(parts)}:
-            texts = (str(part.get("text") or "") for part in parts if isinstance(part, dict))
-            return "".join(text + MENTION_END if _MENTION.fullmatch(text) else text for text in texts) or None
-    return None
+def _with_content(event: Event, message: _Message) -> Event:
+    text, content = contents.unpacked(message.text), contents.unpacked(message.content or message.markdown)
+    if message.msgtype == "file" and (file := contents.file_route(content)):
+        return replace(event, kind="file", route=event.route | file)
+    typed, quoted = contents.typed(message.msgtype, text, content), _quoted(text, content, message.quote_message)
+    if file := contents.file_route(quoted):
+        return replace(event, text=typed or "", route=event.route | file)
+    if typed is not None or quoted:
+        return replace(event, text=typed or "", quote=contents.words({"content": quoted}))
+    if forwarded := contents.words([text, content]):
+        return replace(event, kind="forward", quote=forwarded)
+    return replace(event, kind="unsupported")
 
 
-def _quote(message: _Message) -> str:
-    """Quotes are undocumented, and come in several shapes: text, rich text in parts, or a card's tree."""
-    for holder in (message.text, message.content):
+def _quoted(text: Any, content: Any, quote_message: Any) -> Any:
+    """The content of the message that this one quotes."""
+    for holder in (text, content):
         match holder:
-            case {"repliedMsg": {"content": content}}:
-                return "\n".join(_words(content))
-    return ""
-
-
-def _words(node: Any) -> Iterator[str]:
-    if isinstance(node, str):
-        yield node
-    elif isinstance(node, list):
-        for item in node:
-            yield from _words(item)
-    elif isinstance(node, dict) and node.get("msgType") != "picture":
-        for key, value in node.items():
-            if key in _WORDS or isinstance(value, dict | list):
-                yield from _words(value)
+            case {"repliedMsg": {"content": quoted}} | {"repliedMsg": {"text": quoted}} | {"quoteContent": quoted}:
+                return quoted
+    return quote_message

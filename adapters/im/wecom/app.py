@@ -19,6 +19,7 @@ from adapters.settings import BaseUrl, Variables
 from egress.files import File
 
 _NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")  # which people paste all the same
+_SHARED = ("Title", "Description", "Url", "Label")  # the words of a link, and of a place
 
 
 class WeComSettings(Variables):
@@ -31,12 +32,12 @@ class WeComSettings(Variables):
     token: SecretStr = SecretStr("")
     aes_key: AesKey = SecretStr("")
     api_base: BaseUrl = "https://qyapi.weixin.qq.com"
+    plain_text: bool = False  # for members who read in WeChat's plug-in, which shows no Markdown
 
 
 class WeComApp(Channel):
     name = "wecom"
     platform = "wecom"
-    markup = dialects.APP
     reaches = "anyone"
     reports_visits = True
     sends_files = True
@@ -45,6 +46,8 @@ class WeComApp(Channel):
     def __init__(self, settings: WeComSettings, cache: Cache, window: float) -> None:
         self._agent_id = settings.agent_id
         self._window = window
+        self._is_plain = settings.plain_text
+        self.markup = dialects.APP_TEXT if settings.plain_text else dialects.APP
         self.api = WeComApi(settings.api_base, settings.corp_id, settings.secret.get_secret_value(), cache)
         self._envelope = Envelope(
             settings.token.get_secret_value(), settings.aes_key.get_secret_value(), settings.corp_id
@@ -79,6 +82,8 @@ class WeComApp(Channel):
         if message.get("MsgType") == "file" and message.get("MediaId"):
             route = {"file": message["MediaId"], "name": message.get("FileName", "")}
             return Event(message["MsgId"], chat, user, "file", route=route)
+        if shared := "\n".join(message[name] for name in _SHARED if message.get(name)):
+            return Event(message["MsgId"], chat, user, "forward", quote=shared)
         return Event(message["MsgId"], chat, user, "unsupported")
 
     def download(self, route: ReplyRoute) -> File:
@@ -88,9 +93,11 @@ class WeComApp(Channel):
         self._send(chat, media_kind(file), {"media_id": self.api.upload(file)})
 
     def send_text(self, chat: Chat, text: str, route: ReplyRoute) -> None:
-        self._send(chat, "markdown", {"content": text})
+        self._send(chat, "text" if self._is_plain else "markdown", {"content": text})
 
     def send_card(self, chat: Chat, card: Card, route: ReplyRoute) -> ReplyRoute:
+        if self._is_plain:
+            self.send_text(chat, cards.as_plain_text(card), route)
         try:
             reply = self._send(chat, "template_card", cards.template(card, cards.APP))
         except WeComError as error:

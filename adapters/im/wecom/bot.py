@@ -72,6 +72,10 @@ class _Body(BaseModel):
         items = (item.text.content for item in self.mixed.msg_item)
         return self.text.content or self.voice.content or " ".join(filter(None, items))
 
+    @property
+    def file_route(self) -> ReplyRoute:
+        return {"file": self.file.url, "key": self.file.aeskey} if self.msgtype == "file" else {}
+
 
 class _Pressed(BaseModel):
     event_key: str = ""
@@ -141,12 +145,11 @@ class SmartBot(Channel):
                 return replace(event, kind="press", text=pressed.event_key, card_id=pressed.task_id)
             return None
         if message.msgtype == "file":
-            return replace(
-                event, kind="file", route=event.route | {"file": message.file.url, "key": message.file.aeskey}
-            )
+            return replace(event, kind="file", route=event.route | message.file_route)
         if message.words or message.msgtype == "text":
-            quote = message.quote.words if message.quote else ""
-            return replace(event, text=message.words, quote=quote, names_bot=in_group)
+            quoted = message.quote or _Body()
+            route = event.route | quoted.file_route
+            return replace(event, text=message.words, quote=quoted.words, route=route, names_bot=in_group)
         return replace(event, kind="unsupported")
 
     def plain_user_id(self, user_id: str) -> str:

@@ -39,9 +39,19 @@ def notice(card: Card) -> dict[str, Any]:
 
 
 def as_text(card: Card) -> str:
-    choices = "或".join(f"“{button.label} {card.code}”" for button in card.buttons)
-    rows = (f"{inert(label)}：{inert(value)}" for label, value in card.fields)
-    return "\n\n".join([f"**{inert(card.title)}**", *rows, f"{card.note}，请 @我 回复{choices}。"])
+    return "\n\n".join([f"**{inert(card.title)}**", *_rows(card), f"{card.note}，请 @我 回复{_choices(card)}。"])
+
+
+def as_plain_text(card: Card) -> str:
+    return "\n".join([inert(card.title), *_rows(card), f"{card.note}，请回复{_choices(card)}。"])
+
+
+def _rows(card: Card) -> list[str]:
+    return [f"{inert(label)}：{inert(value)}" for label, value in card.fields]
+
+
+def _choices(card: Card) -> str:
+    return "或".join(f"“{button.label} {card.code}”" for button in card.buttons)
 
 
 def _face(card: Card, note: str, lengths: Lengths) -> dict[str, Any]:

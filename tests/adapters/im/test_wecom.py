@@ -1,4 +1,5 @@
 import base64
+import re
 import time
 
 import pytest
@@ -146,3 +147,17 @@ def test_a_wrong_secret_is_tried_once_since_more_would_ban_the_address(office):
 @pytest.mark.parametrize("user", ["@all", "employee|vp"])
 def test_a_recipient_cannot_be_widened(office, user):
     assert office.person(user).says("帮助") == []
+
+
+def test_with_plain_text_a_member_in_wechat_can_read_answers_and_confirm(office):
+    office.set(WECOM_PLAIN_TEXT="true")
+    office.wecom.in_wechat.add("employee")
+    markdown = '# 标题\n\n> 引文\n\n**粗** `码` [单据](https://oa.example.com/1) \\<a href="x">'
+    office.add_skill("styled", f"def handle(args): return {markdown!r}", examples=["看看样式"], parameters=None)
+    employee, before = office.person("employee"), office.approvals()
+    shown = employee.says("看看样式").text
+    assert shown.startswith("标题\n\n引文\n\n粗 码 单据") and "<a" not in shown
+    todos = employee.says("我的待办").text
+    assert "条待办" in todos and "**" not in todos and "](" not in todos and " http://" in todos
+    employee.says(re.search(r"确认 \w{4}", employee.says("同意第1条").text)[0])
+    assert office.approvals() == before + 1
