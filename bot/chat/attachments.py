@@ -1,7 +1,7 @@
 """Files that people send. They are fetched at once, since their links last minutes, and forgotten with the chat."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -125,7 +125,7 @@ def _outline(file: File) -> str:
     except TableError:
         return about  # the skill will say what is wrong with it
     sheets = f"工作表：{'、'.join(table.sheets)}。" if len(table.sheets) > 1 else ""
-    sample = [list(row.values()) for row in table.rows[:_ROWS_OUTLINED]]
+    sample: list[Sequence[object]] = [list(row.values()) for row in table.rows[:_ROWS_OUTLINED]]
     rows = (" | ".join("" if cell is None else str(cell) for cell in row) for row in [table.columns, *sample])
     return "\n".join([f"{about}{sheets}共 {len(table.rows)} 行，下面是表头和前 {len(sample)} 行：", *rows])
 
