@@ -8,6 +8,9 @@ from typing import Any, Protocol, Self
 
 from adapters.errors import DeclinedError, OutcomeUnknownError, RefusedError, UnavailableError
 from bot.language.dates import Period
+from bot.language.forms.choosing import likely_forms
+from bot.language.forms.fields import FieldKind, Form, FormField
+from bot.language.forms.reading import Filled, fault_in, fill_form
 from bot.language.search import most_relevant
 from egress.compose import Markdown, escape, link, table, without_paging
 from egress.files import File
@@ -16,7 +19,11 @@ from prompts import prompt
 __all__ = [
     "Context",
     "DeclinedError",
+    "FieldKind",
     "File",
+    "Filled",
+    "Form",
+    "FormField",
     "Markdown",
     "NeedsInput",
     "OutcomeUnknownError",
@@ -31,6 +38,9 @@ __all__ = [
     "UnavailableError",
     "containing",
     "escape",
+    "fault_in",
+    "fill_form",
+    "likely_forms",
     "link",
     "most_relevant",
     "prompt",

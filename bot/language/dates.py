@@ -258,8 +258,10 @@ def _day_of_month(said: re.Match[str], view: _Viewpoint) -> Period:
     return view.nearest([periods.days(each) for each in in_each_month if each.day == number])
 
 
-def _holiday(said: re.Match[str], view: _Viewpoint) -> Period:
+def _holiday(said: re.Match[str], view: _Viewpoint) -> Period | None:
     """The whole break, the festival itself, or the working days on either side."""
+    if said["side"] and not said["count"] and (said["side"], view.looks) != ("后", "forward"):
+        return None  # only a plan for 国庆后 begins on a certain day
 
     def in_year(year: int) -> Period:
         festival = workdays.festival(said["festival"], year)
@@ -267,7 +269,7 @@ def _holiday(said: re.Match[str], view: _Viewpoint) -> Period:
             is_one_day = said["itself"] or workdays.FESTIVALS[said["festival"]] == "农历除夕"
             return periods.days(festival) if is_one_day else workdays.break_around(festival)
         beside = workdays.working_from(festival, -1 if said["side"] == "前" else 1)
-        chosen = list(islice(beside, min(_int(said["count"]), 31)))
+        chosen = list(islice(beside, min(_int(said["count"] or "1"), 31)))
         return (
             periods.days(max(chosen, key=lambda day: abs(day - festival)))
             if said["nth"]
@@ -345,7 +347,7 @@ _FORMS: list[tuple[re.Pattern[str], _Form]] = [
     (re.compile(f"(?:月(?=[底末])|(?=[上中下]旬|[上下前后]半个?月)){_PART_OF_MONTH}"), _part_of_this_month),
     (
         re.compile(
-            f"(?:{_YEAR}的?)?{FESTIVAL}(?:(?P<itself>[当那]天)|(?P<side>[前后])的?(?P<nth>第)?(?P<count>{_N})天)?"
+            f"(?:{_YEAR}的?)?{FESTIVAL}(?:(?P<itself>[当那]天)|(?P<side>[前后])(?:的?(?P<nth>第)?(?P<count>{_N})天)?)?"
         ),
         _holiday,
     ),

@@ -46,14 +46,14 @@ class Length:
     by_calendar: bool = False  # 一周 is seven days, of which not all are working days
 
 
-def stretch(phrase: str, now: datetime, looks: Looks) -> Stretch:
-    """Raises PhraseError, as `dates.period` does."""
+def stretch(phrase: str, now: datetime, looks: Looks, after: date | None = None) -> Stretch:
+    """It takes `after` and raises PhraseError as `dates.period` does."""
     text = unicodedata.normalize("NFKC", phrase).translate(dates.SIMPLIFIED).strip()
     text = dates.spelled_out(re.sub("^自?从|(?:开始|起)$", "", text))
     try:
-        days = dates.period(text, now.date(), looks)
+        days = dates.period(text, now.date(), looks, after)
     except NotADateError:
-        return _with_times(text, now, looks)
+        return _with_times(text, now, looks, Point(after))
     return Stretch(Point(days.start), Point(days.end) if days.end > days.start else None)
 
 
@@ -69,34 +69,34 @@ def length(said: re.Match[str]) -> Length | None:
     return Length(amount, DAYS if said["unit"] in ("天", "工作日") else HOURS)
 
 
-def _with_times(text: str, now: datetime, looks: Looks) -> Stretch:
+def _with_times(text: str, now: datetime, looks: Looks, earlier: Point) -> Stretch:
     for joint in re.finditer("[到至~—-]", text):
         before, after = text[: joint.start()], text[joint.end() :]
         if re.search(r"(?:^|[午上晚早天])[\d一二两三四五六七八九十]+$", before) and "点" in after:  # 2到4点
             before += "点"
         try:
-            first = _point(before, now, looks, None)
+            first = _point(before, now, looks, earlier)
             return Stretch(first, _point(after, now, looks, first))
         except NotADateError:
             continue
-    return Stretch(_point(text, now, looks, None))
+    return Stretch(_point(text, now, looks, earlier))
 
 
-def _point(text: str, now: datetime, looks: Looks, start: Point | None) -> Point:
+def _point(text: str, now: datetime, looks: Looks, start: Point) -> Point:
     said = _POINT.fullmatch(text)
     if not said or not any(said.groups()) or (said["part"] in ("早", "晚") and not said["day"] and not said["clock"]):
         raise NotADateError("我没看懂，可以说“明天下午”或“两点到四点”")
     day = None
     if said["day"]:
-        days = dates.period(said["day"], now.date(), looks, start and start.day)
+        days = dates.period(said["day"], now.date(), looks, start.day)
         if days.start != days.end:
             raise NotADateError("需要具体到哪一天")
         day = days.start
     half = _HALVES.get(said["part"], MORNING) if said["part"] else ""
-    return Point(day, half, _clock(said, now, None if day else start) if said["clock"] else None)
+    return Point(day, half, _clock(said, now, None if day else start.clock) if said["clock"] else None)
 
 
-def _clock(said: re.Match[str], now: datetime, start: Point | None) -> time:
+def _clock(said: re.Match[str], now: datetime, start: time | None) -> time:
     """With no 上午 or 下午, 两点 is in office hours, and an end lies after its start."""
     try:
         clock = dates.moment((said["part"] or "") + said["clock"], now).time()
@@ -104,7 +104,7 @@ def _clock(said: re.Match[str], now: datetime, start: Point | None) -> time:
         if said["part"]:
             raise
         clock = dates.moment(AFTERNOON + said["clock"], now).time()
-    if not said["part"] and start and start.clock and clock <= start.clock and clock.hour < 12:
+    if not said["part"] and start and clock <= start and clock.hour < 12:
         later = clock.replace(hour=clock.hour + 12)
-        return later if later > start.clock else time() if clock.hour == 0 else clock
+        return later if later > start else time() if clock.hour == 0 else clock
     return clock

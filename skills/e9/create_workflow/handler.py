@@ -1,8 +1,10 @@
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
-from bot.sdk import Context, Preview, RefusedError, Result, SkillError, UnavailableError, escape
-from skills.e9.shared import drafts, forms, requests
+from bot.sdk import Context, NeedsInput, Preview, RefusedError, Result, SkillError, UnavailableError, escape
+from skills.e9.create_workflow import choice
+from skills.e9.shared import drafts, forms, requests, workflows
 from skills.e9.shared.drafts import Draft
 from skills.e9.shared.form_input import Entry
 from skills.e9.shared.sql import Row, identifier, query
@@ -13,15 +15,15 @@ FROM workflow_bill b WHERE b.id = :form
 """
 
 
-def preview(ctx: Context, **args: Any) -> Preview:
-    draft = drafts.described(ctx, **args)
-    name = escape(draft.workflow["name"])
-    if draft.by_hand_because:
-        raise SkillError(draft.checklist(ctx, f"“{name}”{draft.by_hand_because}，所以我不代填。"), "fill_in_by_hand")
+def preview(ctx: Context, workflow: str = "", **args: Any) -> Preview:
+    found = choice.meant(ctx, workflow, args.get("text", ""))
     try:
-        ctx.connection("e9_api")
-    except SkillError:
-        raise SkillError(draft.checklist(ctx, "管理员还没有开通代存草稿。"), "fill_in_by_hand") from None
+        draft = _savable(ctx, drafts.described(ctx, found, **args))
+    except NeedsInput as asked:
+        if asked.result.awaited and "text" not in args:  # only a line after the first overrides `fields`
+            so_far = args | {"workflow": found["name"], "text": found["name"]}
+            asked.result = replace(asked.result, awaited=replace(asked.result.awaited, args=so_far))
+        raise
     fields = [
         ("流程", draft.workflow["name"]),
         ("标题", draft.title),
@@ -31,7 +33,7 @@ def preview(ctx: Context, **args: Any) -> Preview:
     return Preview(
         title="存为草稿？不会提交",
         fields=[(label, value) for label, value in fields if value],
-        args=args | {"workflow": draft.workflow["name"], "title": draft.title},
+        args=draft.frozen(),
         precondition={
             "sent": _payload(draft),
             "newest": max((row["requestid"] for row in _twins(ctx, draft)), default=0),
@@ -39,8 +41,8 @@ def preview(ctx: Context, **args: Any) -> Preview:
     )
 
 
-def handle(ctx: Context, **args: Any) -> Result:
-    draft = drafts.described(ctx, **args)
+def handle(ctx: Context, workflow: str, **args: Any) -> Result:
+    draft = drafts.described(ctx, workflows.named(ctx, workflow), **args)
     try:
         request_id = ctx.connection("e9_api").create_draft(ctx.asker.employee_id, **ctx.precondition["sent"])
     except RefusedError as error:
@@ -50,11 +52,25 @@ def handle(ctx: Context, **args: Any) -> Result:
     return _read_back(ctx, draft, requests.find(ctx, f"#{request_id}"))
 
 
-def lookup(ctx: Context, **args: Any) -> Result | None:
+def lookup(ctx: Context, workflow: str, **args: Any) -> Result | None:
     """E9 has no idempotency key, so a lost reply is settled by creator, workflow, title and being new."""
-    draft = drafts.described(ctx, **args)
+    draft = drafts.described(ctx, workflows.named(ctx, workflow), **args)
     new = [row for row in _twins(ctx, draft) if row["requestid"] > ctx.precondition["newest"]]
     return _read_back(ctx, draft, new[0]) if new else None
+
+
+def _savable(ctx: Context, draft: Draft) -> Draft:
+    """Nothing is asked about a form that the person has to fill in by hand anyway."""
+    if draft.by_hand_because:
+        reason = f"“{escape(draft.workflow['name'])}”{draft.by_hand_because}，所以我不代填。"
+        raise SkillError(draft.checklist(ctx, reason), "fill_in_by_hand")
+    try:
+        ctx.connection("e9_api")
+    except SkillError:
+        raise SkillError(draft.checklist(ctx, "管理员还没有开通代存草稿。"), "fill_in_by_hand") from None
+    if draft.question:
+        raise draft.question
+    return draft
 
 
 def _payload(draft: Draft) -> Row:

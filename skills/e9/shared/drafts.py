@@ -1,23 +1,19 @@
 """A new request as the asker described it, checked against the form at its start node."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.sdk import Context, SkillError, escape, link
-from skills.e9.shared import browsers, field_rights, form_input, forms, links, names, workflows
+from bot.sdk import Context, Form, FormField, NeedsInput, SkillError, escape, fault_in, fill_form, link
+from skills.e9.shared import automation, browsers, field_rights, form_input, forms, links, names, workflows
 from skills.e9.shared.field_rights import View
 from skills.e9.shared.form_input import Entry
+from skills.e9.shared.forms import Field
 from skills.e9.shared.sql import Row, query
 
-# None of this runs when a request comes in through the API, so the draft would be wrong.
-_AUTOMATION = """
-SELECT 'linkage' AS kind FROM workflow_datainput_entry e WHERE e.workflowid = :workflow
-UNION SELECT 'linkage' AS kind FROM workflow_viewattrlinkage v WHERE v.workflowid = :workflow AND v.nodeid = :node
-UNION SELECT 'formula' AS kind FROM workflow_nodefieldattr a WHERE a.nodeid = :node
-"""
-_SUMS = "SELECT d.rowcalstr, d.colcalstr, d.maincalstr FROM workflow_formdetailinfo d WHERE d.formid = :form"
+_COLLEAGUES = f"SELECT DISTINCT h.lastname FROM hrmresource h WHERE {names.EMPLOYED} AND h.lastname IN :names"
+_LONGEST_LIST = 1000  # Oracle takes no more after IN
 _APPLICANT = re.compile("(?:申请|发起|填[表报]|报销|请假|出差|创建)人|姓名")
 _OWN_DEPARTMENT = re.compile("(?:申请人?|发起|所[在属])?部门")
 _TODAY = re.compile("(?:申请|发起|填[表报]|创建)日期")
@@ -38,6 +34,20 @@ class Draft:
     lines: list[Line]
     missing: list[str]  # the labels of required fields that have no value to store
     by_hand_because: str  # empty if the API can save it
+    question: NeedsInput | None = None  # what to ask before it is saved
+
+    def frozen(self) -> dict[str, Any]:
+        """Arguments that give this draft on any day, in any conversation."""
+
+        def exactly(entries: list[Entry]) -> dict[str, str]:
+            return {
+                entry.field.label: entry.exact or entry.shown
+                for entry in entries
+                if entry.shown and not entry.automatic
+            }
+
+        given = {"fields": exactly(self.main), "details": [exactly(line.entries) for line in self.lines]}
+        return {"workflow": self.workflow["name"], "title": self.title, **given}
 
     def values(self) -> Iterator[tuple[str, str]]:
         for entry in self.main:
@@ -61,31 +71,74 @@ def stored(entries: list[Entry]) -> dict[str, str]:
 
 def described(
     ctx: Context,
-    workflow: str,
+    workflow: Row,
     title: str | None = None,
     fields: dict[str, Any] | None = None,
     details: list[dict[str, Any]] | None = None,
     text: str | None = None,
 ) -> Draft:
-    found = workflows.named(ctx, workflow)
-    if found["isvalid"] != "1":
-        raise SkillError(f"“{escape(found['name'])}”已经停用，不能再发起。")
-    title = title or f"{found['name']}-{ctx.asker.name}-{ctx.now.date()}"
-    if field_rights.is_legacy(found):
-        return _as_said(found, title, {**(fields or {}), "内容": text}, details or [])
-    node = field_rights.start_node(ctx, found["id"])
-    view = field_rights.at_node(ctx, found["id"], found["formid"], node)
+    """With `fields` or `details` and no `text`, nothing is asked for but a value that cannot be right."""
+    if workflow["isvalid"] != "1":
+        raise SkillError(f"“{escape(workflow['name'])}”已经停用，不能再发起。")
+    title = title or f"{workflow['name']}-{ctx.asker.name}-{ctx.now.date()}"
+    if field_rights.is_legacy(workflow):
+        return _as_said(workflow, title, {**(fields or {}), "内容": text}, details or [])
+    node = field_rights.start_node(ctx, workflow["id"])
+    view = field_rights.at_node(ctx, workflow["id"], workflow["formid"], node)
+    sums, by_hand_because = automation.of_form(ctx, workflow, node, view)
+    view = replace(view, editable=view.editable | {total.id for total in sums})
     editable = [field for field in view.of_table() if field.id in view.editable]
     options = forms.options(ctx, view.fields)
-    given = form_input.labelled(text or "", editable) | (fields or {})
-    entered = {entry.field: entry for entry in [*_known(ctx, view), *form_input.entries(ctx, given, editable, options)]}
+    known = {entry.field: replace(entry, automatic=True) for entry in _known(ctx, view)}
+    form = _form(ctx, workflow, view, options, known)
+
+    question, converses = None, bool(text) or (fields is None and details is None)
+    if converses:
+        given = {label: form_input.as_words(value) for label, value in (fields or {}).items()}
+        filled = fill_form(text or "", form, ctx.now, _colleagues(ctx, text or "", form), given)
+        fields, details, question = filled.values, details or [*filled.rows], filled.question
+    lines = _lines(ctx, workflow["formid"], view, details or [], options)
+    entered = known | {
+        entry.field: entry for entry in form_input.entries(ctx, fields or {}, editable, options, converses)
+    }
+    if not automation.add_up(ctx, sums, [entry for line in lines for entry in line.entries], entered):
+        by_hand_because = by_hand_because or automation.ONLY_ON_THE_PAGE.format("计算公式")
     main = [entered[field] for field in view.fields if field in entered]
     if not stored(main) and editable:  # E9 refuses a request with no main data at all
         main.append(Entry(next((field for field in editable if field not in entered), editable[0]), "", ""))
-    filled = {entry.field for entry in main if entry.stored}
-    missing = [field.label for field in view.of_table() if field.id in view.required and field not in filled]
-    lines = _lines(ctx, found["formid"], view, details or [], options)
-    return Draft(found, title, main, lines, missing, _automation(ctx, found, node))
+    held = {entry.field for entry in main if entry.stored}
+    missing = [field.label for field in view.of_table() if field.id in view.required and field not in held]
+    if fault := fault_in(form, {entry.field.label: entry.shown for entry in main}):
+        raise NeedsInput(escape(fault.text), "text", label=fault.label)
+    asked = NeedsInput(escape(question.text), "text", question.options, question.label) if question else None
+    if asked and question and question.is_about_a_fault:
+        raise asked
+    return Draft(workflow, title, main, lines, missing, by_hand_because, asked)
+
+
+def _form(
+    ctx: Context, workflow: Row, view: View, options: dict[int, list[forms.Option]], known: Container[Field]
+) -> Form:
+    """What can be filled in at the start node: the main table, and the first detail table."""
+
+    def of_table(name: str) -> list[FormField]:
+        return [
+            form_input.described(field, options.get(field.id, []), field.id in view.required, field in known)
+            for field in view.of_table(name)
+            if field.id in view.editable
+        ]
+
+    detail = next((field.detail_table for field in view.fields if field.detail_table), None)
+    return Form(workflow["name"], of_table(""), of_table(detail) if detail else [], workflows.aliases_of(ctx, workflow))
+
+
+def _colleagues(ctx: Context, text: str, form: Form) -> list[str]:
+    """The names of staff that stand in `text`, if the form has a place for one."""
+    if not any(field.kind == "person" and not field.automatic for field in form.fields):
+        return []
+    runs = sorted({run for size in (2, 3, 4) for run in re.findall(rf"(?=([^\W\d]{{{size}}}))", text)})
+    batches = (runs[at : at + _LONGEST_LIST] for at in range(0, len(runs), _LONGEST_LIST))
+    return [row["lastname"] for batch in batches for row in query(ctx, _COLLEAGUES, names=batch)]
 
 
 def _noted(entry: Entry, draft: Draft) -> str:
@@ -126,11 +179,3 @@ def _lines(
         if entries := form_input.entries(ctx, row, editable[name], options):
             lines.append(Line(name, f"{titles[name]} {sum(line.table == name for line in lines) + 1}", entries))
     return lines
-
-
-def _automation(ctx: Context, workflow: Row, node: int) -> str:
-    kinds = {row["kind"] for row in query(ctx, _AUTOMATION, workflow=workflow["id"], node=node)}
-    sums = any(rule for row in query(ctx, _SUMS, form=workflow["formid"]) for rule in row.values())
-    found = {"字段联动": "linkage" in kinds, "计算公式": "formula" in kinds or sums, "页面脚本": workflow["custompage"]}
-    present = "、".join(name for name, there in found.items() if there)
-    return present and f"带有{present}，只有在 OA 页面上才会生效"

@@ -8,15 +8,28 @@ from decimal import Decimal
 from html import escape as as_html
 from typing import Any
 
-from bot.sdk import Context, SkillError, escape
+from bot.sdk import Context, FieldKind, FormField, NeedsInput, SkillError, escape
 from skills.e9.shared import browsers, forms, names
 from skills.e9.shared.forms import Field
+from skills.e9.shared.sql import Row
 
+_MOST_OPTIONS = 8
 _INVALID = "invalid_arguments"
 _TICKS = dict.fromkeys(["是", "要", "需要", "true", "1"], "1") | dict.fromkeys(
     ["否", "不", "不需要", "false", "0"], "0"
 )
 _UNIT = re.compile(r"^[¥￥]|\s*(?:元|块|天|小时|[个份台件次人])$")
+_KINDS: dict[str, FieldKind] = {
+    "文本": "text",
+    "多行文本": "memo",
+    "勾选": "tick",
+    "选择": "choice",
+    "日期": "date",
+    "时间": "time",
+    "日期时间": "datetime",
+    "人员": "person",
+    "部门": "department",
+}
 _WITH_COMMAS = 5  # the `type` of an amount that is stored as text
 
 
@@ -25,15 +38,8 @@ class Entry:
     field: Field
     shown: str
     stored: str | None  # None where only E9's own page can enter it
-
-
-def labelled(text: str, fields: Sequence[Field]) -> dict[str, str]:
-    """Splits 请假类型：年假，开始日期明天 at the form's labels, so that a value may hold commas itself."""
-    labels = "|".join(re.escape(field.label) for field in sorted(fields, key=lambda field: -len(field.label)))
-    head, *parts = re.split(rf"(?:^|[，,；;。\s])({labels or '(?!)'})(?:[:：=]|是|为)?", text)
-    if head.strip("，,；;。:： "):
-        raise SkillError(f"我没看懂“{escape(head)}”该填在哪里。请写成“字段：内容”，{_on_offer(fields)}", _INVALID)
-    return {label: value.strip("，,；;。 ") for label, value in zip(parts[::2], parts[1::2], strict=True)}
+    exact: str = ""  # words that give this value whenever they are read, where `shown` does not
+    automatic: bool = False  # as E9's page would fill it in
 
 
 def field_named(label: str, fields: Sequence[Field]) -> Field | None:
@@ -42,21 +48,66 @@ def field_named(label: str, fields: Sequence[Field]) -> Field | None:
     return found[0] if len(found) == 1 else None
 
 
+def described(field: Field, options: list[forms.Option], required: bool, automatic: bool) -> FormField:
+    """The field as the reader of sentences needs it."""
+    names = tuple(option.name for option in options if not option.retired)
+    several = field.kind == 2 if field.control == forms.CHOICE else field.kind in browsers.MULTIPLE
+    kind = "number" if field.is_number else _KINDS.get(field.type_name, "other")
+    return FormField(field.label, kind, names, required, several, automatic)
+
+
 def entries(
-    ctx: Context, given: Mapping[str, Any], fields: Sequence[Field], options: dict[int, list[forms.Option]]
+    ctx: Context,
+    given: Mapping[str, Any],
+    fields: Sequence[Field],
+    options: dict[int, list[forms.Option]],
+    asks: bool = False,
 ) -> list[Entry]:
-    """In the form's order. What is given as empty is skipped."""
+    """In the form's order. What is given as empty is skipped. If it `asks`, a wrong value is asked for again."""
     found: dict[Field, Entry] = {}
     for label, value in given.items():
         if not (field := field_named(label, fields)):
             raise SkillError(f"表单里没有可以填写的“{escape(label)}”，{_on_offer(fields)}", _INVALID)
-        parts = value if isinstance(value, list) else [value]
-        if text := "、".join(str(part).strip() for part in parts if part is not None):
+        if text := as_words(value):
             try:
-                found[field] = Entry(field, *_converted(ctx, field, text, options.get(field.id, [])))
+                found[field] = _entry(ctx, field, text, options.get(field.id, []), asks)
             except ValueError as error:
-                raise SkillError(f"{escape(field.label)}“{escape(text[:60])}”：{escape(error)}。", _INVALID) from None
+                problem = f"{escape(field.label)}“{escape(text[:60])}”：{escape(error)}。"
+                raise (
+                    NeedsInput(problem, "text", label=field.label) if asks else SkillError(problem, _INVALID)
+                ) from None
     return [found[field] for field in fields if field in found]
+
+
+def as_words(value: object) -> str:
+    parts = value if isinstance(value, list) else [value]
+    return "、".join(str(part).strip() for part in parts if part is not None)
+
+
+def _entry(ctx: Context, field: Field, text: str, options: list[forms.Option], asks: bool) -> Entry:
+    """Raises ValueError with a reason for the person."""
+    if field.source not in (browsers.PEOPLE, browsers.DEPARTMENTS):
+        return Entry(field, *_converted(ctx, field, text, options))
+    said = _several(text, field.kind in browsers.MULTIPLE)
+    if field.source == browsers.PEOPLE and asks:
+        _ask_who(ctx, field, said)
+    found = [(_person if field.source == browsers.PEOPLE else _department)(ctx, name) for name in said]
+    return Entry(field, *_joined([each[:2] for each in found]), exact="、".join(each[2] for each in found))
+
+
+def _ask_who(ctx: Context, field: Field, said: list[str]) -> None:
+    """An option names all the field's people, since the answer takes the place of its value."""
+    for place, name in enumerate(said):
+        found, certain = names.people(ctx, name)
+        if not found:
+            raise ValueError(f"没有找到叫“{name}”的在职同事，是哪位")
+        if len(found) > 1 or not certain:
+            options = ["、".join([*said[:place], _in_full(each), *said[place + 1 :]]) for each in found[:_MOST_OPTIONS]]
+            raise NeedsInput(f"{escape(field.label)}“{escape(name)}”是哪一位？", "text", options, field.label)
+
+
+def _in_full(person: Row) -> str:
+    return "的".join(filter(None, (person["departmentname"], person["lastname"])))
 
 
 def _on_offer(fields: Sequence[Field]) -> str:
@@ -64,7 +115,7 @@ def _on_offer(fields: Sequence[Field]) -> str:
 
 
 def _converted(ctx: Context, field: Field, text: str, options: list[forms.Option]) -> tuple[str, str | None]:
-    """What is shown, and what is stored. Raises ValueError with a reason for the person."""
+    """What is shown, and what is stored."""
     if field.is_number:
         return _number(field, text)
     if field.control in (forms.LINE, forms.MEMO):
@@ -78,9 +129,6 @@ def _converted(ctx: Context, field: Field, text: str, options: list[forms.Option
     if field.control == forms.BROWSER and field.kind in (forms.DATE, forms.TIME):
         literal = _day(ctx, text) if field.kind == forms.DATE else _clock(text)
         return literal, literal
-    if field.source in (browsers.PEOPLE, browsers.DEPARTMENTS):
-        said = _several(text, field.kind in browsers.MULTIPLE)
-        return _joined([(_person if field.source == browsers.PEOPLE else _department)(ctx, name) for name in said])
     return text, None
 
 
@@ -129,17 +177,19 @@ def _clock(text: str) -> str:
     return f"{int(parts[1]):02}:{parts[2] or '00'}"
 
 
-def _person(ctx: Context, name: str) -> tuple[str, str]:
+def _person(ctx: Context, name: str) -> tuple[str, str, str]:
+    """What is shown, what is stored, and words that always mean this person, as 我领导 does not."""
     person = names.person(ctx, name)
+    exact = name if name == person["lastname"] else person["loginid"] or person["workcode"] or _in_full(person)
     where = person["id"] != ctx.asker.employee_id and person["departmentname"]
-    return person["lastname"] + (f"（{where}）" if where else ""), str(person["id"])
+    return person["lastname"] + (f"（{where}）" if where else ""), str(person["id"]), exact
 
 
-def _department(ctx: Context, name: str) -> tuple[str, str]:
+def _department(ctx: Context, name: str) -> tuple[str, str, str]:
     unit = names.department(ctx, name)
     if not unit.key.startswith("d"):
         raise ValueError("请填一个具体的部门")
-    return unit.name, unit.key.removeprefix("d")
+    return unit.name, unit.key.removeprefix("d"), name if unit.name in name else unit.name
 
 
 def _several(text: str, allowed: bool) -> list[str]:

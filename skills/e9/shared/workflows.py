@@ -84,6 +84,10 @@ def as_named_in_e9(ctx: Context, words: str) -> str:
     return aliases.get(words) or aliases.get(stem(words), stem(words))
 
 
+def aliases_of(ctx: Context, family: Row) -> list[str]:
+    return [alias for alias, name in ctx.options("e9")["aliases"].items() if name in family["names"]]
+
+
 def ref(family: Row) -> Ref:
     return Ref(KIND, str(family["id"]), family["name"])
 

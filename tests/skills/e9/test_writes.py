@@ -152,7 +152,7 @@ def test_a_draft_holds_stored_values_and_is_never_submitted(e9_writable):
 
 def test_what_e9_makes_of_a_draft_is_passed_on(office):
     before = requests(office)
-    refused = confirms(office, "employee", "发起盖章申请，份数：2").text
+    refused = confirms(office, "employee", "发起盖章申请，份数：2，印章类型：先存着").text
     assert all(part in refused for part in ("“印章类型”、“文件名称”未填写", "份数：2", "workflowid="))
     assert "没有权限" in confirms(office, "employee", "发起生产领料单").text and requests(office) == before
     office.e9_api.reads = "json"  # such a build loses a form post's values, and its wish for a draft
