@@ -8,7 +8,8 @@ from pathlib import Path
 
 from adapters.files import cells
 from adapters.files.cells import Value
-from adapters.files.grids import Grid, Line, TableError, check_size, read_grid
+from adapters.files.grids import Grid, TableError, check_size, read_grid
+from adapters.files.workbooks import Line
 
 HEADER_WITHIN = 30  # rows
 _LABELLED = re.compile(r"[^\d:：]{1,12}(?:：|:(?!//)).*|#\s.*", re.DOTALL)  # 制表人：张三

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from adapters.files.documents.formats import SUFFIXES
 from adapters.files.documents.model import Document, Passage
-from adapters.files.documents.reading import SUFFIXES, read_content, read_document
+from adapters.files.documents.reading import read_content, read_document
 from adapters.files.problems import Problem, UnreadableError
 
 __all__ = ["SUFFIXES", "Document", "Passage", "Problem", "UnreadableError", "read_content", "read_document"]

@@ -1,6 +1,6 @@
 """What the reader of each format yields, in reading order, to be cut into passages."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from adapters.files.problems import Problem
@@ -36,6 +36,7 @@ Cell = str | Merged
 class Table:
     rows: list[list[Cell]]
     has_header: bool = False  # the file says that its first row is one
+    pages: list[int] = field(default_factory=list)  # of each row, in a PDF
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +48,7 @@ class Page:
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
-    """What follows is on this sheet, and under no earlier heading."""
+    """What follows is under no earlier heading: it is on this sheet or, with no name, on a new slide."""
 
     name: str
 

@@ -36,13 +36,14 @@ def cut(blocks: Iterable[Block]) -> Document:
 
 
 def _title(content: list[Heading | Text | Table]) -> Heading | Text | None:
-    """The first line, if it is a heading that is above all the others."""
+    """The first line, if it stands before the first chapter or is a heading above all the others."""
     first = content[0] if content else None
     if first is None or isinstance(first, Table) or marker(first.text)[0]:
         return None
+    if any(not isinstance(each, Table) and marker(each.text)[0] == "chapter" for each in content[1:5]):
+        return first if isinstance(first, Heading) or _could_be_heading(first.text) else None
     if isinstance(first, Text):
-        heads_chapters = any(isinstance(each, Text) and marker(each.text)[0] == "chapter" for each in content[1:5])
-        return first if heads_chapters and _could_be_heading(first.text) else None
+        return None
     levels = [block.level for block in content[1:] if isinstance(block, Heading)]
     return first if first.level == TITLE or (levels and first.level < min(levels)) else None
 
@@ -64,8 +65,6 @@ class _Cutter:
     def add(self, block: Block, following: Block | None) -> None:
         match block:
             case Page():
-                if self._lines and not self._has_lead_in():
-                    self._flush()
                 self._page = block.number
             case Sheet():
                 self.close(depth=0)
@@ -132,14 +131,14 @@ class _Cutter:
             return False
         if block.continues:
             return True
-        first, last = self._lines[0][0], self._lines[-1][0]
+        (first, _), (last, page) = self._lines[0], self._lines[-1]
         if block.text.endswith(("：", ":")) and not (is_item and self._has_lead_in() and not marker(first)[0]):
             return False
         if is_item and self._has_lead_in():
             return not marker(first)[0] or marker(first)[0] != marker(block.text)[0]
         if is_item and len(block.text) <= _SHORT_ITEM and len(last) <= _SHORT_ITEM:
             return True
-        return not _ENDS_A_THOUGHT.search(last) and (is_item or not marker(last)[0])
+        return page == self._page and not _ENDS_A_THOUGHT.search(last) and (is_item or not marker(last)[0])
 
     def _flush(self) -> None:
         """A list that is too long for one passage repeats its lead-in in each."""
@@ -160,24 +159,29 @@ class _Cutter:
 
     def _table(self, table: Table) -> None:
         """A short line above rows, such as 单位：元 or the name of a group, becomes their last heading."""
-        captions = [line for line, _ in self._lines[-2:] if _is_caption(line)]
-        group: list[str] = []
+        rows = list(rows_of(table))
+        last_row = max((at for at, row in enumerate(rows) if isinstance(row, Row)), default=-1)
+        captions: list[str] = []
+        if last_row >= 0 and len(self._lines) <= 2 and all(_is_caption(line) for line, _ in self._lines):
+            captions, self._lines = [line for line, _ in self._lines], []
         self._flush()
-        has_begun = False
-        for row in rows_of(table):
+        group: list[str] = []
+        for at, row in enumerate(rows):
             if isinstance(row, Row):
                 self._row(row, [*captions, *group])
-                has_begun = True
-                continue
-            self._lines.append((row, self._page))
-            self._flush()
-            if _is_caption(row):
-                captions, group = (captions, [row]) if has_begun else ([*captions[-2:], row], [])
+            elif _is_caption(row.text) and row.is_title:
+                captions.append(row.text)
+            elif _is_caption(row.text) and at < last_row and isinstance(rows[at + 1], Row):
+                group = [row.text]
+            else:
+                for line in row.text.split("\n"):
+                    self._text(Text(line), None)
+                self._flush()
 
     def _row(self, row: Row, captions: list[str]) -> None:
         """A row that is too long is cut too, and each part begins with the row's first field."""
         path = (*self._outline.quote(), *(caption.rstrip(":：") for caption in captions))
-        whole = Passage(path, "；".join(row.fields), row.header, row.cells, self._page, self._sheet)
+        whole = Passage(path, "；".join(row.fields), row.header, row.cells, row.page or self._page, self._sheet)
         if len(whole.text) <= LONGEST_PASSAGE:
             self.passages.append(whole)
             return
@@ -187,7 +191,8 @@ class _Cutter:
 
 
 def _is_caption(line: str) -> bool:
-    return len(line) <= _LONGEST_HEADING and not _ENDS_A_THOUGHT.search(line) and marker(line)[0] not in ("•", "(1)")
+    is_statement = _ENDS_A_THOUGHT.search(line) or line.startswith(("注", "备注", "说明")) or "\n" in line
+    return len(line) <= _LONGEST_HEADING and not is_statement and marker(line)[0] not in ("•", "(1)", "clause")
 
 
 def _pieces(text: str, room: int) -> Iterator[str]:

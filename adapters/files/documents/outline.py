@@ -9,7 +9,7 @@ _MARKERS = {
     "part": rf"第 ?{_NUMERAL} ?(?:[编篇]|部分)",
     "chapter": rf"第 ?{_NUMERAL} ?章|附 ?[件录表] ?{_NUMERAL}(?=[ :：]|$)|附 ?则$",
     "section": rf"第 ?{_NUMERAL} ?节",
-    "clause": rf"第 ?{_NUMERAL} ?条(?:之{_CHINESE})?(?!第|规定|所|的|[、至和中])",
+    "clause": rf"第 ?{_NUMERAL} ?条(?:之{_CHINESE})?(?!第|规定|所[列述称指]|中?的|[、至和])",
     "一、": rf"{_CHINESE} ?[、.．]",
     "（一）": rf"[(（]{_CHINESE}[)）]",
     "1.1.1": r"\d{1,2}(?:\.\d{1,2}){2,4}(?![\d.])",

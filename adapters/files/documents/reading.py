@@ -4,39 +4,32 @@ import pkgutil
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path, PurePath
+from functools import partial
+from pathlib import Path
 
+from adapters.files.apart import read_apart
 from adapters.files.documents.blocks import Block, Heading, Table, Text
 from adapters.files.documents.cutting import cut
+from adapters.files.documents.formats import Format, format_of, named_format
 from adapters.files.documents.model import Document
-from adapters.files.problems import DAMAGED, Problem, UnreadableError, too_large
+from adapters.files.problems import Problem, UnreadableError, as_unreadable, too_large
 from egress.tidy import printable
 
 LARGEST_MB = 50
 MOST_CHARACTERS = 2_000_000
 
-# By name, so that a format's library is imported only when such a file is read.
-_READERS = {
-    "plain:read_markdown": (".md", ".markdown"),
-    "plain:read_text": (".txt",),
-    "word:read": (".docx",),
-    "pdf:read": (".pdf",),
-}
-SUFFIXES = frozenset(suffix for suffixes in _READERS.values() for suffix in suffixes)
+PDF_SECONDS, BEGINNING_SECONDS = 300, 40
 
 _SPACES = re.compile(r"[^\S\n]+")
-_EMPTY = Problem("it holds no text", "check that it is the right file", "文件里没有文字，请确认是不是这个文件")
-_UNKNOWN = Problem(
-    "files of this kind are not read",
-    "save it as Word, PDF, Excel, PowerPoint, HTML, Markdown or text",
-    "这种文件还读不了，请另存为 Word、PDF、Excel、PowerPoint、网页或文本文件",
+_EMPTY = Problem(
+    "it holds no text", "if it is made of pictures, type what they say", "文件里没有文字；如果内容是图片，请换成文字版"
 )
 
 
 def read_document(path: Path) -> Document:
     """The passages of a file on disk. Raises UnreadableError, and nothing else."""
     try:
-        _reader(path.name)
+        named_format(path.name)
         _check_size(path.stat().st_size)
         content = path.read_bytes()
     except OSError as error:
@@ -48,25 +41,22 @@ def read_document(path: Path) -> Document:
 
 def read_content(name: str, content: bytes, enough: int | None = None) -> Document:
     """The passages of a file in memory. Reading stops soon after `enough` characters. Raises UnreadableError."""
-    read = _reader(name)
+    named = named_format(name)
     _check_size(len(content))
-    try:
+    with as_unreadable():
+        kind = format_of(named, content)
+    if kind is Format.PDF and content:
+        return read_apart(partial(read_as, kind, content, enough), BEGINNING_SECONDS if enough else PDF_SECONDS)
+    return read_as(kind, content, enough)
+
+
+def read_as(kind: Format, content: bytes, enough: int | None = None) -> Document:
+    read: Callable[[bytes], Iterable[Block]] = pkgutil.resolve_name(f"{__package__}.{kind.value}")
+    with as_unreadable():
         document = cut(_bounded(read(content), enough) if content else [])
-    except UnreadableError:
-        raise
-    except Exception as error:  # the libraries raise whatever their parsers happen to meet
-        raise UnreadableError(DAMAGED) from error
     if not document.passages:
         raise UnreadableError(document.gaps[0] if document.gaps else _EMPTY)
     return document
-
-
-def _reader(name: str) -> Callable[[bytes], Iterable[Block]]:
-    for reader, suffixes in _READERS.items():
-        if PurePath(name).suffix.lower() in suffixes:
-            found: Callable[[bytes], Iterable[Block]] = pkgutil.resolve_name(f"{__package__}.{reader}")
-            return found
-    raise UnreadableError(_UNKNOWN)
 
 
 def _check_size(size: int) -> None:

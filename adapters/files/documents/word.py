@@ -1,19 +1,171 @@
-"""Word files."""
+"""Word files, as they look with every tracked change accepted.
 
-import io
+The XML is read here because python-docx, docx2python and mammoth all lose numbers such as 第一条, and give up on a
+file with one broken part.
+"""
+
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from xml.etree.ElementTree import Element
 
-import docx
-import docx.table
+from adapters.files.documents.blocks import TITLE, Block, Cell, Heading, Merged, Table, Text
+from adapters.files.documents.numbering import Numbering
+from adapters.files.documents.office import Package, is_on, value
+from adapters.files.documents.plain import with_address
+from adapters.files.documents.rows import as_text
+from adapters.files.grids import MOST_COLUMNS
+from adapters.files.problems import Problem
 
-from adapters.files.documents.blocks import Block, Heading, Table, Text
+_UNSEEN = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "rt", "sectPr"}
+_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_SYMBOLS = {"F052": "☑", "F0FE": "☑", "F0A3": "☐", "F0A8": "☐", "F0FC": "✓", "F050": "✓", "F0FB": "✗", "F04F": "✗"}
+_HEADING_STYLE = re.compile(r"(?:heading|标题) ?([1-9])")
+_EMBEDDED = Problem(
+    "a file that is embedded in it is not read", "save that as a file of its own", "嵌在里面的文件没有读，请单独保存"
+)
+
+
+@dataclass
+class _Line:
+    """A paragraph as it is gathered."""
+
+    parts: list[str] = field(default_factory=list)
+    is_bold: bool = True
+    anchored: list[Block] = field(default_factory=list)  # its text boxes and footnotes
 
 
 def read(content: bytes) -> Iterator[Block]:
-    for block in docx.Document(io.BytesIO(content)).iter_inner_content():
-        if isinstance(block, docx.table.Table):
-            yield Table([[cell.text for cell in row.cells] for row in block.rows])
-        elif block.style is not None and (block.style.name or "").startswith(("Heading", "Title", "标题")):
-            yield Heading(1, block.text)
+    package = Package(content)
+    yield from _Reader(package).blocks(package.root)
+    yield from package.gaps
+
+
+class _Reader:
+    def __init__(self, package: Package) -> None:
+        self._package = package
+        self._links = package.links(package.main)
+        self._styles = {each.get("styleId", ""): each for each in package.linked(self._links, "styles")}
+        self._numbering = Numbering(package.linked(self._links, "numbering"))
+        self._notes = {
+            (f"{note.tag}Reference", note.get("id")): note
+            for kind in ("footnotes", "endnotes")
+            for note in package.linked(self._links, kind)
+        }
+
+    def blocks(self, parent: Element) -> Iterator[Block]:
+        line = _Line()
+        for element in _within(parent, "p", "tbl", "altChunk"):
+            if element.tag == "tbl":
+                yield self._table(element)
+            elif element.tag == "altChunk":
+                self._package.gaps.append(_EMBEDDED)
+            else:
+                self._gather(element, line)
+                if element.find("pPr/rPr/del") is None and element.find("pPr/rPr/moveFrom") is None:
+                    yield from self._paragraph(element, line)
+                    line = _Line()  # otherwise its end was deleted, and the next paragraph goes on with it
+        yield Text("".join(line.parts))
+
+    def _paragraph(self, element: Element, line: _Line) -> Iterator[Block]:
+        styles = self._lineage(value(element, "pPr/pStyle"))
+
+        def setting(path: str) -> str:
+            return next(filter(None, (value(each, f"pPr/{path}") for each in (element, *styles))), "")
+
+        depth = int(setting("numPr/ilvl")) if setting("numPr/ilvl") else None
+        number = self._numbering.count(setting("numPr/numId"), depth, [each.get("styleId", "") for each in styles])
+        names = [value(style, "name").lower() for style in styles]
+        text = "".join(line.parts).strip()
+        if (text or number.startswith("第")) and not any(name.startswith("toc ") for name in names[:1]):
+            first, *others = f"{number} {text}".strip().split("\n")
+            level = _level(names, setting("outlineLvl"))
+            if level is None:
+                yield Text(first, is_item=bool(number), stands_out=line.is_bold)
+                yield from (Text(other, continues=True) for other in others)
+            else:
+                yield Heading(level, " ".join([first, *others]))
+        yield from line.anchored
+
+    def _lineage(self, style_id: str) -> list[Element]:
+        """A style, and those that it is based on."""
+        styles: list[Element] = []
+        while style_id and (style := self._styles.get(style_id)) is not None and style not in styles:
+            styles.append(style)
+            style_id = value(style, "basedOn")
+        return styles
+
+    def _gather(self, parent: Element, line: _Line) -> None:
+        for element in _seen(parent):
+            tag = element.tag
+            if tag == "t":
+                line.parts.append(element.text or "")
+                line.is_bold &= is_on(parent, "rPr/b") or not (element.text or "").strip()
+            elif tag in _CHARACTERS:
+                line.parts.append(_CHARACTERS[tag])
+            elif tag == "sym":
+                line.parts.append(_SYMBOLS.get(element.get("char", "").upper().replace("00", "F0", 1), ""))
+            elif tag == "txbxContent":
+                line.anchored += self.blocks(element)
+            elif tag in ("relIds", "chart"):
+                line.anchored += self._package.graphic(element, self._links)
+            elif tag == "OLEObject":
+                self._package.gaps.append(_EMBEDDED)
+            elif (note := self._notes.pop((tag, element.get("id")), None)) is not None:
+                line.anchored.append(Text(f"注：{as_text(self.blocks(note)).strip()}", continues=True))
+            elif tag == "hyperlink" and (link := self._links.get(element.get("r:id", ""))):
+                start = len(line.parts)
+                self._gather(element, line)
+                if label := "".join(line.parts[start:]):
+                    line.parts[start:] = [with_address(label, link.target)]
+            else:
+                self._gather(element, line)
+
+    def _table(self, table: Element) -> Table:
+        rows: list[list[Cell]] = []
+        for row in _within(table, "tr"):
+            if row.find("trPr/del") is not None:
+                continue
+            cells: list[Cell] = [""] * min(int(value(row, "trPr/gridBefore", "0")), MOST_COLUMNS)
+            for cell in _within(row, "tc"):
+                span = min(int(value(cell, "tcPr/gridSpan", "1")), MOST_COLUMNS - len(cells))
+                if _continues(cell, "vMerge"):
+                    cells += [Merged.UP] * span
+                else:
+                    cells.append(Merged.LEFT if _continues(cell, "hMerge") else as_text(self.blocks(cell)))
+                    cells += [Merged.LEFT] * (span - 1)
+            rows.append(cells)
+        return Table(rows, has_header=is_on(table.find("tr"), "trPr/tblHeader"))
+
+
+def _level(style_names: list[str], outline_level: str) -> int | None:
+    if style_names[:1] == ["title"]:
+        return TITLE
+    if outline_level:
+        return int(outline_level) + 1 if int(outline_level) < 9 else None
+    return next((int(found[1]) for found in map(_HEADING_STYLE.fullmatch, style_names) if found), None)
+
+
+def _continues(cell: Element, merge: str) -> bool:
+    return cell.find(f"tcPr/{merge}") is not None and value(cell, f"tcPr/{merge}") != "restart"
+
+
+def _seen(parent: Element) -> Iterator[Element]:
+    """Its children, but for what is deleted, struck out or hidden, and the copies that are kept for older programs."""
+    for element in parent[:1] if parent.tag == "AlternateContent" else parent:
+        is_void = element.tag == "r" and any(is_on(element.find("rPr"), way) for way in ("vanish", "strike", "dstrike"))
+        is_furniture = element.tag == "sdt" and (
+            value(element, "sdtPr/docPartObj/docPartGallery") == "Table of Contents"
+            or is_on(element, "sdtPr/showingPlcHdr")
+        )
+        if element.tag not in _UNSEEN and not is_void and not is_furniture:
+            yield element
+
+
+def _within(parent: Element, *tags: str) -> Iterator[Element]:
+    """The outermost elements with these tags, whatever content controls or revisions wrap them."""
+    for element in _seen(parent):
+        if element.tag in tags:
+            yield element
         else:
-            yield Text(block.text)
+            yield from _within(element, *tags)
