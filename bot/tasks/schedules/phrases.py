@@ -23,6 +23,9 @@ _DAYS = re.compile(
     rf"|每个?{_WEEK}的?{_WEEK}?(?P<listed>{_DAY}{_MORE_DAYS})"
     rf"|每个?月的?(?:(?P<end>最后一天|月?[底末])|(?P<start>第一天|月?初)|(?P<dates>{_NUMBER}(?:[号日]?{_AND}{_NUMBER})*)[号日])"
 )
+_PART_OF_DAY = re.compile("凌晨|清晨|早[上晨]?|上午|中午|午后|下午|傍晚|晚[上间]?|夜[里间晚]?|深夜|半夜")
+_BARE_HOUR = re.compile(r"(?:1[0-2]|[1-9]|十[一二]?|[一二两三四五六七八九])[点时:]")
+_EARLIEST_USUAL = time(7)
 _HOW = "我没看懂，可以说“每个工作日早上9点”“每周一”或“每月1号下午3点”"
 
 
@@ -33,12 +36,27 @@ def timing_of(phrase: str, now: datetime) -> Timing:
         return Timing(cron="0 * * * *", label="每小时")
     if not (days := _DAYS.match(text)):
         raise PhraseError(_HOW)
-    clocks = sorted({_clock(part, now) for part in re.split(_AND, text[days.end() :].lstrip("的, "))})
+    clocks = sorted(set(_clocks(re.split(_AND, text[days.end() :].lstrip("的, ")), now)))
     if len({clock.minute for clock in clocks}) > 1:
         raise PhraseError("几个时间的分钟不同，请分开设置")
     fields, said = _days(days)
     cron = f"{clocks[0].minute} {','.join(str(clock.hour) for clock in clocks)} {fields}"
     return Timing(cron=cron, workdays=bool(days["workdays"]), label=f"{said} {'、'.join(f'{c:%H:%M}' for c in clocks)}")
+
+
+def _clocks(parts: list[str], now: datetime) -> list[time]:
+    """In 晚上8点和10点, the part of the day holds for the hours that follow it."""
+    clocks: list[time] = []
+    part_of_day = ""
+    for part in parts:
+        if said := _PART_OF_DAY.match(part):
+            part_of_day = said[0]
+        inherits = bool(part_of_day and _BARE_HOUR.match(part))
+        clock = _clock(part_of_day + part if inherits else part, now)
+        if inherits and clock < min(clocks[-1], _EARLIEST_USUAL):  # 上午9点和3点
+            raise PhraseError(f"请说明{part}是凌晨、上午还是下午")
+        clocks.append(clock)
+    return clocks
 
 
 def _clock(text: str, now: datetime) -> time:
