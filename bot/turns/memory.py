@@ -8,7 +8,9 @@ from bot.agent.slots import Slots
 from bot.sdk import Person
 from bot.store.database import digest
 
-IN_THE_DM = {"in_the_dm": True}  # in a group's slots, stands for a private table
+IN_THE_DM = {"in_the_dm": True}  # in a group's slots, stands for a private result
+
+_RESULTS = ("last_table", "last_answer")  # the slots that hold one
 
 
 class Memory:
@@ -21,9 +23,10 @@ class Memory:
     def load(self, chat: Chat, person: Person, turn_id: int) -> Slots:
         slots = self.stored(conversation(chat, person)) or Slots(began=turn_id)
         slots.profile_summary = "，".join(filter(None, [person.name, person.department, person.title]))
-        if slots.last_table == IN_THE_DM:
-            direct = self.stored(conversation(replace(chat, is_group=False), person))
-            slots.last_table = {**direct.last_table, "private": True} if direct and direct.last_table else {}
+        if moved := [name for name in _RESULTS if getattr(slots, name) == IN_THE_DM]:
+            direct = self.stored(conversation(replace(chat, is_group=False), person)) or Slots()
+            for name in moved:
+                setattr(slots, name, (kept := getattr(direct, name)) and kept | {"private": True})
         return slots
 
     def stored(self, key: str) -> Slots | None:
@@ -38,9 +41,8 @@ class Memory:
         return slots
 
     def save(self, chat: Chat, person: Person, slots: Slots) -> None:
-        if chat.is_group and slots.last_table.get("private"):
-            slots = replace(slots, last_table=IN_THE_DM)
-        self._cache.set(f"slots:{conversation(chat, person)}", vars(slots), self._seconds)
+        moved = {name: IN_THE_DM for name in _RESULTS if chat.is_group and getattr(slots, name).get("private")}
+        self._cache.set(f"slots:{conversation(chat, person)}", vars(slots) | moved, self._seconds)
 
     def save_summary(self, key: str, began: int, text: str, through: int) -> None:
         self._cache.set(f"summary:{key}:{began}", {"text": text, "through": through}, self._seconds)

@@ -188,15 +188,15 @@ class Turns:
         """What each chat is to remember, once the turn has committed."""
         answer, asked_in = reply.answer, turn.event.chat
         kept = slots if reply.chat == asked_in else self._memory.load(reply.chat, person, turn.id)
-        table_before = kept.last_table
-        for call in answer.calls:
-            if not answer.proposal or call.proposal:  # a turn that ends in a card shows no list
-                kept.note_call(call)
+        table_before, answer_before = kept.last_table, kept.last_answer
+        kept.note_answer(answer)
         kept.note_exchange(turn.id, question, answer.remembered, from_data=bool(answer.calls))
         memories = {reply.chat: kept}
+        # The memory of an answer moves to the DM with it. The group learns only where the last result now is.
         if kept is not slots and kept.last_table is not table_before:
-            # The memory of an answer moves to the DM with it. The group learns only where the last table now is.
-            memories[asked_in] = replace(slots, last_table=IN_THE_DM, tool_result={})
+            memories[asked_in] = replace(slots, last_table=IN_THE_DM, last_answer={}, tool_result={})
+        elif kept is not slots and kept.last_answer is not answer_before:
+            memories[asked_in] = replace(slots, last_answer=kept.last_answer and IN_THE_DM)
         return memories
 
 
