@@ -14,7 +14,7 @@ import sqlalchemy as sa
 from flask import Flask, Response, request
 from flask.typing import ResponseReturnValue
 
-from demo.erp.data import DRAFT, WAREHOUSES, utc_text
+from demo.erp.data import DRAFT, RECEIVED, WAREHOUSES, utc_text
 
 CLIENT_ID = "xiaoban"
 FAULTS = ("down", "error", "page", "busy", "throttled", "timeout", "drop")
@@ -134,6 +134,8 @@ def _prices(db: sa.Connection) -> Reply:
 
 
 def _orders(db: sa.Connection) -> Reply:
+    if request.args.get("open"):
+        return _listed(_rows(db, "SELECT * FROM orders WHERE status < ? ORDER BY id", RECEIVED))
     return _listed(_rows(db, "SELECT * FROM orders WHERE reference = ?", request.args.get("reference")))
 
 
