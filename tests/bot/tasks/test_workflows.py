@@ -65,7 +65,7 @@ FAULTY = [
     ("[{id: a, repeat: [{id: b, skill: echo}]}]", "step a: max: Field required"),
     ("[{id: a, if: 'yes {{ args.args }}', then: [{id: b, skill: echo}]}]", "step a: if: must be one"),
     ("[{id: a-1, skill: echo}]", "step a-1: id: use letters, digits and _"),
-    ("[{id: a, wait: {until: 两小时后}}]", "step a: wait.until: give a time of day"),
+    ("[{id: a, wait: {until: 有空的时候}}]", "step a: wait.until: give a time of day"),
     ("[{id: a, workflow: weekly_oa_digest, args: x}]", "step a: args.args: weekly_oa_digest takes only"),
     ("[{id: a, workflow: job}]", "job calls job in a circle"),
     ("[{id: a, model: x, skills: [approve_request]}]", "step a: skills: a model step only reads"),
