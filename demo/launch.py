@@ -17,6 +17,7 @@ from sqlalchemy import Engine
 from adapters import cores
 from adapters.im.local import Browser
 from bot.config.settings import Settings, load
+from bot.server.alone import warn_unless_alone
 from bot.server.http import Server
 from bot.server.routes import create_app
 from bot.wiring.assembled import Bot
@@ -82,6 +83,7 @@ def serve(port: int, data: Path | None, open_browser: bool) -> None:
             os.environ[_PASSWORD] = password or secrets.token_hex(6)
             app = create_app(bot)
             page.add_to(app, bot)
+            warn_unless_alone(bot)
             bot.start()
             print(f"小办 is running at {url} (Ctrl-C stops it)", flush=True)
             shown = f"in {_PASSWORD}" if password else os.environ[_PASSWORD]

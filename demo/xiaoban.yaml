@@ -15,6 +15,7 @@ tasks:
   run_as: {stock_risk_check: buyer, weekly_oa_digest: manager, triage_ticket: oaadmin}
 
 packs:
+  erp: {enabled: true}
   e9:
     approve_workflows: all
     closed_fields: [岗位工资]

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import click
-from dotenv import load_dotenv
 
-from adapters.errors import ConfigError
+from bot.config.environment import read_dotenv as read_dotenv
 
 demo_option = click.option("--demo", is_flag=True, help="Use the demo company.")
 data_option = click.option(
@@ -14,13 +13,6 @@ data_option = click.option(
 )
 host_option = click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 port_option = click.option("--port", default=8000, show_default=True, envvar="PORT", type=click.IntRange(1, 65535))
-
-
-def read_dotenv() -> None:
-    try:
-        load_dotenv(".env", encoding="utf-8-sig", interpolate=False)
-    except UnicodeDecodeError:
-        raise ConfigError(".env is not saved as UTF-8") from None
 
 
 def standard_input() -> Iterator[str]:

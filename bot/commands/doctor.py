@@ -21,11 +21,21 @@ from bot.doctor.systems import CHECKS, database_fault
 @click.option("--as", "login", help="Try each read skill as this person. By default, the first administrator named.")
 def doctor(demo: bool, data: Path | None, login: str | None) -> None:
     """Check every configured part, and print the fix for each failure."""
-    failed = False
-    for finding in _findings(demo, data, login):
-        failed |= finding.status == "FAIL"
-        click.echo(f"{finding.status:<6}{finding.part:<25} {logs.masked(finding.detail)}")
-    sys.exit(failed)
+    held: dict[str, list[Finding]] = {"warn": [], "FAIL": []}  # until the end, where the eye falls
+    try:
+        for finding in _findings(demo, data, login):
+            if finding.status in held:
+                held[finding.status].append(finding)
+            else:
+                _print(finding)
+    finally:
+        for finding in [*held["warn"], *held["FAIL"]]:
+            _print(finding)
+    sys.exit(bool(held["FAIL"]))
+
+
+def _print(finding: Finding) -> None:
+    click.echo(f"{finding.status:<6}{finding.part:<25} {logs.masked(finding.detail)}")
 
 
 def _findings(demo: bool, data: Path | None, login: str | None) -> Iterator[Finding]:

@@ -7,6 +7,7 @@ from adapters import cores
 from bot.commands import host_option, port_option, read_dotenv
 from bot.commands.opening import open_bot
 from bot.config.settings import Settings, load
+from bot.server.alone import warn_unless_alone
 from bot.server.http import serve_bot
 from bot.wiring.assembled import Bot
 
@@ -23,6 +24,7 @@ def serve(host: str, port: int) -> None:
         if load(Settings).one_core:
             cores.keep_to_one()
         with open_bot(demo=False, data=None) as bot:
+            warn_unless_alone(bot)
             bot.start()
             yield bot
 

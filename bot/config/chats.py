@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from bot.config.documents import Strict
+from bot.config.spelling import Names
 
 Text = Annotated[str, Field(min_length=1)]
 
@@ -13,7 +14,7 @@ class Group(Strict):
     """Known by its id, since any member can rename a group."""
 
     id: Text
-    skills: list[str] = []  # private skills whose results it may see
+    skills: Names = []  # private skills whose results it may see
 
 
 class ChatsConfig(Strict):

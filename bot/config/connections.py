@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, PositiveFloat, field_validator, mod
 
 from adapters.settings import BaseUrl
 from bot.config.documents import Strict
+from bot.config.spelling import Names
 
 Code = Annotated[str, BeforeValidator(lambda code: str(code).lower() if isinstance(code, bool) else code)]
 
@@ -105,7 +106,7 @@ class QueueConfig(Strict):
 class FolderConfig(Strict):
     type: Literal["folder"]
     path: Path
-    roles: list[str] = []
+    roles: Names = []
 
 
 ConnectionConfig = Annotated[HttpConfig | SqlConfig | QueueConfig | FolderConfig, Field(discriminator="type")]

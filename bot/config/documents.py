@@ -1,13 +1,20 @@
 """YAML that people write by hand: xiaoban.yaml and the skills' files."""
 
+from collections.abc import Callable, Sequence
 from copy import deepcopy
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeVar
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import InitErrorDetails, PydanticCustomError
+
+from adapters.errors import ConfigError
+from bot.config.spelling import closest, hint
 
 Model = TypeVar("Model", bound=BaseModel)
+Keys = Sequence[str | int]  # the way to a value: keys, positions in lists, or at the end an item of a list
 
 
 class Strict(BaseModel):
@@ -15,13 +22,51 @@ class Strict(BaseModel):
 
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _suggest_keys(cls, given: Any) -> Any:
+        if (
+            not isinstance(given, dict)
+            or given.keys() <= cls.model_fields.keys()
+            or cls.model_config["extra"] != "forbid"
+        ):
+            return given
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        slips = [
+            InitErrorDetails(
+                type=PydanticCustomError("slip", "unknown key.{hint}", {"hint": hint(meant)}), loc=(key,), input=key
+            )
+            for key in map(str, given)
+            if key not in known and key not in cls.model_fields and (meant := closest(key, known))
+        ]
+        if slips:
+            raise ValidationError.from_exception_data(cls.__name__, slips)
+        return given
+
 
 class _Loader(yaml.CSafeLoader):
     """YAML 1.1 reads the staff number 0042 as octal 34, and 9:30 as 570. Here both stay text."""
 
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._checked: set[yaml.Node] = set()
+
     def integer(self, node: yaml.ScalarNode) -> int | str:
         number = self.construct_yaml_int(node)
         return number if str(number) == node.value.replace("_", "") else str(node.value)
+
+    def flatten_mapping(self, node: yaml.MappingNode) -> None:
+        """PyYAML lets a repeated key replace the first in silence. Only one that came through `<<` may be replaced."""
+        if node not in self._checked:  # an anchored mapping comes again, with what it merged
+            self._checked.add(node)
+            lines: dict[str, int] = {}
+            for key, _ in node.value:
+                if isinstance(key, yaml.ScalarNode) and key.value != "<<":
+                    if key.value in lines:
+                        problem = f"{key.value} is already set at line {lines[key.value]}. Join the two"
+                        raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+                    lines[key.value] = key.start_mark.line + 1
+        super().flatten_mapping(node)
 
 
 _Loader.add_constructor("tag:yaml.org,2002:int", _Loader.integer)
@@ -45,14 +90,58 @@ def _parsed(text: str) -> dict[str, Any]:
     return content
 
 
-def validated(model: type[Model], content: Any) -> Model:
+def _path(keys: Keys) -> str:
+    return "".join(f"{key}: " for key in keys)
+
+
+def validated(model: type[Model], content: Any, place: Callable[[Keys], str] = _path) -> Model:
     """Raises ValueError, naming each key at fault."""
     try:
         return model.model_validate(content)
     except ValidationError as error:
         problems = [
-            "".join(f"{key}: " for key in problem["loc"])
+            place(problem["loc"])
             + ("unknown key" if problem["type"] == "extra_forbidden" else problem["msg"].removeprefix("Value error, "))
             for problem in error.errors()
         ]
         raise ValueError("; ".join(problems)) from None
+
+
+@dataclass(frozen=True)
+class Source:
+    """A YAML file as it was written, so that a fault which is found later can still name its line."""
+
+    name: str
+    text: str = ""
+
+    def at(self, keys: Keys) -> str:
+        """How a message about that place begins."""
+        line, node = 0, _tree(self.text)
+        for key in keys:  # one that is not in the text, such as the tag of a union, is passed over
+            if found := _child(node, key):
+                line, node = found[0].start_mark.line + 1, found[1]
+        return f"{self.name}: line {line}: " if line else f"{self.name}: "
+
+    def error(self, keys: Keys, problem: str) -> ConfigError:
+        return ConfigError(self.at(keys) + _path(keys) + problem)
+
+    def validated(self, model: type[Model], content: Any, *under: str) -> Model:
+        try:
+            return validated(model, content, lambda keys: self.at([*under, *keys]) + _path([*under, *keys]))
+        except ValueError as error:
+            raise ConfigError(str(error)) from None
+
+
+@lru_cache(maxsize=4)
+def _tree(text: str) -> yaml.Node | None:
+    tree: yaml.Node | None = yaml.compose(text, _Loader)
+    return tree
+
+
+def _child(node: yaml.Node | None, key: str | int) -> tuple[yaml.Node, yaml.Node] | None:
+    """The node that names the key, and the one that holds its value."""
+    if isinstance(node, yaml.MappingNode):
+        return next(((name, value) for name, value in node.value if name.value == str(key)), None)
+    if isinstance(node, yaml.SequenceNode):
+        return next(((item, item) for at, item in enumerate(node.value) if key in (at, item.value)), None)
+    return None

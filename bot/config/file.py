@@ -3,17 +3,18 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, PrivateAttr
 
 from adapters.errors import ConfigError
 from bot.config.approvals import ApprovalsConfig
 from bot.config.chats import ChatsConfig
 from bot.config.connections import ConnectionConfig
-from bot.config.documents import Strict, read_yaml, validated
+from bot.config.documents import Source, Strict, read_yaml
 from bot.config.mcp import McpConfig
 from bot.config.output import OutputConfig
 from bot.config.routing import RoutingConfig
 from bot.config.skills import SkillConfig
+from bot.config.spelling import Names
 from bot.config.tasks import TasksConfig
 
 DEFAULT_PATH = Path("xiaoban.yaml")
@@ -29,7 +30,7 @@ class Listed(Strict):
     department: str = ""
     title: str = ""
     manager: str = ""  # a login
-    roles: list[str] = []
+    roles: Names = []
     active: bool = True
     ids: dict[str, str] = {}
 
@@ -38,13 +39,13 @@ class IdentityConfig(Strict):
     e9_columns: dict[str, Column] = {}
     csv: Path | None = None
     people: list[Listed] = []
-    pilot_departments: list[str] = []
+    pilot_departments: Names = []
 
 
 class Role(Strict):
-    people: list[str] = []
-    departments: list[str] = []
-    e9_roles: list[str] = []
+    people: Names = []
+    departments: Names = []
+    e9_roles: Names = []
 
 
 class Config(Strict):
@@ -59,6 +60,11 @@ class Config(Strict):
     mcp: McpConfig = {}
     skills: dict[str, SkillConfig] = {}
     packs: dict[str, dict[str, Any]] = {}  # each pack's own options, which its skills read through `ctx.options`
+    _source: Source = PrivateAttr(Source(str(DEFAULT_PATH)))
+
+    @property
+    def source(self) -> Source:
+        return self._source
 
 
 def load_config(path: Path | None) -> Config:
@@ -67,9 +73,12 @@ def load_config(path: Path | None) -> Config:
         return Config()
     path = path or DEFAULT_PATH
     try:
-        config = validated(Config, read_yaml(path.read_text("utf-8-sig")))
+        source = Source(str(path), path.read_text("utf-8-sig"))
+        content = read_yaml(source.text)
     except (OSError, ValueError) as error:
         raise ConfigError(f"{path}: {error}") from None
+    config = source.validated(Config, content)
+    config._source = source
     if config.identity.csv:
         config.identity.csv = path.parent / config.identity.csv
     return config

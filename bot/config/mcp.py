@@ -6,12 +6,13 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, PositiveFloat, model_validator
 
 from bot.config.documents import Strict
+from bot.config.spelling import Names
 
 
 class Access(Strict):
     """Set for a server, these hold for each of its tools that does not set its own."""
 
-    scope: Literal["everyone"] | list[str] | None = None
+    scope: Literal["everyone"] | Names | None = None
     audience: Literal["asker", "group"] = "asker"
     hide_from_model: bool = False
     timeout: PositiveFloat = 30

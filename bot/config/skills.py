@@ -5,10 +5,11 @@ from typing import Literal
 from pydantic import NonNegativeInt
 
 from bot.config.documents import Strict
+from bot.config.spelling import Names
 
 
 class SkillConfig(Strict):
     enabled: bool = True
-    scope: Literal["everyone"] | list[str] | None = None
+    scope: Literal["everyone"] | Names | None = None
     version: str | None = None
     weights: dict[str, NonNegativeInt] = {}  # each version's share of the people

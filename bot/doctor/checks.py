@@ -20,16 +20,19 @@ from bot.skills.switches import SWITCHED_OFF
 from bot.store.tables import UNDELIVERED, ActionState, actions, inbox, outbox
 from bot.tasks import hooks
 from bot.wiring.assembled import Bot
+from bot.wiring.packs import pack_of
 
 _FAULTS = ("internal_error", "unavailable", "timeout", "pipeline_error")
 _RECENT_MESSAGES = 5000
-_NAMED = 20
+_NAMED, _NAMED_OFF = 20, 4
 _LARGEST_SKEW_S, _LONGEST_WAIT_S = 2, 30
+
+Status = Literal["ok", "skip", "warn", "FAIL"]
 
 
 @dataclass(frozen=True)
 class Finding:
-    status: Literal["ok", "skip", "warn", "FAIL"]
+    status: Status
     part: str
     detail: str
 
@@ -45,15 +48,15 @@ def examine(bot: Bot, login: str | None, extra: list[Check]) -> Iterator[Finding
         person = None
         fix = "Name someone else with --as." if isinstance(error, TurnedAwayError) else "See the lines below."
         yield Finding("FAIL", "people", f"cannot act as {login}: {error} {fix}")
-    for check in [cache, *extra, deliveries, people, triggers, skills]:
+    for check in [settings, cache, *extra, deliveries, people, triggers, uses, skills]:
         try:
             yield from check(bot, person)
         except RemoteError as error:  # the part's own line has the fix
             yield Finding("FAIL", check.__name__, f"not checked to the end: {error}")
 
 
-def some(names: list[str]) -> str:
-    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED} more" if len(names) > _NAMED else "")
+def some(names: list[str], most: int = _NAMED) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def attempt(part: str, probe: Callable[[], str], fix: str) -> Finding:
@@ -61,6 +64,10 @@ def attempt(part: str, probe: Callable[[], str], fix: str) -> Finding:
         return Finding("ok", part, probe())
     except RemoteError as error:
         return Finding("FAIL", part, f"{str(error).rstrip('.。')}. {fix}")
+
+
+def settings(bot: Bot, person: Person | None) -> Iterator[Finding]:
+    yield from (Finding("warn", "settings", doubt) for doubt in bot.doubts)
 
 
 def database(bot: Bot, person: Person | None) -> Iterator[Finding]:
@@ -97,6 +104,9 @@ def deliveries(bot: Bot, person: Person | None) -> Iterator[Finding]:
 
 def people(bot: Bot, person: Person | None) -> Iterator[Finding]:
     """Those who are listed in configuration or have written lately, and would be turned away."""
+    if not bot.identity.has_staff():
+        fix = "List people under identity in xiaoban.yaml, or connect a directory (docs/configuration.md)."
+        yield Finding("FAIL", "people", f"nobody is on the staff list, so everyone is turned away. {fix}")
     recent = sa.select(inbox.c.channel, inbox.c.user_id).order_by(inbox.c.id.desc()).limit(_RECENT_MESSAGES)
     senders = {bot.identity.user_key(row.channel, row.user_id) for row in bot.store.rows(recent) if row.user_id}
     refused: dict[str, list[str]] = {}
@@ -124,12 +134,39 @@ def triggers(bot: Bot, person: Person | None) -> Iterator[Finding]:
                 yield Finding("warn", skill.name, f"/hooks/{event} is closed. Set {hooks.variable(event)}.")
 
 
+def uses(bot: Bot, person: Person | None) -> Iterator[Finding]:
+    """The skills that each of the company's connections has switched on. A pack's may be a surprise."""
+    catalog = bot.gate.catalog
+    running = [skill for name, skill in sorted(catalog.skills.items()) if name not in catalog.off]
+    for name, system in bot.connections.systems.items():
+        by_pack: dict[str | None, list[str]] = {}
+        for skill in running:
+            if any(bot.connections.seen_by(skill.built_in).get(each) is system for each in skill.manifest.connections):
+                by_pack.setdefault(pack_of(skill), []).append(skill.name)
+        for pack, names in by_pack.items():
+            if pack is None or {"enabled", "connections"} & bot.config.packs.get(pack, {}).keys():
+                yield Finding("ok", name, f"is used by {some(names)}")
+            else:
+                fix = (
+                    f"If they were not written for this system, set packs: {{{pack}: {{enabled: false}}}}; if so, true."
+                )
+                yield Finding("warn", name, f"its name has switched on the built-in {some(names)}. {fix}")
+
+
 def skills(bot: Bot, person: Person | None) -> Iterator[Finding]:
     catalog = bot.gate.catalog
     for path, problem in catalog.broken.items():
         yield Finding("FAIL", "skills", f"{path}: {problem}")
+    by_choice: dict[tuple[Status, str], list[str]] = {}
     for name, reason in catalog.off.items():
-        yield Finding("warn" if reason.endswith(("not configured", SWITCHED_OFF)) else "FAIL", name, f"off: {reason}")
+        cause = reason.rpartition(" is off: ")[2]  # a workflow is off because one of its steps is
+        if cause.endswith(("not configured", "switched off in configuration", SWITCHED_OFF)):
+            expected = "configuration" in cause or (pack_of(catalog.skills[name]) and cause != SWITCHED_OFF)
+            by_choice.setdefault(("skip" if expected else "warn", cause), []).append(name)
+        else:
+            yield Finding("FAIL", name, f"off: {reason}")
+    for (status, cause), names in by_choice.items():
+        yield Finding(status, "skills", f"{some(names, _NAMED_OFF)} off: {cause}")
     if person is None:
         yield Finding("warn", "skills", f"none was tried. That needs --as LOGIN, best someone with the role {ADMIN}.")
         return

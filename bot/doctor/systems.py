@@ -13,7 +13,7 @@ from adapters.model import FallbackModelSettings, Model, ModelSettings, SmallMod
 from adapters.push.base import PREFIX as PUSH
 from adapters.sql import Database
 from bot.config.settings import Settings, load
-from bot.doctor.checks import Check, Finding, attempt, some
+from bot.doctor.checks import Check, Finding, Status, attempt, some
 from bot.sdk import Person
 from bot.skills.calls import ASKER, Caller
 from bot.store.tables import leases
@@ -116,9 +116,12 @@ def e9(bot: Bot, person: Person | None) -> Iterator[Finding]:
             yield Finding("warn", "e9", f"no {platform} id, so they match no one: {some(without)}")
         if shared := [f"{user_id} ({'、'.join(names)})" for user_id, names in holders.items() if len(names) > 1]:
             yield Finding("warn", "e9", f"{platform} ids that match several employees: {some(shared)}")
-        yield Finding(
-            "ok", "e9", f"{sum(len(names) == 1 for names in holders.values())} employees have a {platform} id"
-        )
+        if matched := sum(len(names) == 1 for names in holders.values()):
+            yield Finding("ok", "e9", f"{matched} employees have a {platform} id")
+        else:
+            status: Status = "warn" if bot.identity.listed_keys() else "FAIL"
+            fix = "Check XIAOBAN_E9_DATABASE_URL, and identity.e9_columns in xiaoban.yaml."
+            yield Finding(status, "e9", f"no employee has a {platform} id. {fix}")
 
 
 def e9_api(bot: Bot, person: Person | None) -> Iterator[Finding]:

@@ -38,7 +38,7 @@ class Identity:
         self._directory = directory
         self._platforms = platforms
         self._ignore_case = ignore_case
-        self._roster = roster
+        self.roster = roster
         self._indexed = self._index(roster.people())
 
     def user_key(self, channel: str, user_id: str) -> str:
@@ -75,6 +75,10 @@ class Identity:
         known = self._directory.logins(role.e9_roles, role.departments) if self._directory else set()
         return list(dict.fromkeys(login.lower() for login in [*role.people, *listed, *sorted(known)]))
 
+    def has_staff(self) -> bool:
+        """Whether there is a directory, or anyone active on the list."""
+        return bool(self._directory or self.listed_keys())
+
     def listed_keys(self) -> list[str]:
         """One key for each person whom configuration lists as active."""
         return [key for key, entries in self._listed.items() if key.startswith(f"{LOGIN}:") and entries[0].active]
@@ -95,7 +99,7 @@ class Identity:
     @property
     def _listed(self) -> dict[str, list[Listed]]:
         """The roster's entries, by user key."""
-        people, indexed = self._roster.people(), self._indexed
+        people, indexed = self.roster.people(), self._indexed
         if indexed[0] is not people:
             indexed = self._indexed = self._index(people)
         return indexed[1]

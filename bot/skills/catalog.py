@@ -53,6 +53,7 @@ class Catalog:
     versions: dict[str, list[Skill]] = field(default_factory=dict)  # oldest first
     weights: dict[str, list[tuple[Skill, int]]] = field(default_factory=dict)
     unable: dict[str, str] = field(default_factory=dict)  # a loaded skill's name, and why it cannot run
+    declared_roles: dict[Skill, list[str]] = field(default_factory=dict)  # each scope before configuration changed it
     broken: dict[Path, str] = field(default_factory=dict)
     switched_off: Callable[[], Mapping[str, str]] = field(kw_only=True)  # like `unable`, but it may change while we run
 
@@ -66,6 +67,7 @@ class Catalog:
         if twin := next((other for other in versions if other.id == skill.id), None):
             raise ValueError(f"the name {skill.name} is taken by {twin.folder}. Give one of them another version")
         versions.append(skill)
+        self.declared_roles[skill] = skill.manifest.roles
         versions.sort(key=lambda each: [int(number) for number in re.findall(r"\d+", each.manifest.version)])
         self.skills[skill.name] = versions[0]
 

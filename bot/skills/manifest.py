@@ -117,6 +117,10 @@ class Manifest(Strict):
         return dict(self.parameters["properties"])
 
     @property
+    def roles(self) -> list[str]:
+        return self.scope if isinstance(self.scope, list) else []
+
+    @property
     def plain_examples(self) -> list[str]:
         return [SLOT.sub(r"\2", example) for example in self.examples]
 

@@ -27,6 +27,7 @@ _SHARE_METRICS_EVERY_S = 1
 
 @dataclass(frozen=True, kw_only=True)
 class Bot(Foundation, Chats):
+    doubts: list[str]  # about the configuration, and not sure enough to stop start-up
     connections: Connections
     model: Model | None
     switches: Switches

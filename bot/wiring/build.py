@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from functools import partial
 from itertools import chain
 
+import structlog
 from werkzeug.local import LocalProxy
 
 from adapters.connections.folder import Folder, Folders
@@ -28,9 +29,13 @@ from bot.wiring.jobs import job_kinds
 from bot.wiring.knowledge import open_knowledge
 from bot.wiring.models import open_model
 from bot.wiring.outputs import open_mailer, output_services, push_targets
+from bot.wiring.packs import pointed_elsewhere
 from bot.wiring.routing import open_router
+from bot.wiring.slips import doubts_about_names
 from bot.wiring.tasks import TASK_SERVICES, Background, open_tasks
 from bot.wiring.turns import open_answerer, open_reception, open_records, open_turns
+
+log = structlog.get_logger()
 
 
 def build(extra_channels: Iterable[Channel] = ()) -> Bot:
@@ -38,7 +43,9 @@ def build(extra_channels: Iterable[Channel] = ()) -> Bot:
     with ExitStack() as on_failure:
         bot = _assemble(on_failure.enter_context(ExitStack()), extra_channels)
         on_failure.pop_all()
-        return bot
+    for doubt in bot.doubts:
+        log.warning("check the configuration", doubt=doubt)
+    return bot
 
 
 def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
@@ -61,8 +68,9 @@ def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
     }
     # Skills start tasks and tasks call skills, so these are looked up when a skill uses them.
     of_tasks = {name: LocalProxy(partial(lambda name: background.services[name], name)) for name in TASK_SERVICES}
-    connections, switches = Connections(services | of_tasks, systems), Switches(store)
+    connections, switches = Connections(services | of_tasks, systems, pointed_elsewhere(base.config)), Switches(store)
     catalog = open_catalog(base, connections, switches)
+    doubts = [*office.doubts, *doubts_about_names(base.config, catalog, chats.identity.roster.people())]
     offered = Services(connections, base.config.packs, settings.timezone, chats.attachments.last)
     gate = Gate(catalog, offered, store, base.cache, actions.approvers.vet, settings.read_only)
 
@@ -75,6 +83,7 @@ def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
     return Bot(
         **vars(base),
         **vars(chats),
+        doubts=doubts,
         connections=connections,
         model=model,
         switches=switches,

@@ -9,7 +9,6 @@ import structlog
 from adapters.errors import ConfigError, UnavailableError
 from adapters.sql import Database
 from bot.config.documents import read_yaml
-from bot.config.file import Config
 from bot.config.settings import load
 from bot.skills.catalog import Catalog
 from bot.skills.connections import Connections
@@ -21,10 +20,10 @@ from bot.skills.switches import Switches
 from bot.tasks.skill import drop_faulty_workflows, switch_off_stranded_workflows, workflow_skill
 from bot.wiring.foundation import Foundation
 from bot.wiring.mcp import mcp_skills
+from bot.wiring.packs import PACKS, add_as_off, load_packs
 
 log = structlog.get_logger()
 
-PACKS = Path(__file__).parents[2] / "skills"
 E9_NEEDS = PACKS / "e9" / "needs.yaml"
 
 
@@ -42,19 +41,20 @@ def open_catalog(base: Foundation, connections: Connections, switches: Switches)
         "workflow": workflow_skill,
     }
     catalog = Catalog(switched_off=switches.off)
-    for root in [PACKS, *roots]:
-        load_folder(catalog, root, kinds, built_in=root is PACKS)
+    packs_off = load_packs(catalog, base.config, connections, kinds)
+    for root in roots:
+        load_folder(catalog, root, kinds, built_in=False)
     mcp_skills(base, base.config.mcp, catalog)
     drop_faulty_workflows(catalog)
+    add_as_off(catalog, packs_off)
     catalog.configure(base.config.skills, connections)
     for name, connection in [*connections.services.items(), *connections.systems.items()]:
         if issubclass(type(connection), Database):  # which leaves a proxy alone
             try:
-                catalog.unable |= unmet(connection, _needs(catalog, connections, name, connection))
+                catalog.unable |= unmet(connection, _needs(catalog, connections, connection))
             except UnavailableError as error:  # it may be back in a minute, so nothing is switched off
                 log.warning("cannot compare a database with its skills", connection=name, error=str(error))
     switch_off_stranded_workflows(catalog)
-    _check_names(base.config, catalog)
     return catalog
 
 
@@ -64,23 +64,12 @@ def e9_needs() -> dict[str, Needs]:
     return {skill: {table: set(names.split()) for table, names in tables.items()} for skill, tables in recorded.items()}
 
 
-def _needs(catalog: Catalog, connections: Connections, name: str, database: Database) -> dict[str, Needs]:
+def _needs(catalog: Catalog, connections: Connections, database: Database) -> dict[str, Needs]:
     """Of the skills whose first connection is this database."""
     recorded = e9_needs() if database is connections.services["e9"] else {}
     return {
         skill.name: recorded.get(skill.name) or read_by(skill.statements)
         for skill in catalog.skills.values()
-        if skill.manifest.connections[:1] == [name] and skill.name not in catalog.unable
-        if connections.seen_by(skill.built_in)[name] is database
+        if skill.manifest.connections and skill.name not in catalog.unable
+        if connections.seen_by(skill.built_in)[skill.manifest.connections[0]] is database
     }
-
-
-def _check_names(config: Config, catalog: Catalog) -> None:
-    """A misspelt name would leave the real skill without its rule, or the real workflow's triggers off."""
-    unloaded = {path.name for path in catalog.broken}
-    for name in (name for rule in config.approvals.rules for name in rule.skill):
-        if name not in unloaded and not (name in catalog.skills and catalog.skills[name].writes):
-            raise ConfigError(f"approvals.rules names {name}, which is not a skill that writes")
-    for name in config.tasks.run_as:
-        if not catalog.broken and not (name in catalog.skills and catalog.skills[name].starts_task):
-            raise ConfigError(f"tasks.run_as names {name}, which is not a workflow")

@@ -1,24 +1,28 @@
 """E9 as the staff directory, and as the connections `e9` and `e9_api`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from string import Formatter
 from typing import Annotated, Any, Literal
 
+import sqlalchemy as sa
 from pydantic import Field, PositiveFloat, PositiveInt, field_validator
 
-from adapters.errors import ConfigError
+from adapters.errors import ConfigError, RemoteError
 from adapters.office.directory import Directory
 from adapters.office.e9.api import E9Api, E9ApiSettings, register
 from adapters.office.e9.database import E9Database
 from adapters.office.e9.directory import E9Directory
-from adapters.office.e9.vocabulary import site_names
+from adapters.office.e9.vocabulary import field_labels, site_names
 from adapters.settings import BaseUrl
 from adapters.sql import Database
-from bot.config.documents import Strict, validated
+from bot.config.documents import Strict
 from bot.config.file import Config
+from bot.config.packs import PackConfig
 from bot.config.settings import load
+from bot.config.spelling import ClosedNames, Names, closest, hint, likely, possible_names
 from bot.routing.direct.names import Source
 from bot.wiring.foundation import Foundation
 from bot.wiring.platforms import IDS_IGNORE_CASE, PLATFORMS
@@ -43,13 +47,13 @@ class _FreeSql(Strict):
     examples: dict[str, str] = {}
 
 
-class _Options(Strict):
+class _Options(PackConfig):
     """`packs.e9` in xiaoban.yaml. A misspelt `closed_fields` must not leave the fields open."""
 
     aliases: dict[str, str] = {}
-    approve_workflows: Literal["all"] | list[str] = []
-    closed_workflows: list[str] = []
-    closed_fields: list[str] = []
+    approve_workflows: Literal["all"] | Names = []
+    closed_workflows: ClosedNames = []
+    closed_fields: ClosedNames = []
     web_url: BaseUrl = ""
     link_pages: Literal["pc", "mobile"] = "pc"
     link_template: str = "{url}"
@@ -71,6 +75,7 @@ class OfficeSystem:
     services: dict[str, Any]
     directory: Directory | None = None
     names: Sequence[Source] = ()  # of people, departments and workflows, for routing
+    doubts: Sequence[str] = ()  # about what configuration names in it
 
 
 def open_e9(base: Foundation) -> OfficeSystem:
@@ -90,27 +95,45 @@ def open_e9(base: Foundation) -> OfficeSystem:
     directory = E9Directory(database, columns, IDS_IGNORE_CASE)
     e9_api = base.owning(E9Api(api, base.cache)) if api.enabled else None
     services = {"e9": database, "e9_api": e9_api, "e9_directory": directory}
-    return OfficeSystem(services, directory, [partial(site_names, database)])
+    return OfficeSystem(services, directory, [partial(site_names, database)], [*_doubts(base.config, database)])
 
 
 def _complete_options(config: Config, api: E9ApiSettings) -> None:
     """Checks `packs.e9`, fills in where E9's pages are, and allows links to the sign-on address."""
-    try:
-        options = validated(_Options, config.packs.get("e9") or {})
-    except ValueError as error:
-        raise ConfigError(f"packs.e9: {error}") from None
+    options = config.source.validated(_Options, config.packs.get("e9") or {}, "packs", "e9")
     options.web_url = options.web_url or api.api_base
     config.packs["e9"] = options.model_dump()
     config.output.link_hosts += filter(None, [host_of(options.link_template)])
 
 
+def _doubts(config: Config, database: Database) -> Iterator[str]:
+    """Warnings only: E9 may have renamed something since the last start, and that must not keep the bot down."""
+    options, place = config.packs["e9"], config.source.at(["packs", "e9"])
+    with suppress(RemoteError, sa.exc.DBAPIError):  # the catalogue reports a database that is away, or lacks a table
+        for name in unknown_workflows(options, database):
+            meant = closest(name, _workflow_names(database))
+            yield f"{place}E9 has no workflow {name}, so that entry does nothing.{hint(meant)}"
+        labels = field_labels(database) if options["closed_fields"] else set()
+        for label in (entry.rpartition("/")[2] for entry in options["closed_fields"]):
+            if meant := likely(label, labels):  # any other may be one of our own labels, such as 手机
+                yield f"{place}no field is labelled {label}, so that entry closes nothing.{hint(meant)}"
+
+
+def _workflow_names(database: Database) -> set[str]:
+    return {row["workflowname"] or "" for row in database.query("SELECT w.workflowname FROM workflow_base w")}
+
+
 def unknown_workflows(options: dict[str, Any], database: Database) -> list[str]:
     """The workflows that `packs.e9` names and E9 does not have. Such an entry closes and enables nothing."""
-    known = {row["workflowname"] for row in database.query("SELECT w.workflowname FROM workflow_base w")}
     enabled = [] if options["approve_workflows"] == "all" else options["approve_workflows"]
     with_closed_fields = [entry.rpartition("/")[0] for entry in options["closed_fields"] if "/" in entry]
     named = dict.fromkeys([*options["closed_workflows"], *enabled, *with_closed_fields])
-    return [name for name in named if known.isdisjoint({name, options["aliases"].get(name, name)})]
+    known = _workflow_names(database) if named else set()
+    found = {name for name in named if known & {name, options["aliases"].get(name, name)}}
+    parts = {part for name in found for part in possible_names(name)}
+    # An entry that was divided is judged by its parts, unless it is itself a workflow's name.
+    divided = {name for name in named if set(possible_names(name)) & (named.keys() - {name})}
+    return [name for name in named if name not in found | parts | divided]
 
 
 def register_app(base: str, app_id: str) -> dict[str, str]:

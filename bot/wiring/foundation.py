@@ -12,6 +12,7 @@ from bot.config.settings import Settings, load
 from bot.jobs.queue import Queue
 from bot.store.database import Store
 from bot.wiring.links import allow_own_pages
+from bot.wiring.variables import refuse_misspelt_variables
 
 Part = TypeVar("Part")
 
@@ -35,6 +36,7 @@ class Foundation:
 def open_foundation(resources: ExitStack) -> Foundation:
     settings = load(Settings)
     config = load_config(settings.config)
+    refuse_misspelt_variables(config)
     check_proxies()
     allow_own_pages(config)
     cache = resources.enter_context(closing(_open_cache(settings)))

@@ -28,6 +28,13 @@ def test_the_demos_cases_pass_without_a_model():
     assert result.exit_code == 0 and report["passed"] >= 150 and report["not_run"] > 0
 
 
+def test_a_chart_is_not_run_where_it_cannot_be_drawn(office, monkeypatch):
+    monkeypatch.setattr("adapters.files.charts.find_spec", lambda name: None)
+    turns = [{"ask": "我的待办", "skill": "list_todos"}, {"ask": "画个图", "skill": "draw_chart"}]
+    report = json.loads(evaluate(office, [{"turns": turns}], "--json").stdout)
+    assert (report["failed"], report["not_run"]) == (0, 1)
+
+
 def test_each_kind_of_wrong_answer_fails_and_only_a_regression_fails_a_comparison(office):
     wrong = [
         WRONG_PERSON,
