@@ -19,7 +19,9 @@ _CODE = re.compile(r"[a-z0-9]+(?:[-_./@#*][a-z0-9]+)*")
 _NUMBERED = re.compile(rf"{numerals.NUMERAL}+号")
 _AFTER_A_DAY = re.compile(r"$|[\s,.。;?!的有我请去到要想休出加开回和、那就吧呢全前之]|[上下]午|晚上")
 _AFTER_A_HOLIDAY = re.compile(r"$|[\s,.。;?!有我请去到要想休出开回呢]|加班(?![费工])|的(?!放假|假期|通知|安排|福利)")
+_TWO_RANGES = re.compile("[到至~].*[到至~]")
 _LONGEST = 32
+_MOST = 40
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,13 @@ def candidates(sentence: str, now: datetime) -> Iterator[Mention]:
 
 
 def find(sentence: str, now: datetime, looks: dates.Looks) -> list[Mention]:
-    """What `stretches.stretch` can read, from left to right, with no overlap."""
+    """What `stretches.stretch` can read, from left to right, with no overlap, and no more than 40."""
     found: list[Mention] = []
     for mention in _Finder(sentence, lambda phrase: stretches.stretch(phrase, now, looks)).overlapping():
         if not found or mention.start >= found[-1].end:
             found.append(mention)
+        if len(found) == _MOST:
+            break
     return found
 
 
@@ -73,7 +77,7 @@ class _Finder:
         phrase = self._text[start:end]
         if end in self._inside_codes or not _UNIT.search(phrase) or phrase != phrase.strip("的 "):
             return False
-        if self._is_something_else(phrase, end):
+        if _TWO_RANGES.search(phrase) or self._is_something_else(phrase, end):
             return False
         try:
             self._read(phrase)

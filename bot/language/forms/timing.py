@@ -13,6 +13,7 @@ from bot.language.stretches import AFTERNOON, DAYS, HOURS, MORNING, Length, Poin
 _HALF = Decimal("0.5")
 _UNSAID = Point()
 _MOST_DAYS = 1000
+_LAST_YEAR = 2100
 _OFFICE_HOURS = {Role.START: {"": time(9), MORNING: time(9), AFTERNOON: time(13)}}
 _OFFICE_HOURS |= {Role.END: {"": time(18), MORNING: time(12), AFTERNOON: time(18)}}
 
@@ -47,7 +48,11 @@ class Timing:
         if later.end != Point():
             return Timing(start, end, later.length)
         if later.length:
-            whole = later.length.unit == DAYS and later.length.amount % 1 == 0 and self.length != later.length
+            whole = (
+                later.length.unit == DAYS
+                and later.length.amount == int(later.length.amount)
+                and self.length != later.length
+            )
             start = Point(start.day) if whole and not later.start.half else start
             still_vague = self.vague and not later.start.day
             return Timing(start, self.end if still_vague else Point(), later.length, vague=still_vague)
@@ -69,6 +74,8 @@ class Timing:
             problem = "太长了" if self.length.amount > 0 else "不对，要大于 0"
             role = Role.DAYS if self.length.unit == DAYS else Role.HOURS
             raise TimingError(f"{self.length.amount:f} {self.length.unit}{problem}。一共多久？", role)
+        if self.start.day and self.start.day.year > _LAST_YEAR:
+            raise TimingError("没有这样的日期。从哪天开始？", Role.START)
         if self.vague:
             return self._narrowed(working)
         if self.start.clock and (self.end.clock or (self.length and self.length.unit == HOURS)):

@@ -61,9 +61,8 @@ class Reader:
     def completed(self) -> dict[FormField, str]:
         """The values with all that follows from them."""
         form = self.form
-        is_leave = form.is_about("假|调休") and not any(map(_BY_THE_CALENDAR.search, self.values.values()))
         try:
-            timing = self.timing.completed(working=is_leave, one_day=not form.having(Role.DESTINATION))
+            timing = self._completed_timing()
         except TimingError as error:
             self._refuse(error)
             timing = Timing(self.timing.start)
@@ -93,11 +92,28 @@ class Reader:
             self._skip(field)
         elif field and not (is_later and words.CORRECTION.match(folded) and field.kind in ("text", "memo")):
             return self._answer(field, text)
+        elif is_later and (longer := self._lengthened(folded)):
+            return Timing(length=longer)
         elif not words.SKIP.fullmatch(folded):
             said = self._sentence(text)
             self._keep(said, corrects=is_later)
             return said.timing
         return Timing()
+
+    def _lengthened(self, text: str) -> stretches.Length | None:
+        """The length after 再加一天 or 少请半天."""
+        way = words.MORE_OR_LESS.match(text)
+        said = way and stretches.LENGTH.match(text, way.end())
+        if not way or not said or not (change := stretches.length(said)):
+            return None
+        so_far = self._completed_timing().length
+        if not so_far or so_far.unit != change.unit:
+            return None
+        return stretches.Length(so_far.amount + (change.amount if way["more"] else -change.amount), change.unit)
+
+    def _completed_timing(self) -> Timing:
+        is_leave = self.form.is_about("假|调休") and not any(map(_BY_THE_CALENDAR.search, self.values.values()))
+        return self.timing.completed(working=is_leave, one_day=not self.form.having(Role.DESTINATION))
 
     def _skip(self, field: FormField) -> None:
         self._skipped |= {field, *(self.form.having(*_TIMED) if field.role is Role.START else ())}
@@ -119,8 +135,8 @@ class Reader:
             return self._verbatim(field, text, "")
         elif field.kind == "tick" and (ticked := words.yes_or_no(head)):
             return self._verbatim(field, ticked, tail)
-        elif head in field.options:
-            return self._verbatim(field, head, tail)
+        elif option := words.option_called(head, field.options):
+            return self._verbatim(field, option, tail)
         elif field.kind in ("text", "person", "department", "other") and field.role is not Role.DESTINATION:
             if field.kind == "person" and field in (named := self._sentence(text, field)).values and "的" not in head:
                 self._keep(named)

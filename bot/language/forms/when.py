@@ -18,6 +18,7 @@ _BACK_AT_WORK = re.compile("(?:再|回来?|正常)?(?:上班|到岗|返岗)")
 _OPENS = re.compile("从|开始|起|出发")
 _ONE_DAY = Length(Decimal(1), stretches.DAYS)
 _JOINT = re.compile("[到至~—]")
+_WEEKDAY = re.compile("(?:周|星期|礼拜)[一二三四五六]")
 _AND = re.compile("[和跟与及、, ]*")
 
 
@@ -33,7 +34,8 @@ class WhenReader:
         same_day = [scan.take(*said.span()) for said in scan.find("当[天日](?:往返|来回|就?回来?|返回)")]
         found = mentions.find(scan.left, self.now, self.looks)
         dated = {at for mention in found for at in range(mention.start, mention.end)}
-        lengths = [said for said in scan.find(stretches.LENGTH) if spans and said.end() - 1 not in dated]
+        undated = _WEEKDAY.sub(lambda said: BLANK * len(said[0]), scan.left)  # 周三两天 is no 三两天
+        lengths = [said for said in stretches.LENGTH.finditer(undated) if spans and said.end() - 1 not in dated]
         found = [self._short_of(mention, lengths) for mention in found]
         taken = [(mention.start, mention.end) for mention in found] + [said.span() for said in lengths]
         asides = {clause for clause in scan.clauses() if _is_aside(scan, clause, taken)}

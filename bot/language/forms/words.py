@@ -11,7 +11,8 @@ SKIP = re.compile(
 )
 ENOUGH = re.compile("(?:其他的?|别的|剩下的)?(?:就这样|先这样|(?:先|直接)存(?:着|上|一?下|草稿)?|都不填|都跳过)[了吧]?")
 CORRECTION = re.compile("不对|不是|错了|[说写填搞弄]错|[改换][成为到]|应该是|还是|^是|^改")
-DENIED = re.compile("不是[^,;。]+?(?=[,;。]|而?是|$)")
+DENIED = re.compile("不是[^,;。]+?(?=[,;。]|而?是|$)|不[请休用][^,;。]{1,3}[假休章]了?")
+MORE_OR_LESS = re.compile("(?:(?P<more>再?[加多]|再|延长)|少|减少?|缩短)[请休]?")
 MEASURE = "公斤|千克|个人|[份台个件套米箱张本只支把盒包卷瓶双副块根条辆部吨批人位名次]"
 
 _POLITE = "麻烦你?|请?[帮替给]我|帮忙|我们?|小办|你好|谢谢|不好意思"
@@ -84,6 +85,12 @@ def spoken(name: str) -> str:
         return re.escape(name)
     between = r"(?:[\d.一二两三四五六七八九十半个天周小时趟次下的\0]{0,8}|.{0,5}(?=[假章]))"
     return f"({re.escape(name[0])}){between}({re.escape(name[1])})"
+
+
+def option_called(answer: str, options: Sequence[str]) -> str | None:
+    """The option that is `answer`, or else the only one that holds it."""
+    holding = [option for option in options if fold(answer) in fold(option)]
+    return answer if answer in options else holding[0] if len(holding) == 1 else None
 
 
 def hinted(text: str, options: Sequence[str], loosely: bool = True) -> str | None:

@@ -1,14 +1,16 @@
+import re
 from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
 from bot.sdk import Context, NeedsInput, Preview, RefusedError, Result, SkillError, UnavailableError, escape
 from skills.e9.create_workflow import choice
-from skills.e9.shared import drafts, forms, requests, workflows
+from skills.e9.shared import drafts, forms, names, requests, workflows
 from skills.e9.shared.drafts import Draft
 from skills.e9.shared.form_input import Entry
 from skills.e9.shared.sql import Row, identifier, query
 
+_ON_BEHALF = re.compile(r"[帮替代]([^\W\d的]{2,3}?)(?=请|报|申请|提|填|发起)")
 _TABLES = """
 SELECT b.tablename, COALESCE(NULLIF(b.detailkeyfield, ''), 'mainid') AS detailkey
 FROM workflow_bill b WHERE b.id = :form
@@ -16,6 +18,7 @@ FROM workflow_bill b WHERE b.id = :form
 
 
 def preview(ctx: Context, workflow: str = "", **args: Any) -> Preview:
+    _refuse_for_another(ctx, args.get("text", ""))
     found = choice.meant(ctx, workflow, args.get("text", ""))
     try:
         draft = _savable(ctx, drafts.described(ctx, found, **args))
@@ -57,6 +60,14 @@ def lookup(ctx: Context, workflow: str, **args: Any) -> Result | None:
     draft = drafts.described(ctx, workflows.named(ctx, workflow), **args)
     new = [row for row in _twins(ctx, draft) if row["requestid"] > ctx.precondition["newest"]]
     return _read_back(ctx, draft, new[0]) if new else None
+
+
+def _refuse_for_another(ctx: Context, text: str) -> None:
+    """帮陈静请假 must not become the asker's own leave."""
+    for name in _ON_BEHALF.findall(text):
+        found, certain = names.people(ctx, name)
+        if certain and found and all(person["id"] != ctx.asker.employee_id for person in found):
+            raise SkillError(f"我只能以你自己的名义起草。{escape(name)}的申请，请本人来找我，或者到 OA 里代办。")
 
 
 def _savable(ctx: Context, draft: Draft) -> Draft:

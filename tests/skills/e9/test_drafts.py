@@ -41,6 +41,10 @@ def test_one_thing_is_asked_at_a_time(e9):
     assert says(e9, "我要采购").error_code == "fill_in_by_hand"
 
 
+def test_nothing_is_drafted_for_a_colleague(e9):
+    assert "你自己的名义" in says(e9, "帮陈静请明天一天年假").message
+
+
 def test_a_closed_workflow_is_neither_drafted_nor_offered(office):
     office.configure(packs={"e9": {"closed_workflows": ["请假申请"]}})
     assert says(office, "明天请一天年假").error_code == "forbidden"
