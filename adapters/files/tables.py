@@ -33,14 +33,15 @@ def read_csv(path: Path, columns: Mapping[str, str], key: str) -> list[tuple[int
     """Each row below the header, as text, with its line number. A workbook is read too.
 
     `columns` maps a heading, in lower case, to its field. The header is the first row that names the field `key`
-    and one other.
+    and one other. A column that is no field keeps its heading.
     """
     check_size(path.stat().st_size)
     lines = read_grid(path.read_bytes()).lines
     for index, (_, row) in enumerate(lines):
         fields = [columns.get(cell.casefold(), "") for cell in row]
         if key in fields and len(set(fields) - {""}) > 1:
-            return [(line, _record(fields, row)) for line, row in lines[index + 1 :]]
+            names = [field or heading for field, heading in zip(fields, row, strict=True)]
+            return [(line, _record(names, row)) for line, row in lines[index + 1 :]]
     raise ValueError(f"no row has the heading {key} beside another known one ({', '.join(columns)})")
 
 

@@ -3,6 +3,8 @@
 import re
 import threading
 from collections.abc import Callable, Iterable, Mapping
+from datetime import UTC, date, datetime
+from functools import lru_cache
 from pathlib import Path
 
 import structlog
@@ -11,6 +13,8 @@ from adapters.errors import ConfigError
 from adapters.files.tables import read_csv
 from bot.config.documents import validated
 from bot.config.file import IdentityConfig, Listed
+from bot.config.spelling import hint, likely
+from bot.people.employment import is_employed
 
 log = structlog.get_logger()
 
@@ -23,7 +27,6 @@ _HEADINGS = {
     "roles": ("角色",),
     "active": ("在职",),
 }
-_YES_OR_NO = {"是": "yes", "在职": "yes", "否": "no", "离职": "no"}
 
 
 class Roster:
@@ -50,12 +53,13 @@ class Roster:
                         self._people = people
             return self._people
 
-    def _version_on_disk(self) -> tuple[int, int, int] | None:
+    def _version_on_disk(self) -> tuple[int, int, int, date] | None:
+        """With the day, since a leaving date in the file may have passed."""
         try:
             stat = self._csv.stat() if self._csv else None
         except OSError:
             return None
-        return (stat.st_ino, stat.st_ctime_ns, stat.st_size) if stat else None
+        return (stat.st_ino, stat.st_ctime_ns, stat.st_size, datetime.now(UTC).date()) if stat else None
 
 
 def load_roster(config: IdentityConfig, platforms: Mapping[str, Iterable[str]]) -> list[Listed]:
@@ -71,14 +75,25 @@ def _read(path: Path, platforms: Mapping[str, Iterable[str]]) -> list[Listed]:
     columns = {name: field for field, names in {**_HEADINGS, **platforms}.items() for name in (field, *names)}
     people, place = [], str(path)
     try:
-        for line, row in read_csv(path, columns, key="login"):
+        for line, cells in read_csv(path, columns, key="login"):
             place = f"{path}, line {line}"
+            row = _known_cells(cells, columns)
             ids = {platform: row.pop(platform) for platform in platforms if platform in row}
             roles = re.findall(r"[^\s,;|，；、]+", row.pop("roles", ""))
-            active = row.pop("active", "yes")
-            people.append(
-                validated(Listed, row | {"ids": ids, "roles": roles, "active": _YES_OR_NO.get(active, active)})
-            )
+            active = is_employed(cells, datetime.now(UTC).date())
+            people.append(validated(Listed, row | {"ids": ids, "roles": roles, "active": active}))
     except (OSError, ValueError) as error:
         raise ConfigError(f"{place}: {error}") from None
     return people
+
+
+def _known_cells(cells: dict[str, str], columns: Mapping[str, str]) -> dict[str, str]:
+    """An export has many other columns. One whose heading is a near miss of ours was meant to be read."""
+    known = {field: cell for field, cell in cells.items() if field in columns}
+    for heading in cells.keys() - known.keys():
+        if (meant := _likely_heading(heading, tuple(columns))) and columns[meant] not in known:
+            raise ValueError(f"the column {heading} would be ignored.{hint(meant)}")
+    return known
+
+
+_likely_heading = lru_cache(maxsize=256)(likely)
