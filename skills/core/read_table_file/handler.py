@@ -2,9 +2,10 @@ import math
 import unicodedata
 from typing import Any
 
-from bot.sdk import Context, Result, SkillError, escape, table
+from bot.sdk import Context, Ref, Result, SkillError, escape, table
 
 PAGE = 20
+_KIND = "file"
 _COLUMNS_SHOWN, _LONGEST_CELL, _NOTES_SHOWN = 12, 60, 5
 
 Place = tuple[str, str]  # a folder and a file's name
@@ -19,11 +20,15 @@ def handle(ctx: Context, name: str = "", sheet: str = "", listing: bool = False,
     if listing or (places and not wanted):
         return _listed(places, page)
     matches = _matching(wanted, places)
+    if not matches and name.startswith("第") and (pointed := ctx.recall(_KIND, name)):
+        matches = _matching(_folded(pointed.id), places)
     if len(matches) == 1:
         return _shown(matches[0][1], folders.table(ctx.asker.roles, *matches[0], sheet), page)
     if matches:
-        choices = "\n".join(f"- {escape('/'.join(place))}" for place in matches[:PAGE])
-        raise SkillError(f"有 {len(matches)} 个文件符合，请说出完整的名字：\n\n{choices}", "ambiguous")
+        paths = ["/".join(place) for place in matches[:PAGE]]
+        choices = "\n".join(f"{number}. {escape(path)}" for number, path in enumerate(paths, start=1))
+        refs = [Ref(_KIND, path, path) for path in paths]
+        raise SkillError(f"有 {len(matches)} 个文件符合，可以说“读取文件第1个”：\n\n{choices}", "ambiguous", refs)
     if sent and wanted in _folded(sent.name):
         return _shown(sent.name, folders.parse(sent, sheet), page)
     missing = f"没有找到《{escape(name)}》。" if name else "我还没有收到文件。"

@@ -81,4 +81,4 @@ def _recipients(ctx: Context, words: str) -> list[str]:
     names = re.findall(r"[^、,，;；\s]+", _AND.sub("、", words))
     if not 0 < len(names) <= _MOST_RECIPIENTS:
         raise SkillError(f"收件人要有 1 到 {_MOST_RECIPIENTS} 个。", "invalid_arguments")
-    return list(dict.fromkeys(name if "@" in name else address_of(ctx, name) for name in names))
+    return list(dict.fromkeys(name if "@" in name else address_of(ctx, name, len(names) > 1) for name in names))

@@ -8,6 +8,7 @@ from bot.sdk import Context, Ref, SkillError, escape
 
 Item = dict[str, Any]
 
+_NUMBER = re.compile("(?:第|#|[编序]号)? ?([0-9]{1,2}|[一二三四五六七八九十]{1,3}) ?号?")
 _ANY = re.compile("第[1一][条个]|[这那][条个]|刚才.{0,3}|所有|全部")  # enough where there is only one
 
 
@@ -28,6 +29,8 @@ def chosen(ctx: Context, kind: str, noun: str, items: list[Item], words: str, fr
 
 
 def _meant(ctx: Context, kind: str, items: list[Item], words: str) -> list[Item]:
+    if number := _NUMBER.fullmatch(words):
+        words = f"第{number[1]}条"
     with suppress(SkillError):  # no list has been shown
         if pointed := ctx.recall(kind, words):
             return [item for item in items if str(item["id"]) == pointed.id]

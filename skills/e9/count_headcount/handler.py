@@ -7,6 +7,9 @@ from skills.e9.shared import names
 from skills.e9.shared.listing import cut, listing
 from skills.e9.shared.sql import Row
 
+_UNKNOWN = "未填写"
+_MOST_TIED = 3
+
 
 def prepare(ctx: Context, department: str, by: str, page: int) -> dict[str, Any]:
     tree = names.units(ctx)
@@ -22,14 +25,25 @@ def handle(steps: dict[str, Any], department: str, by: str, page: int) -> Result
         group = {"部门": groups.get(row["departmentid"]), "分部": row["subcompanyname"], "岗位": row["jobtitlename"]}[
             by
         ]
-        counts[group or "未填写"] += row["people"]
+        counts[group or _UNKNOWN] += row["people"]
     rows = [{by: name, "人数": count} for name, count in sorted(counts.items(), key=lambda item: (-item[1], item[0]))]
     summary, whole = f"{escape(unit.label)}有 **{counts.total()}** 位在职员工", {"在职人数": counts.total()}
     if len(rows) < 2:
         return Result(f"{summary}。", {"total": len(rows), "rows": rows} | whole)
     part = cut(rows, page)
-    result = listing(part, part.rows, f"{summary}，按{by}分", "", filters=[by == "部门" and "各含下级"])
+    result = listing(
+        part, part.rows, f"{summary}{_largest(counts, by)}。按{by}分", "", filters=[by == "部门" and "各含下级"]
+    )
     return replace(result, data=result.data and result.data | whole)
+
+
+def _largest(counts: Counter[str], by: str) -> str:
+    known = {name: count for name, count in counts.items() if name != _UNKNOWN}
+    most = max(known.values())
+    leaders = sorted(name for name, count in known.items() if count == most)
+    if len(leaders) > _MOST_TIED or len(leaders) == len(known):
+        return ""
+    return f"，人最多的{by}是{escape('、'.join(leaders))}（{'各 ' if len(leaders) > 1 else ''}{most} 人）"
 
 
 def _groups(tree: list[Row], unit: names.Unit) -> dict[int, str]:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from bot.sdk import Context, Result, escape
 from skills.e9.shared import names, rights
 from skills.e9.shared.listing import cut, facts, listing
@@ -27,8 +29,10 @@ def handle(ctx: Context, name: str, page: int) -> Result:
         return Result(
             message + (note if withheld else ""), {"total": 1, "rows": shown}, subject=names.person_ref(person)
         )
-    heading = "有 {total} 位同事" + ("叫" if exact else "的名字里有") + f"“{escape(name)}”"
-    return listing(part, shown, heading, "", refs=map(names.person_ref, part.rows))
+    heading = "有 {total} 位同事" + ("符合" if exact else "的名字接近") + f"“{escape(name)}”"
+    result = listing(part, shown, heading, "", refs=map(names.person_ref, part.rows))
+    # The table answers already, so it is a success; the code lets 第2个 pick from it.
+    return replace(result, error_code=result.error_code or "ambiguous")
 
 
 def _card(ctx: Context, person: Row, own_level: int) -> Row:

@@ -12,7 +12,9 @@ _OPTIONS_SHOWN = 15
 
 def prepare(ctx: Context, request: str | None = None, workflow: str | None = None) -> Row:
     if request:
-        found = requests.find(ctx, request)
+        # 谢娜的报销 may arrive in two halves, and both must hold. A number or 第2条 says it all.
+        is_half = workflow and not request.isascii() and not ctx.recall(requests.KIND, request)
+        found = requests.find(ctx, f"{request}的{workflow}" if is_half else request)
         name, workflow_id, node = requests.linked(ctx, found), found["workflowid"], found["nodeid"]
     elif workflow:
         found = workflows.named(ctx, workflow)

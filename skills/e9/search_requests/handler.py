@@ -1,5 +1,5 @@
 from bot.sdk import Context, Result
-from skills.e9.shared import names, requests
+from skills.e9.shared import names, requests, word_tests
 from skills.e9.shared.request_lists import RequestList, progress
 
 
@@ -13,7 +13,7 @@ def handle(
 ) -> Result:
     search = RequestList(ctx)
     if keyword:
-        test, params = requests.word_test(ctx, keyword)
+        test, params = word_tests.keywords(ctx, keyword)
         search.only(f"含“{keyword}”", test, **params)
     if creator:
         person = names.person(ctx, creator, leavers=True)

@@ -17,7 +17,8 @@ MAIN_ACCOUNT = "COALESCE(h.accounttype, 0) = 0"
 EMPLOYED = f"h.status IN {PRESENT} AND {MAIN_ACCOUNT}"
 
 _SUFFIX = re.compile(r"(?<=.)(?:部门|分部|分?公司|中心|组|岗位|角色|部)$")
-_MY_MANAGER = re.compile(r"我的?(?:直接|直属)?(?:上级|领导|主管|经理)")
+_MANAGER_OF = re.compile(r"(.+?)们?的?(?:直接|直属|顶头)?(?:上级|上司|领导|主管|经理|老板|老大)")
+_NICKNAME = re.compile(r"[老小](\w)|(\w{1,2}?)(?:(总监?|经理|主管|主任|工|会计)|老师|师傅|[哥姐])")
 _MY_DEPARTMENT = re.compile(r"(?:我们?|咱们?|本|我所在)的?(?:部门?|组|团队)")
 _MY_BRANCH = re.compile(r"(?:我们?|咱们?|本|我所在)的?(?:分部|分公司)")
 _COMPANY = re.compile(r"(?:全|整个|我们|咱们|本)?(?:公司|集团)|(?:所有|全部|各个?)部门")
@@ -110,7 +111,7 @@ def person(ctx: Context, words: str, leavers: bool = False) -> Row:
         return found[0]
     example = escape("的".join(filter(None, (found[0]["departmentname"], found[0]["lastname"]))))
     problem = (
-        f"有 {len(found)} 位同事叫“{escape(words)}”" if certain else f"没有人正好叫“{escape(words)}”，下面是相近的"
+        f"有 {len(found)} 位同事符合“{escape(words)}”" if certain else f"没有人正好叫“{escape(words)}”，下面是相近的"
     )
     raise _question(f"{problem}。请把名字换成“第几个”或“{example}”再说一次。", found, PERSON, _PERSON_COLUMNS)
 
@@ -123,17 +124,40 @@ def people(ctx: Context, words: str, leavers: bool = False) -> tuple[list[Row], 
     """Everyone that `words` can mean, and whether they are named in whole and not just in part."""
     if words in MYSELF:
         return [me(ctx)], True
-    if _MY_MANAGER.fullmatch(words):
-        return _present(_by_id(ctx, me(ctx)["managerid"]), leavers), True
     if recalled := _recalled_person(ctx, words):
         return _present(_by_id(ctx, int(recalled.id)), leavers), True
     found, exact = _named(ctx, words)
+    if not exact and (known_as := _manager_of(ctx, words, leavers) or _nicknamed(ctx, words)):
+        return known_as
     if not found and (qualified := re.fullmatch(r"(.+)的(.+)|(.+(?:部门?|中心|办|组|工厂|公司))\s*(.{2,})", words)):
         unit, name = filter(None, qualified.groups())
         within = department(ctx, unit).ids
         found, exact = ([row for row in rows if row["departmentid"] in within] for rows in _named(ctx, name))
     exact = _present(exact, leavers)
     return exact or _present(found, leavers), bool(exact)
+
+
+def _manager_of(ctx: Context, words: str, leavers: bool) -> tuple[list[Row], bool] | None:
+    """我领导 or 陈静的上级. 陈经理 is a name, and 财务部经理 a job."""
+    said = _MANAGER_OF.fullmatch(words)
+    if not said or (len(said[1]) == 1 and said[1] not in "我他她"):
+        return None
+    reports, certain = people(ctx, said[1], leavers)
+    if not certain:
+        return None
+    managers = dict.fromkeys(row["managerid"] for row in reports)
+    return [row for manager in managers for row in _present(_by_id(ctx, manager), leavers)], True
+
+
+def _nicknamed(ctx: Context, words: str) -> tuple[list[Row], bool] | None:
+    """老周 is anyone of that surname. So is 周总, less surely, unless some of them have such a job."""
+    said = _NICKNAME.fullmatch(words)
+    if not said:
+        return None
+    surname, job = said[1] or said[2], said[3] or ""
+    family = [row for row in _present(_named(ctx, surname)[0], False) if row["lastname"].startswith(surname)]
+    titled = [row for row in family if re.search(f"{job}(?!.*助理)", row["jobtitlename"] or "")] if job else family
+    return (titled or family, bool(titled)) if family else None
 
 
 def _recalled_person(ctx: Context, words: str) -> Ref | None:

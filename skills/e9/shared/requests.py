@@ -1,14 +1,13 @@
 """Which requests a person may see, and which one their words mean."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from bot.sdk import Context, Markdown, Ref, SkillError, escape, link
-from skills.e9.shared import links, workflows
+from skills.e9.shared import descriptions, links, word_tests, workflows
 from skills.e9.shared.listing import PAGE_SIZE, Page, question
-from skills.e9.shared.sql import Row, containing, query
+from skills.e9.shared.sql import Row, query
 from skills.e9.shared.times import when
 
 KIND = "request"
@@ -53,7 +52,7 @@ LISTED = f"({_RUNNING} AND {_IN_USE} OR r.currentstatus = 0 AND r.creater = :me 
 _AWAITS_DECISION = "(o.isremark = '0' AND COALESCE(o.takisremark, 0) = 0 OR o.isremark IN ('5', '7'))"
 TODO = f"{LISTED} AND ({_AWAITS_DECISION} OR o.isremark IN ('1', '8', '9', '11'))"
 DONE = f"{LISTED} AND (o.isremark IN ('2', '4') OR o.isremark = '0' AND o.takisremark = -2)"
-STARTED_BY_ME = "r.creater = :me AND r.creatertype = 0"
+STARTED_BY_ME = word_tests.STARTED_BY_ME
 UNDER_WAY = f"{_IN_USE} AND {_RUNNING} AND r.currentnodetype IN ('1', '2')"
 APPROVABLE = f"{UNDER_WAY} AND {_AWAITS_DECISION}"
 
@@ -79,12 +78,6 @@ WHERE o.requestid IN :requests AND o.usertype = 0
   AND (o.isremark IN ('0', '5', '7') OR o.isremark = '1' AND o.takisremark = 2)
 ORDER BY o.receivedate, o.receivetime, o.id
 """
-_HAS_WORD = """(
-r.requestname LIKE :word{index} ESCAPE '!'
-OR r.workflowid IN (SELECT w.id FROM workflow_base w WHERE w.workflowname LIKE :name{index} ESCAPE '!')
-OR r.creatertype = 0 AND r.creater IN (SELECT h.id FROM hrmresource h WHERE h.lastname LIKE :word{index} ESCAPE '!')
-)"""
-_MOST_WORDS = 6
 
 
 def page(ctx: Context, tests: Iterable[str], order: Sequence[str], number: int, **params: Any) -> Page:
@@ -110,24 +103,43 @@ def page(ctx: Context, tests: Iterable[str], order: Sequence[str], number: int, 
 def find(
     ctx: Context, words: str, among: str = "1 = 1", none: str = "在你参与过的流程里", prefer: str = "1 = 0"
 ) -> Row:
-    """The one request that `words` mean: 第2条, its number, or parts of its title.
+    """The one request that `words` mean: 第2条, its number, or a description such as 我上周提的那个报销.
 
     Several get a question, unless just one passes the test `prefer`. That one comes with the number of `others`.
+    Those that only come near the description are offered, and never taken.
     """
     recalled = ctx.recall(KIND, words)
-    test, params = word_test(ctx, f"#{recalled.id}" if recalled else words)
-    columns = f"o.id, o.requestid, CASE WHEN {prefer} THEN 1 ELSE 0 END AS preferred"
-    sql = f"SELECT {columns} {_VISIBLE} AND {among} AND {test} ORDER BY {_newest_first(BY_CREATION)}"
+    by_id = f"#{recalled.id}" if recalled else words if words.startswith("#") else ""
+    said = descriptions.Description() if by_id else descriptions.read(ctx, words)
+    test = word_tests.keywords(ctx, by_id) if by_id else word_tests.described(ctx, words, said)
+    if found := _passing(ctx, among, prefer, *test):
+        if meant := _meant(found, said):
+            return _in_full(ctx, [meant])[0] | {"others": 0 if said.latest else len(found) - 1}
+        raise _which(ctx, f"符合“{escape(words)}”的有 {len(found)} 条。请把它换成“第几条”再说一次。", found)
+    name = "这条流程" if words.startswith("#") else f"“{escape(recalled.label if recalled else words)}”"
+    if not by_id and (near := _passing(ctx, among, prefer, *word_tests.near(ctx, said))):
+        raise _which(ctx, f"{none}没有找到{name}。下面是相近的，可以把它换成“第几条”再说一次。", near)
+    raise SkillError(f"{none}没有找到{name}。", "not_found")
+
+
+def _passing(ctx: Context, among: str, prefer: str, test: str, params: dict[str, Any]) -> list[Row]:
+    marks = f"CASE WHEN {prefer} THEN 1 ELSE 0 END AS preferred, CASE WHEN {STARTED_BY_ME} THEN 1 ELSE 0 END AS own"
+    sql = f"SELECT o.id, o.requestid, {marks} {_VISIBLE} AND {among} AND {test} ORDER BY {_newest_first(BY_CREATION)}"
     arrivals = query(ctx, sql, closed=workflows.closed_ids(ctx), **params)
-    found = list({row["requestid"]: row for row in arrivals}.values())
-    if not found:
-        name = "这条流程" if words.startswith("#") else f"“{escape(recalled.label if recalled else words)}”"
-        raise SkillError(f"{none}没有找到{name}。", "not_found")
-    if len(meant := [row for row in found if row["preferred"]] or found) == 1:
-        return _in_full(ctx, meant)[0] | {"others": len(found) - 1}
-    text = f"符合“{escape(words)}”的有 {len(found)} 条。请把它换成“第几条”再说一次。"
-    choices = [(ref(row), _told_apart(ctx, row)) for row in _in_full(ctx, found[:PAGE_SIZE])]
-    raise question(text, choices, len(found))
+    return list({row["requestid"]: row for row in arrivals}.values())
+
+
+def _meant(found: list[Row], said: descriptions.Description) -> Row | None:
+    """A colleague's request is never picked over one of the asker's own that fits too."""
+    own = [row for row in found if row["own"]]
+    if said.latest:
+        return (own or found)[0]
+    first, *rest = [row for row in found if row["preferred"]] or found
+    return first if not rest and (first["own"] or not own) else None
+
+
+def _which(ctx: Context, text: str, found: list[Row]) -> SkillError:
+    return question(text, [(ref(row), _told_apart(ctx, row)) for row in _in_full(ctx, found[:PAGE_SIZE])], len(found))
 
 
 def _newest_first(order: Sequence[str]) -> str:
@@ -142,25 +154,6 @@ def _in_full(ctx: Context, arrivals: list[Row]) -> list[Row]:
 def _told_apart(ctx: Context, request: Row) -> Row:
     began = when(ctx, request["createdate"], request["createtime"])
     return {"标题": request["requestname"], "编号": request["requestmark"], "状态": state(request), "发起": began}
-
-
-def word_test(ctx: Context, words: str) -> tuple[str, dict[str, Any]]:
-    """`words` are a request's number, or each of them is in its title, its workflow's name or its creator's."""
-    if by_id := re.fullmatch(r"#([0-9]{1,18})", words):
-        return "r.requestid = :id", {"id": int(by_id[1])}
-    tests: list[str] = []
-    params: dict[str, Any] = {"mark": words.upper()}
-    for index, part in enumerate(list(filter(None, re.split(r"[\s的“”\"《》]+", words)))[:_MOST_WORDS]):
-        if re.fullmatch("我(?:提交?|发起|申请)?", part):
-            tests.append(STARTED_BY_ME)
-            continue
-        params[f"word{index}"] = containing(workflows.stem(part))
-        params[f"name{index}"] = containing(workflows.as_named_in_e9(ctx, part))
-        tests.append(_HAS_WORD.format(index=index))
-    matches = " AND ".join(tests) or "1 = 0"
-    if re.fullmatch("[0-9]{1,9}", words):  # as copied from the address of its page
-        matches, params["id"] = f"{matches} OR r.requestid = :id", int(words)
-    return f"(UPPER(r.requestmark) = :mark OR {matches})", params
 
 
 def holders(ctx: Context, requests: Iterable[Row]) -> dict[int, list[Row]]:
