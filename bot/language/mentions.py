@@ -19,7 +19,7 @@ _CODE = re.compile(r"[a-z0-9]+(?:[-_./@#*][a-z0-9]+)*")
 _NUMBERED = re.compile(rf"{numerals.NUMERAL}+号")
 _AFTER_A_DAY = re.compile(r"$|[\s,.。;?!的有我请去到要想休出加开回和、那就吧呢全前之]|[上下]午|晚上")
 _AFTER_A_HOLIDAY = re.compile(r"$|[\s,.。;?!有我请去到要想休出开回呢]|加班(?![费工])|的(?!放假|假期|通知|安排|福利)")
-_TWO_RANGES = re.compile("[到至~].*[到至~]")
+_TWO_RANGES = re.compile(r"(?:(?:[到至~]|(?<![\d—-])[-—/]).*){2}")
 _LONGEST = 32
 _MOST = 40
 
