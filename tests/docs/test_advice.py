@@ -11,5 +11,5 @@ def test_nothing_advises_fetching_our_name_from_an_index():
         *ROOT.glob("docs/**/*.md"),
         *(path for folder in ("adapters", "bot", "demo", "skills") for path in (ROOT / folder).rglob("*.py")),
     ]
-    advice = re.compile(r"pip install (?:-\S+ )*['\"]?xiaoban\b")
+    advice = re.compile(r"install (?:-\S+ )*['\"]?xiaoban\b")
     assert [path.name for path in files if advice.search(path.read_text("utf-8"))] == []

@@ -153,7 +153,7 @@ def _gaps(unread: list[int], damaged: list[int]) -> Iterator[Problem]:
             f"these pages are scans, or their text cannot be copied: {_listed(unread)}",
             f"split it, since {MOST_SCANNED_PAGES} such pages of a file are recognised"
             if ocr.is_installed()
-            else "use the file that it was made from, or install xiaoban[ocr]",
+            else "use the file that it was made from, or run pip install '.[ocr]' in the project's folder",
             f"第 {_listed(unread)} 页是扫描件或图片，读不出文字，请换成 Word 原稿或能复制文字的 PDF",
         )
     if damaged:
