@@ -5,7 +5,6 @@ import time
 from array import array
 from collections.abc import Sequence
 from operator import mul
-from typing import TypeAlias
 
 from pydantic import SecretStr
 from pydantic_settings import SettingsConfigDict
@@ -14,7 +13,7 @@ from adapters.errors import RefusedError, RemoteError, UnavailableError
 from adapters.http import Http
 from adapters.settings import BaseUrl, Variables
 
-Vector: TypeAlias = "array[float]"  # of length 1
+Vector = Sequence[float]  # of length 1
 
 BATCH = 10  # DashScope takes no more
 

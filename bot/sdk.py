@@ -95,6 +95,7 @@ class Result:
     notice: str = ""  # the part of the message that no rewording may drop
     origin: tuple[str, dict[str, Any]] | None = None  # in `ctx.results()`, the skill and arguments that gave it
     awaited: Awaited | None = None  # with the code `needs_input`
+    private: bool = False  # for the asker alone, even if the skill's audience is the group
     unsure: bool = False  # the message shows only what came nearest, and says so
 
     @classmethod

@@ -14,6 +14,9 @@ approvals:
 tasks:
   run_as: {stock_risk_check: buyer, weekly_oa_digest: manager, triage_ticket: oaadmin}
 
+knowledge:
+  contact: 行政部前台（分机 8001）
+
 packs:
   erp: {enabled: true}
   e9:

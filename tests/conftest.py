@@ -13,9 +13,12 @@ from hypothesis import settings
 
 from adapters.files.charts import Charts
 from bot.config import logs
+from bot.knowledge.index import IndexFile
+from bot.knowledge.indexer import Indexer
 from bot.store.database import Store
 from demo.chat.mailbox import smtp_server
 from demo.e9.company import generate
+from demo.launch import CONFIG
 from tests.standins.push import Mailbox
 from tests.standins.system import System
 from tests.support import servers
@@ -67,6 +70,14 @@ def empty_store(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def handbook_index(tmp_path_factory):
+    """The demo's documents, indexed once for all tests."""
+    file = IndexFile(tmp_path_factory.mktemp("index"))
+    Indexer(CONFIG.with_name("knowledge"), file, None).sync()
+    return file.path
+
+
+@pytest.fixture(scope="session")
 def new_mariadb(tmp_path_factory):
     """A function that makes an empty database and returns its URL."""
     with servers.mariadb_server(tmp_path_factory.mktemp("mariadb")) as server:
@@ -95,9 +106,10 @@ def redis_url(redis_process):
 
 
 @pytest.fixture
-def office(tmp_path, monkeypatch, company, empty_store):
+def office(tmp_path, monkeypatch, company, empty_store, handbook_index):
     """The demo company on the embedded defaults."""
     shutil.copy(empty_store, tmp_path)
+    shutil.copy(handbook_index, tmp_path)
     office = Office(tmp_path, monkeypatch, f"sqlite:///{shutil.copy(company, tmp_path)}")
     yield office
     office.close()

@@ -37,7 +37,7 @@ def push(name: str, paths: tuple[Path, ...], wait: float) -> None:
         )
         if not messages:
             raise click.ClickException("there is nothing to send on standard input")
-        bot.start(sweep=False)
+        bot.start(sweep=False, answers=False)
         rows = _deliver(bot, target, messages, wait)
     unsent = [row for row in rows if row.state != SENT]
     click.echo(f"{len(rows) - len(unsent)} of {len(rows)} sent to {name}")

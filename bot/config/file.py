@@ -10,6 +10,7 @@ from bot.config.approvals import ApprovalsConfig
 from bot.config.chats import ChatsConfig
 from bot.config.connections import ConnectionConfig
 from bot.config.documents import Source, Strict, read_yaml
+from bot.config.knowledge import KnowledgeConfig
 from bot.config.mcp import McpConfig
 from bot.config.output import OutputConfig
 from bot.config.routing import RoutingConfig
@@ -54,6 +55,7 @@ class Config(Strict):
     approvals: ApprovalsConfig = ApprovalsConfig()
     tasks: TasksConfig = TasksConfig()
     routing: RoutingConfig = RoutingConfig()
+    knowledge: KnowledgeConfig = KnowledgeConfig()
     chats: ChatsConfig = ChatsConfig()
     output: OutputConfig = OutputConfig()
     connections: dict[str, ConnectionConfig] = {}

@@ -15,7 +15,7 @@ from bot.store.learning import UNANSWERED, WRONG, traces
 from bot.store.tables import ActionState, audit, jobs
 from bot.store.tasks import tasks
 
-_WORKED = ("ok", "proposed", "not_found")
+_WORKED = ("ok", "proposed", "not_found", "unsure")
 _WRITE_FAILED = (ActionState.FAILED, ActionState.UNKNOWN)
 _USED_A_MODEL = sa.func.count(sa.case((traces.c.model_calls > 0, 1)))
 

@@ -61,6 +61,7 @@ _STATES = {
         "review": "待人工处理",
         "unknown": "结果待核实",
         "unanswered": "没答上来",
+        "unsure": "没有把握",
         "not_found": "没有找到",
         "invalid_arguments": "参数有误",
         "forbidden": "没有权限",

@@ -14,6 +14,7 @@ from adapters.push.base import PREFIX as PUSH
 from adapters.sql import Database
 from bot.config.settings import Settings, load
 from bot.doctor.checks import Check, Finding, Status, attempt, some
+from bot.doctor.knowledge import knowledge
 from bot.sdk import Person
 from bot.skills.calls import ASKER, Caller
 from bot.store.tables import leases
@@ -137,4 +138,4 @@ def e9_api(bot: Bot, person: Person | None) -> Iterator[Finding]:
         yield Finding("warn", "e9_api", f"E9 counts {theirs} to-dos for {person.login}, list_todos {ours}. {why}.")
 
 
-CHECKS: list[Check] = [models, platforms, connections, e9, e9_api]
+CHECKS: list[Check] = [models, platforms, connections, knowledge, e9, e9_api]

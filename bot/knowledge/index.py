@@ -1,95 +1,150 @@
-"""A folder of the company's documents, searched by passage. Skills reach it as the connection `knowledge`."""
+"""The index on disk: one SQLite file, with FTS5 over our own terms. Deleting it loses nothing but time."""
 
-import re
-import threading
-from collections.abc import Iterator
-from dataclasses import dataclass
+import json
+import sqlite3
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
-import structlog
+from adapters.files.problems import Problem
+from bot.knowledge.entries import Entry
+from bot.language.search import terms
 
-from adapters.access import read_only
-from adapters.files.documents import READERS, sections
-from bot.language.search import Index, terms
+ENTRY_BITS = 21  # an entry's id is its document's, then its own number, so one document's entries are a range
 
-log = structlog.get_logger()
-
-_LONGEST_PASSAGE = 400
-_PIECE = re.compile(rf"[^。！？\n]{{1,{_LONGEST_PASSAGE}}}[。！？]?|\n+")
-_LEAST_SHARE = 0.6  # of the best passage's score
-
-Version = tuple[Path, int, int]  # a file, when it was changed, and its size
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS documents (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, version TEXT, changed_at REAL, entries INTEGER,
+    problems TEXT, embedded_by TEXT DEFAULT '');
+CREATE TABLE IF NOT EXISTS entries (
+    id INTEGER PRIMARY KEY, place TEXT, text TEXT, is_pair INTEGER, title TEXT, headings TEXT, body TEXT);
+CREATE INDEX IF NOT EXISTS pairs ON entries (is_pair) WHERE is_pair;
+CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5(words, content='', detail=none, columnsize=0, tokenize=ascii);
+CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, numbers BLOB);
+CREATE TABLE IF NOT EXISTS embedded (id INTEGER PRIMARY KEY, key BLOB, signs BLOB);
+CREATE TABLE IF NOT EXISTS marks (name TEXT PRIMARY KEY, value TEXT);
+PRAGMA user_version = 1;
+COMMIT;
+"""
+_ENTRIES = f"""
+SELECT entries.id, path, place, text, is_pair, title, headings, body
+FROM entries JOIN documents ON documents.id = entries.id >> {ENTRY_BITS}"""
 
 
 @dataclass(frozen=True)
-class Passage:
-    source: str  # 《员工手册》年假
-    text: str
+class FileState:
+    id: int
+    path: str
+    version: str
+    changed_at: float
+    entries: int
+    problems: list[Problem]  # with no entries, why it is unreadable; otherwise the parts that are
+
+    def report(self, problem: Problem) -> str:
+        return f"{'read in part' if self.entries else 'not read'}: {self.path}: {problem}"
+
+
+class Index:
+    """One connection to the index, for one thread."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.sql = connection
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self.sql.execute("BEGIN")
+        with self.sql:
+            yield
+
+    def files(self) -> dict[str, FileState]:
+        rows = self.sql.execute("SELECT id, path, version, changed_at, entries, problems FROM documents ORDER BY path")
+        return {
+            path: FileState(id, path, version, at, count, [Problem(*each) for each in json.loads(problems)])
+            for id, path, version, at, count, problems in rows
+        }
+
+    def entries(self, ids: Collection[int]) -> dict[int, Entry]:
+        return self._entries("entries.id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
+
+    def entries_of(self, document: int) -> dict[int, Entry]:
+        return self._entries("entries.id BETWEEN ? AND ?", *_span(document))
+
+    def changed_at(self, path: str) -> float:
+        return float(self.sql.execute("SELECT changed_at FROM documents WHERE path = ?", [path]).fetchone()[0])
+
+    def put(self, path: str, version: str, at: float, entries: Sequence[Entry], problems: Iterable[Problem]) -> None:
+        """In place of what was held of this file. A search sees the old or the new, whole."""
+        with self.transaction():
+            self._delete(path)
+            document = self.sql.execute(
+                "INSERT INTO documents (path, version, changed_at, entries, problems) VALUES (?, ?, ?, ?, ?)",
+                [path, version, at, len(entries), json.dumps([astuple(problem) for problem in problems])],
+            ).lastrowid
+            assert document is not None
+            numbered = list(enumerate(entries, start=document << ENTRY_BITS))
+            self.sql.executemany(
+                "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)",
+                ((id, e.place, e.text, e.is_pair, e.title, e.headings, e.body) for id, e in numbered),
+            )
+            self.sql.executemany(
+                "INSERT INTO terms (rowid, words) VALUES (?, ?)", ((id, _words(entry)) for id, entry in numbered)
+            )
+
+    def remove(self, path: str) -> None:
+        with self.transaction():
+            self._delete(path)
+
+    def mark(self, name: str) -> str:
+        row = self.sql.execute("SELECT value FROM marks WHERE name = ?", [name]).fetchone()
+        return row[0] if row else ""
+
+    def set_mark(self, name: str, value: str) -> None:
+        self.sql.execute("INSERT OR REPLACE INTO marks VALUES (?, ?)", [name, value])
+
+    def _entries(self, condition: str, *values: object) -> dict[int, Entry]:
+        return {id: Entry(*fields) for id, *fields in self.sql.execute(f"{_ENTRIES} WHERE {condition}", values)}
+
+    def _delete(self, path: str) -> None:
+        for (document,) in self.sql.execute("SELECT id FROM documents WHERE path = ?", [path]).fetchall():
+            # FTS5 keeps no copy of the words, so it must be told them again.
+            gone = ((id, _words(entry)) for id, entry in self.entries_of(document).items())
+            self.sql.executemany("INSERT INTO terms (terms, rowid, words) VALUES ('delete', ?, ?)", gone)
+            self.sql.execute("DELETE FROM entries WHERE id BETWEEN ? AND ?", _span(document))
+            self.sql.execute("DELETE FROM embedded WHERE id BETWEEN ? AND ?", _span(document))
+            self.sql.execute("DELETE FROM documents WHERE id = ?", [document])
+
+
+@dataclass(frozen=True)
+class IndexFile:
+    folder: Path
 
     @property
-    def terms(self) -> list[str]:
-        return terms(f"{self.source} {self.text}")
+    def path(self) -> Path:
+        # Count the name up when the schema, the terms or the cutting of documents changes: it is then built afresh.
+        return self.folder / "knowledge-1.sqlite3"
+
+    @contextmanager
+    def open(self) -> Iterator[Index]:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with closing(sqlite3.connect(self.path, timeout=10, isolation_level=None)) as connection:
+            if not connection.execute("PRAGMA user_version").fetchone()[0]:
+                connection.executescript(_SCHEMA)
+            connection.execute("PRAGMA synchronous = NORMAL")
+            yield Index(connection)
+
+    def delete(self) -> None:
+        for suffix in ("", "-wal", "-shm"):
+            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
 
 
-class DocumentIndex:
-    """Finds passages in the company's documents. A file is read when first searched, and again once it has changed."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._lock = threading.Lock()
-        self._read: dict[Version, list[Passage]] = {}
-        self._passages: list[Passage] = []
-        self._index = Index[int]({})
-
-    @read_only
-    def search(self, query: str, count: int) -> list[Passage]:
-        with self._lock:
-            self._refresh()
-            passages, index = self._passages, self._index
-        scores = index.scores(terms(query))
-        best = sorted(scores, key=lambda number: -scores[number])[:count]
-        close = [passages[number] for number in best if scores[number] >= _LEAST_SHARE * scores[best[0]]]
-        return [passage for passage in close if _is_about(passage, query)]
-
-    def _refresh(self) -> None:
-        versions = list(self._versions())
-        if versions == list(self._read):
-            return
-        self._read = {each: self._read[each] if each in self._read else self._split(each[0]) for each in versions}
-        self._passages = [passage for passages in self._read.values() for passage in passages]
-        self._index = Index({number: passage.terms for number, passage in enumerate(self._passages)})
-
-    def _versions(self) -> Iterator[Version]:
-        for path in sorted(self._folder.rglob("*")):
-            is_hidden = any(part.startswith((".", "~$")) for part in path.relative_to(self._folder).parts)
-            if path.suffix.lower() in READERS and not is_hidden and path.is_file():
-                status = path.stat()
-                yield path, status.st_mtime_ns, status.st_size
-
-    def _split(self, path: Path) -> list[Passage]:
-        try:
-            found = sections(path)
-        except Exception as error:  # each reader has its own errors, and one broken file must not hide the rest
-            log.warning("document not read", path=str(path), error=f"{type(error).__name__}: {error}")
-            return []
-        if not found:
-            log.warning("document not read", path=str(path), error="it holds no text; is it a scan?")
-        title = path.relative_to(self._folder).with_suffix("").as_posix()
-        return [Passage(f"《{title}》{place}", part) for place, text in found for part in _parts(text, bool(place))]
+def _span(document: int) -> tuple[int, int]:
+    return document << ENTRY_BITS, ((document + 1) << ENTRY_BITS) - 1
 
 
-def _parts(text: str, is_one_topic: bool) -> Iterator[str]:
-    """Whole sentences up to the length of a passage. With no heading, a blank line begins a new topic."""
-    part = ""
-    for piece in _PIECE.findall(text):
-        if len(part) + len(piece) > _LONGEST_PASSAGE or (piece.count("\n") > 1 and not is_one_topic):
-            yield from filter(None, [part.strip()])
-            part = ""
-        part += "\n" if piece.startswith("\n") else piece
-    yield from filter(None, [part.strip()])
-
-
-def _is_about(passage: Passage, query: str) -> bool:
-    """One pair of characters shared with a long question is chance."""
-    asked = set(terms(query))
-    return len(asked.intersection(passage.terms)) >= (2 if len(asked) > 4 else 1)
+def _words(entry: Entry) -> str:
+    """Pairs of characters find words, and single ones find 住宿 from 住."""
+    text = f"{entry.title} {entry.headings} {entry.body}"
+    return " ".join({*terms(text), *(char for char in set(text) if char.isalpha() and not char.isascii())})

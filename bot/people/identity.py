@@ -67,6 +67,13 @@ class Identity:
             return listed.manager
         return self._directory.manager(employee) if self._directory and employee else ""
 
+    def departments_of(self, person: Person) -> set[str]:
+        """Their own, and those above it."""
+        employee = self._employee(LOGIN, person.login)
+        return (
+            self._directory.departments(employee) if self._directory and employee else set(person.department.split("/"))
+        )
+
     def logins_in(self, name: str) -> list[str]:
         """Whoever configuration puts in the role. `by_login` has the last word on each."""
         role = self._config.roles.get(name, Role())

@@ -18,6 +18,7 @@ from bot.wiring.build import build
 log = structlog.get_logger()
 
 _OFFER_AGAIN_S = 2
+_SEARCH_DOCUMENTS = ("worker", "web")  # the web role for its console
 
 
 @contextmanager
@@ -27,6 +28,8 @@ def open_role(role: str, runs_jobs: bool = False) -> Iterator[tuple[Bot, Broker]
     _require_shared_storage(role, settings)
     with closing(Broker(settings.redis_url.get_secret_value())) as broker, closing(build()) as bot:
         bot.share_metrics()
+        if role in _SEARCH_DOCUMENTS:
+            bot.follow_documents()
         if runs_jobs:
             bot.executor.start(bot.resources)
         else:

@@ -62,7 +62,9 @@ class CallContext:
     def invoke(self, skill: Skill, hook: Hook, args: dict[str, Any]) -> Any:
         self._connections = self._services.connections.seen_by(skill.built_in)
         self._looks = arguments.looks({"format": "date"}, skill.writes)
-        return within(min(skill.manifest.timeout, self.seconds_left()), lambda: call_hook(hook, args, ctx=self))
+        outcome = within(min(skill.manifest.timeout, self.seconds_left()), lambda: call_hook(hook, args, ctx=self))
+        self.saw_private |= isinstance(outcome, Result) and outcome.private
+        return outcome
 
     def connection(self, name: str) -> Any:
         if name not in self._connections:

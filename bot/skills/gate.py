@@ -17,7 +17,7 @@ from bot.skills.reads import Reads
 from bot.store import audit
 from bot.store.database import Store
 
-CONFLICT, CHANGED = "conflict", "changed"
+CONFLICT, CHANGED, UNSURE = "conflict", "changed", "unsure"
 
 _LOCK_MARGIN_S = 5
 
@@ -63,7 +63,7 @@ class Gate:
                 call = replace(call, result=self._reads.run(skill, call.args, context))
         except Exception as error:
             call = replace(call, result=results.failure(name, error))
-        outcome = "proposed" if call.result is None else call.result.error_code or "ok"
+        outcome = _outcome(call.result)
         if caller.audited:
             with self._store.transaction() as tx:
                 audit.record(tx, caller.person.login, "call", name, call.args, outcome, turn_id=caller.turn_id)
@@ -154,6 +154,12 @@ class Gate:
         if skill.writes and self._read_only:
             raise SkillError("小办现在处于只读模式，只能查询，不能办理。", "read_only")
         return skill
+
+
+def _outcome(result: Result | None) -> str:
+    if result is None:
+        return "proposed"
+    return result.error_code or (UNSURE if result.unsure else "ok")
 
 
 def _preview(skill: Skill, args: dict[str, Any], context: CallContext) -> Preview:

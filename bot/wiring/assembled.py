@@ -10,6 +10,7 @@ from bot.chat.gateway import Gateway
 from bot.jobs.executor import SWEEP_EVERY_S, ThreadExecutor, repeat
 from bot.jobs.retention import Retention
 from bot.jobs.runner import JobRunner
+from bot.knowledge.library import Library
 from bot.routing.router import Router
 from bot.skills.connections import Connections
 from bot.skills.gate import Gate
@@ -23,6 +24,7 @@ from bot.wiring.foundation import Foundation
 from bot.wiring.tasks import Background
 
 _SHARE_METRICS_EVERY_S = 1
+_SERVER_WAITS_FOR_INDEX_S, _COMMAND_WAITS_FOR_INDEX_S = 2, 300
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +32,7 @@ class Bot(Foundation, Chats):
     doubts: list[str]  # about the configuration, and not sure enough to stop start-up
     connections: Connections
     model: Model | None
+    library: Library | None
     switches: Switches
     gate: Gate
     ledger: Ledger
@@ -46,9 +49,11 @@ class Bot(Foundation, Chats):
     def terminal(self) -> TerminalChat:
         return TerminalChat(self.store, self.inbox, self.executor)
 
-    def start(self, sweep: bool = True) -> None:
+    def start(self, sweep: bool = True, answers: bool = True) -> None:
         """Runs jobs on threads from now on. Without `sweep`, only this process's own, and those in their way."""
         self.share_metrics()
+        if answers:
+            self.follow_documents(_SERVER_WAITS_FOR_INDEX_S if sweep else _COMMAND_WAITS_FOR_INDEX_S)
         self.executor.start(self.resources)
         if sweep:
             self.sweep(self.executor.sweep)
@@ -60,6 +65,11 @@ class Bot(Foundation, Chats):
         self.background.triggers.register()
         self.retention.ensure_job()
         repeat(offer_overdue, SWEEP_EVERY_S, self.resources)
+
+    def follow_documents(self, wait: float = 0) -> None:
+        """Keeps the index of documents up to date from now on, having given it `wait` seconds to catch up."""
+        if self.library:
+            self.library.follow(wait, self.resources)
 
     def hold_connections(self) -> None:
         for channel in self.channels.values():

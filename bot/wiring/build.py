@@ -56,11 +56,12 @@ def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
     office, systems = open_e9(base), open_systems(base)
     chats = open_chats(base, channels, office.directory)
     actions, records = open_actions(base, chats), open_records(base, model)
+    library = open_knowledge(base, chats.identity.departments_of)
 
     services = {
         "model": model,
         "lessons": records.lessons,
-        "knowledge": open_knowledge(),
+        "knowledge": library and library.search,
         "messenger": chats.messenger,
         "folders": Folders({name: system for name, system in systems.items() if isinstance(system, Folder)}),
         **output_services(base, mailer),
@@ -86,6 +87,7 @@ def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
         doubts=doubts,
         connections=connections,
         model=model,
+        library=library,
         switches=switches,
         gate=gate,
         ledger=actions.ledger,

@@ -1,18 +1,48 @@
 """The company's documents, if a folder of them is named."""
 
+from collections.abc import Callable, Collection
 from pathlib import Path
 
+from adapters.embeddings import Embedder, EmbeddingSettings
 from adapters.errors import ConfigError
 from adapters.settings import Variables
+from bot.config.file import Config
 from bot.config.settings import load
-from bot.knowledge.index import DocumentIndex
+from bot.knowledge.index import IndexFile
+from bot.knowledge.indexer import Indexer
+from bot.knowledge.library import Library
+from bot.knowledge.search import DocumentSearch
+from bot.knowledge.shelf import Rights
+from bot.knowledge.vectors import Vectors
+from bot.knowledge.wording import Wording
+from bot.sdk import Person
+from bot.wiring.foundation import Foundation
 
 
 class KnowledgeSettings(Variables):
     knowledge_dir: Path | None = None
 
 
-def open_knowledge() -> DocumentIndex | None:
-    if (folder := load(KnowledgeSettings).knowledge_dir) and not folder.is_dir():
+def open_knowledge(base: Foundation, departments_of: Callable[[Person], Collection[str]]) -> Library | None:
+    if (folder := load(KnowledgeSettings).knowledge_dir) is None:
+        return None
+    if not folder.is_dir():
         raise ConfigError(f"{KnowledgeSettings.variable('knowledge_dir')} names {folder}, which is not a folder")
-    return DocumentIndex(folder) if folder else None
+    _check_limits(base.config, folder)
+    config, file = base.config.knowledge, IndexFile(base.settings.data_dir)
+    rights, embedding = Rights(config.folders, departments_of), load(EmbeddingSettings)
+    vectors = Vectors(base.owning(Embedder(embedding))) if embedding.enabled else None
+    search = DocumentSearch(file, config, rights, Wording(config.synonyms), vectors)
+    return Library(folder, file, Indexer(folder, file, vectors), rights, vectors, search)
+
+
+def _check_limits(config: Config, folder: Path) -> None:
+    """A misspelt folder would leave the real one open to everyone."""
+    for name in config.knowledge.folders:
+        if ".." in Path(name).parts or not (folder / name.strip("/")).is_dir():
+            raise ConfigError(f"knowledge.folders names {name}, which is not a folder inside {folder}")
+    for name, group in config.chats.groups.items():
+        if config.knowledge.folders and "search_knowledge" in group.skills:
+            raise ConfigError(
+                f"chats.groups.{name} opens search_knowledge, which would show it limited folders. Take it out."
+            )

@@ -1,13 +1,7 @@
-from pathlib import Path
 from types import SimpleNamespace
 
-import docx
-import pypdf
 import pytest
-from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
-import demo
-from bot.knowledge.index import DocumentIndex
 from bot.sdk import Result, SkillError
 from skills.core.calculate.handler import handle as calculate
 
@@ -62,46 +56,7 @@ def test_calculate_does_not_add_up_part_of_a_table():
         calculated('sum("金额（元）")', total=45)
 
 
-def write_pdf(path, *pages):
-    writer = pypdf.PdfWriter()
-    names = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
-    font = DictionaryObject({NameObject(key): NameObject(value) for key, value in names.items()})
-    for text in pages:
-        page, stream = writer.add_blank_page(300, 300), DecodedStreamObject()
-        page[NameObject("/Resources")] = DictionaryObject(
-            {NameObject("/Font"): DictionaryObject({NameObject("/F"): font})}
-        )
-        stream.set_data(f"BT /F 12 Tf 20 200 Td ({text}) Tj ET".encode())
-        page.replace_contents(stream)
-    writer.write(path)
-
-
-def test_each_kind_of_file_is_searched_and_cited(tmp_path):
-    (tmp_path / "行政").mkdir()
-    (tmp_path / "行政/班车.txt").write_bytes(
-        "班车每天早上八点从地铁站发车。\r\n\r\n食堂中午十一点半开饭。".encode("gbk")
-    )
-    (tmp_path / "坏的.docx").write_text("班车")
-    write_pdf(tmp_path / "guide.pdf", "Contents", "The printer is on the third floor")
-    word = docx.Document()
-    word.add_heading("停车")
-    word.add_table(1, 2).rows[0].cells[0].text = "车位每月两百元"
-    word.save(tmp_path / "园区.docx")
-    knowledge = DocumentIndex(tmp_path)
-
-    def found(query):
-        return [(passage.source, passage.text) for passage in knowledge.search(query, 1)]
-
-    assert found("食堂几点开饭") == [("《行政/班车》", "食堂中午十一点半开饭。")]
-    assert found("printer") == [("《guide》第 2 页", "The printer is on the third floor")]
-    assert found("车位")[0][0] == "《园区》停车" and found("健身房") == []
-    (tmp_path / "福利.md").write_text("# 福利\n## 健身\n健身房在负一层。\n" + "另见附则。" * 500, "utf-8")
-    ((source, text),) = found("健身房")
-    assert source == "《福利》健身" and text.startswith("健身房在负一层。") and len(text) <= 400
-
-
 def test_the_demos_documents_answer_each_example(office):
-    office.set(KNOWLEDGE_DIR=Path(demo.__file__).with_name("knowledge"))
     employee = office.person("employee")
     replies = [
         employee.says(each).text for each in office.bot.gate.catalog.skills["search_knowledge"].manifest.plain_examples

@@ -1,0 +1,187 @@
+# The questions on which the search's weights and thresholds were set, so its figures on them measure nothing.
+# Model-written, by the author of the search and of the demo's handbook.
+questions:
+  - {ask: 婚假有几天, holds: ["婚假 10 天"]}
+  - {ask: 几点上班, holds: ["9:00"]}
+  - {ask: 试用期多久, holds: ["3 个月"]}
+  - {ask: 出差住酒店能报多少, holds: ["500 元"]}
+  - {ask: 电脑坏了找谁, holds: ["8000"]}
+  - {ask: 年假怎么算, holds: ["年假 5 天"]}
+  - {ask: 我下个月要结婚了，想问下能休几天啊, holds: ["婚假 10 天"]}
+  - {ask: 老婆快生了，我能请几天假, holds: ["陪产假 10 天"]}
+  - {ask: 生双胞胎产假会多吗, holds: ["多胞胎"]}
+  - {ask: 产检算不算请假, holds: ["计入出勤"]}
+  - {ask: 我奶奶去世了可以请几天, holds: ["丧假 2 天"]}
+  - {ask: 病假期间工资怎么发, holds: ["80%"]}
+  - {ask: 感冒请三天假要开证明吗, holds: ["医院证明"]}
+  - {ask: 工作12年了年假有多少天, holds: ["10 天"]}
+  - {ask: 今年年假用不完会作废吗, holds: ["顺延"]}
+  - {ask: 提前回来上班了，剩下的假怎么办, holds: ["销假"]}
+  - {ask: 旷工几天会被开除, holds: ["连续旷工 3 天"]}
+  - {ask: 孩子两岁，有育儿假吗, holds: ["育儿假 5 天"]}
+  - {ask: 三八节放假吗, holds: ["半天"]}
+  - {ask: 早上迟到十分钟会扣钱吗, holds: ["不扣款"]}
+  - {ask: 昨天下班忘记打卡了咋整, holds: ["补卡"]}
+  - {ask: 调休有没有有效期, holds: ["6 个月"]}
+  - {ask: 中午几点休息, holds: ["12:00"]}
+  - {ask: 国庆加班工资怎么算, holds: ["3 倍"]}
+  - {ask: 工资一般几号到账, holds: ["15 日"]}
+  - {ask: 工资条在哪看, holds: ["我的薪酬"]}
+  - {ask: 工资卡必须是哪个银行的, holds: ["招商银行"]}
+  - {ask: 我想换工资卡, holds: ["5 日前"]}
+  - {ask: 试用期工资是全额吗, holds: ["90%"]}
+  - {ask: 一年涨几次工资, holds: ["每年 4 月"]}
+  - {ask: 过年前辞职还能拿年终奖吗, holds: ["不再享有"]}
+  - {ask: 公积金交多少, holds: ["7%"]}
+  - {ask: 看门诊的钱公司给报吗, holds: ["90%"]}
+  - {ask: 小孩能加到商业保险里吗, holds: ["600 元"]}
+  - {ask: 饭补一天多少钱, holds: ["25 元"]}
+  - {ask: 销售有话费补助吗, holds: ["200 元"]}
+  - {ask: 应届生租房有补贴没, holds: ["800 元"]}
+  - {ask: 中秋节发啥, holds: ["500 元"]}
+  - {ask: 过生日公司送什么, holds: ["蛋糕券"]}
+  - {ask: 结婚公司给红包吗, holds: ["1000 元"]}
+  - {ask: 啥时候体检, holds: ["9 月"]}
+  - {ask: 第一天报到需要带哪些东西, holds: ["身份证"]}
+  - {ask: 合同第一次签几年, holds: ["3 年"]}
+  - {ask: 表现好能不能早点转正, holds: ["满 2 个月"]}
+  - {ask: 买房要收入证明，去哪开, holds: ["证明开具申请"]}
+  - {ask: 想换个部门需要满足啥条件, holds: ["满 1 年"]}
+  - {ask: 推荐朋友来上班有奖金吗, holds: ["3000 元"]}
+  - {ask: 想辞职得提前多少天说, holds: ["30 天"]}
+  - {ask: 离职当月的社保谁交, holds: ["15 日"]}
+  - {ask: 竞业补偿给多少, holds: ["30%"]}
+  - {ask: 绩效多久评一次, holds: ["每半年"]}
+  - {ask: 绩效得了C会怎么样, holds: ["0.7", "改进计划"]}
+  - {ask: 觉得绩效打低了可以申诉吗, holds: ["7 个工作日"]}
+  - {ask: 升职有什么条件, holds: ["18 个月"]}
+  - {ask: 申请到发明专利奖多少钱, holds: ["10000 元"]}
+  - {ask: 干满五年有什么奖励, holds: ["金币"]}
+  - {ask: 入职培训考试没过怎么办, holds: ["补考"]}
+  - {ask: 每年要学多少学时, holds: ["40 学时"]}
+  - {ask: 考PMP公司报销吗, holds: ["3000 元"]}
+  - {ask: 读在职研究生公司有资助吗, holds: ["30%"]}
+  - {ask: 当内部讲师有钱拿吗, holds: ["200 元"]}
+  - {ask: 买技术书能报销不, holds: ["500 元"]}
+  - {ask: 工卡丢了补一张多少钱, holds: ["30 元"]}
+  - {ask: 今天没带工牌怎么进门, holds: ["临时卡"]}
+  - {ask: 客户要来公司参观需要登记吗, holds: ["提前 1 天"]}
+  - {ask: 会议室怎么订, holds: ["会议管理"]}
+  - {ask: 食堂早饭几点开始, holds: ["7:45"]}
+  - {ask: 莘庄的班车早上几点, holds: ["7:40"]}
+  - {ask: 加班到很晚打车能报销吗, holds: ["21:30"]}
+  - {ask: 停车一个月多少钱, holds: ["300 元"]}
+  - {ask: 电动车停哪, holds: ["北门车棚"]}
+  - {ask: 文具在哪儿领, holds: ["2 楼库房"]}
+  - {ask: 印名片要多久, holds: ["5 个工作日"]}
+  - {ask: 淘宝快递能寄到公司吗, holds: ["快递柜"]}
+  - {ask: 开自己的车去见客户有补贴吗, holds: ["1.2 元"]}
+  - {ask: 空调不制冷找谁修, holds: ["8119"]}
+  - {ask: 公司有健身房吗, holds: ["6 楼"]}
+  - {ask: 密码多久改一次, holds: ["90 天"]}
+  - {ask: OA密码忘了, holds: ["验证码"]}
+  - {ask: 账号被锁了要等多久, holds: ["15 分钟"]}
+  - {ask: 怎么申请ERP系统的权限, holds: ["系统权限申请"]}
+  - {ask: U盘插上没反应, holds: ["加密 U 盘"]}
+  - {ask: 能用自己的笔记本连内网吗, holds: ["不得接入"]}
+  - {ask: 笔记本被偷了怎么办, holds: ["2 小时内"]}
+  - {ask: 可以把代码贴给ChatGPT吗, holds: ["AI 工具"]}
+  - {ask: 云盘文件删错了能找回吗, holds: ["回收站"]}
+  - {ask: 邮件附件最大多大, holds: ["50 MB"]}
+  - {ask: 收到一封奇怪的邮件, holds: ["security@"]}
+  - {ask: 在家怎么访问OA, holds: ["VPN"]}
+  - {ask: 访客怎么连WiFi, holds: ["上网码"]}
+  - {ask: 周五能穿牛仔裤吗, holds: ["便装"]}
+  - {ask: 哪里可以抽烟, holds: ["吸烟区"]}
+  - {ask: 能带猫来上班吗, holds: ["宠物"]}
+  - {ask: 一个月可以在家办公几天, holds: ["4 天"]}
+  - {ask: 台风天还要来公司吗, holds: ["红色预警"]}
+  - {ask: 供应商送了我一张购物卡能收吗, holds: ["不得收受"]}
+  - {ask: 下班后能做副业吗, holds: ["兼职"]}
+  - {ask: 被领导骚扰了去哪投诉, holds: ["8110"]}
+  - {ask: 帮同事打卡被发现会怎样, holds: ["书面警告"]}
+  - {ask: 出差可以先借钱吗, holds: ["借款单"]}
+  - {ask: 请客户吃饭标准是多少, holds: ["200 元"]}
+  - {ask: 发票弄丢了怎么报销, holds: ["记账联"]}
+  - {ask: 公司税号是多少, holds: ["开票信息"]}
+  - {ask: 去年的发票还能报吗, holds: ["1 月 10 日"]}
+  - {ask: 退票费能报吗, holds: ["手续费"]}
+  - {ask: 供应商账期多长, holds: ["60 天"]}
+  - {ask: 去成都出差酒店标准, holds: ["380 元"]}
+  - {ask: 经理去上海住宿能报多少, holds: ["650 元"]}
+  - {ask: 出差能坐飞机吗, holds: ["经济舱"]}
+  - {ask: 出差每天补贴多少, holds: ["100 元"]}
+  - {ask: 报销多久内要提交, holds: ["30 天"]}
+  - {ask: 报销款什么时候打, holds: ["10 日"]}
+  - {ask: 采购多少钱以上需要三家比价, holds: ["2 万元"]}
+  - {ask: 公章可以带出去吗, holds: ["不得带出"]}
+  - {ask: 合同盖章流程, holds: ["法务"]}
+  - {ask: 研发配什么电脑, holds: ["32 GB"]}
+  - {ask: 鼠标坏了去哪换, holds: ["以旧换新"]}
+  - {ask: 把电脑摔坏了要赔多少, holds: ["50%"]}
+  - {ask: 旧电脑能买下来吗, holds: ["回购"]}
+  - {ask: 电脑几年能换, holds: ["4 年"]}
+  - {ask: 进车间要穿什么, holds: ["防静电服"]}
+  - {ask: 工厂宿舍收费吗, holds: ["住宿免费"]}
+  - {ask: 着火了去哪集合, holds: ["南门广场"]}
+  - {ask: 哪有创可贴, holds: ["茶水间"]}
+  - {ask: 上班路上出车祸算工伤吗, holds: ["交通事故"]}
+  - {ask: 知识库里搜一下VPN, holds: ["客户端"]}
+  - {ask: 报销制度, holds: ["30 天"]}
+  - {ask: 公司对加班有什么规定, holds: ["事先在 OA"]}
+  - {ask: 公司有股票期权吗, covered: false}
+  - {ask: 个税专项扣除怎么申报, covered: false}
+  - {ask: 公积金怎么提取, covered: false}
+  - {ask: 公积金贷款能贷多少, covered: false}
+  - {ask: 社保卡丢了怎么补办, covered: false}
+  - {ask: 退休年龄是多少, covered: false}
+  - {ask: 有企业年金吗, covered: false}
+  - {ask: 出国出差的补贴标准是多少, covered: false}
+  - {ask: 护照签证费能报销吗, covered: false}
+  - {ask: 实习生工资多少, covered: false}
+  - {ask: 公司有托儿所吗, covered: false}
+  - {ask: 子女上学有补助吗, covered: false}
+  - {ask: 年会什么时候开, covered: false}
+  - {ask: 食堂今天吃什么, covered: false}
+  - {ask: 食堂有清真窗口吗, covered: false}
+  - {ask: 健身房有教练吗, covered: false}
+  - {ask: 班车上能带家属吗, covered: false}
+  - {ask: 打印机怎么双面打印, covered: false}
+  - {ask: 怎么设置邮件签名, covered: false}
+  - {ask: 视频会议用什么软件, covered: false}
+  - {ask: 公司的创始人是谁, covered: false}
+  - {ask: 公司地址在哪, covered: false}
+  - {ask: 有没有全勤奖, covered: false}
+  - {ask: 销售提成怎么算, covered: false}
+  - {ask: 可以停薪留职吗, covered: false}
+  - {ask: 献血有假吗, covered: false}
+  - {ask: 痛经假有吗, covered: false}
+  - {ask: 流产可以休几天, covered: false}
+  - {ask: 搬家费能报销吗, covered: false}
+  - {ask: 党组织关系怎么转, covered: false}
+  - {ask: 档案放在哪里, covered: false}
+  - {ask: 员工买公司产品有折扣吗, covered: false}
+  - {ask: 有购房无息贷款吗, covered: false}
+  - {ask: 离职后还能再回来吗, covered: false}
+  - {ask: 会议室的投屏密码是多少, covered: false}
+  - {ask: 公司有心理咨询吗, covered: false}
+  - {ask: 取暖费有补贴吗, covered: false}
+  - {ask: 宿舍可以养宠物吗, covered: false}
+  - {ask: 招标流程是什么, covered: false}
+  - {ask: 产品保修期多久, covered: false}
+  - {ask: 今天天气怎么样, covered: false}
+  - {ask: 给我讲个笑话, covered: false}
+  - {ask: 张三的电话是多少, covered: false}
+  - {ask: 上个月销售额是多少, covered: false}
+  - {ask: 我的报销到哪一步了, covered: false}
+  - {ask: 帮我写一封邮件, covered: false}
+  - {ask: 明天下午三点开会, covered: false}
+  - {ask: 我这个月迟到了几次, covered: false}
+  - {ask: 电脑, covered: false}
+  - {ask: 我不想上班了, covered: false}
+  - {ask: 你会做什么, covered: false}
+  - {ask: 库存还有多少, covered: false}
+  - {ask: 工会主席是谁, covered: false}
+  - {ask: 体检在哪家医院, covered: false}
+  - {ask: 停车场有洗车服务吗, covered: false}
+  - {ask: 团建去哪玩, covered: false}

@@ -1,0 +1,50 @@
+"""Which of the documents' words a person's word can stand for."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+from bot.config.documents import read_yaml
+from bot.knowledge.entries import folded
+
+SAME, SUGGESTED = 0.95, 0.8  # how far a word counts in place of the one that was said
+
+
+@cache
+def _built_in() -> dict[str, list[str]]:
+    return read_yaml(Path(__file__).with_suffix(".yaml").read_text("utf-8"))
+
+
+class Wording:
+    def __init__(self, synonyms: Iterable[Sequence[str]], everyday: bool = True) -> None:
+        """`synonyms` are the company's own. `everyday` adds the words of wording.yaml to them."""
+        lists = _built_in()
+        self.chatter = {word for line in lists["chatter"] for word in line.split()}
+        self.slight = {word for line in lists["slight"] for word in line.split()}
+        self._forms: dict[str, dict[str, float]] = defaultdict(dict)
+        for line in lists["suggests"] if everyday else []:
+            said, _, written = line.partition(">")
+            self._add(said.split(), written.split(), SUGGESTED)
+        for line in lists["same"] if everyday else []:
+            self._add(line.split(), line.split(), SAME)
+        for group in synonyms:
+            words = [folded(word) for word in group]
+            self._add(words, [*words, *(form for word in words for form in self._same_as(word))], 1)
+            self.chatter.difference_update(words)
+
+    def knows(self, word: str) -> bool:
+        return word in self._forms or word in self.chatter or word in self.slight
+
+    def is_a_term(self, word: str) -> bool:
+        return word in self._forms
+
+    def forms(self, word: str) -> dict[str, float]:
+        return self._forms.get(word, {}) | {word: 1}
+
+    def _same_as(self, word: str) -> list[str]:
+        return [form for form, worth in self.forms(word).items() if worth >= SAME]
+
+    def _add(self, said: list[str], written: list[str], worth: float) -> None:
+        for word in said:
+            self._forms[word].update(dict.fromkeys(written, worth))

@@ -1,0 +1,95 @@
+import io
+import os
+
+import docx
+
+from tests.standins.model import calls, says
+
+
+def ask(office, query, **more):
+    return office.call("employee", "search_knowledge", query=query, **more)
+
+
+def test_everyday_questions_get_a_sure_short_answer_with_its_source(office):
+    for query, wanted in {
+        "婚假有几天": "婚假 10 天",
+        "几点上班": "9:00",
+        "试用期多久": "3 个月",
+        "出差住酒店能报多少": "500 元",
+        "电脑坏了找谁": "8000",
+        "年假怎么算": "年假 5 天",
+        "你好，麻烦问一下，我们公司陪产假能休几天啊？谢谢": "陪产假 10 天",
+        "試用期多久": "3 个月",
+        "ＶＰＮ怎么连": "软件中心",
+        "莘庄的班车几点": "7:40",
+        "考核结果分几个等级": "卓越",
+        "婚假有几天\n那产假呢": "158 天",
+        "出差住宿标准是多少\n那北京呢": "500 元",
+        "调休怎么申请\n多久要休完": "6 个月",
+        "婚假有几天\n工牌丢了怎么补办": "30 元",
+    }.items():
+        result = ask(office, query)
+        assert result.success and not result.unsure and wanted in result.message, (query, result.message)
+        assert "出自《" in result.message and len(result.message) <= 800
+
+
+def test_shared_words_are_shown_only_as_the_nearest(office):
+    for query in ("公积金怎么提取", "健身房有教练吗", "我还有几天年假", "张三的电话是多少", "婚假有几天\n那献血假呢"):
+        result = ask(office, query)
+        assert result.unsure or result.error_code == "not_found", (query, result.message)
+    near = ask(office, "公积金怎么提取")
+    assert near.unsure and near.message.startswith(near.notice) and "没有找到确切的答案" in near.notice
+
+
+def test_when_nothing_is_near_the_contact_is_named(office):
+    for query in ("量子力学是什么", "？？", '" OR * NEAR( -', "啊" * 1000):
+        result = ask(office, query)
+        assert result.error_code == "not_found" and "行政部前台（分机 8001）" in result.message, query
+
+
+def test_a_long_answer_goes_on_over_pages(documents):
+    steps = "须提前登记并由值班人员陪同，" * 8
+    rules = [f"第{number}条 借用第 {number} 号实验室的，{steps}用完锁门。" for number in range(1, 13)]
+    documents.sync({"实验室.md": "# 实验室借用\n\n" + "\n\n".join(rules)})
+    pages = [documents.ask("实验室怎么借用", page=page).message for page in range(1, 7)]
+    assert all(len(page) <= 800 for page in pages) and "下一页" in pages[0] and "没有更多" in pages[-1]
+    assert all("".join(pages).count(rule) == 1 for rule in rules)
+
+
+def test_a_source_has_its_section_date_and_link_and_text_stays_text(office, documents):
+    office.configure(knowledge={"url": "https://wiki.example.com/制度/"})
+    word, saved = docx.Document(), io.BytesIO()
+    word.add_heading("停车")
+    word.add_paragraph("车位每月 200 元，[点我](http://evil.example) **领取**。")
+    word.save(saved)
+    documents.write({"行政/园区 指南.docx": saved.getvalue()})
+    os.utime(documents.folder / "行政/园区 指南.docx", (1_700_000_000, 1_700_000_000))
+    documents.sync()
+    reply = documents.answer("停车多少钱")
+    assert r"\[点我\]" in reply and r"\*\*领取" in reply and "（2023-11-15 更新）" in reply
+    assert "[《行政/园区 指南》停车](https://wiki.example.com/" in reply and "%20%E6%8C%87%E5%8D%97.docx)" in reply
+    assert "wiki.example.com" in office.bot.config.output.link_hosts
+
+
+def test_the_companys_own_words_are_understood(office, documents):
+    documents.sync({"门禁.md": "工牌遗失的，补办收取 30 元。"})
+    assert documents.answer("小蓝卡丢了怎么办") is None
+    office.configure(knowledge={"synonyms": ["小蓝卡、工卡"]})
+    assert "30 元" in documents.answer("小蓝卡丢了怎么办")
+
+
+def test_a_pair_wins_over_passages_but_only_for_its_own_question(documents):
+    pairs = "| 问题 | 相似问法 | 答案 |\n|---|---|---|\n"
+    pairs += "| 婚假有几天？ | 结婚放几天 | 从今年起是 13 天。 |\n| 再婚有婚假吗 | | 一样有。 |"
+    documents.sync({"手册.md": "婚假 10 天。\n\n婚假须附结婚证复印件。", "问答.md": pairs})
+    for query in ("婚假有几天", "请问婚假多少天啊", "结婚能放几天"):
+        assert "13 天" in documents.answer(query) and "10 天" not in documents.answer(query)
+    assert "复印件" in documents.answer("婚假要结婚证吗") and "一样有" not in documents.answer("有婚假吗")
+
+
+def test_the_models_figures_are_held_to_the_passages(office):
+    looks = calls("search_knowledge", query="婚假有几天")
+    office.model.will(looks, says("婚假有 15 天。"), says("根据《员工手册》，婚假 10 天。"))
+    office.configure(routing={"direct": False})
+    reply = office.person("employee").says("对比一下，结婚的话假期够不够去趟欧洲").text
+    assert "婚假 10 天" in reply and "15 天" not in reply
