@@ -9,7 +9,10 @@ roles:
 
 approvals:
   rules:
-    - {skill: create_purchase_order, amount: {field: 金额（元）, above: 500000}, approvers: [{role: vp}]}
+    - skill: create_purchase_order
+      amount: {field: 金额（元）, above: 500000}
+      window_hours: 24
+      approvers: [{role: vp}]
 
 tasks:
   run_as: {stock_risk_check: buyer, weekly_oa_digest: manager, triage_ticket: oaadmin}

@@ -17,6 +17,7 @@ from bot.people.identity import Identity, TurnedAwayError
 from bot.sdk import Person, SkillError, escape
 from bot.store import audit
 from bot.store.database import Store, Transaction
+from bot.store.records import Json
 from bot.store.tables import Action, ActionState, CardRow, actions, cards
 
 _DIRECTORY_RETRY_S = 30
@@ -25,7 +26,7 @@ Asked = list[tuple[Person, Address]]
 
 
 class Approvals:
-    """Asks each level of approvers in turn. The first action on a card records who was asked, and who agreed."""
+    """Asks each level of approvers in turn. A card's actions record who was asked, and who answered."""
 
     def __init__(
         self, store: Store, queue: Queue, outbox: Outbox, ledger: Ledger, approvers: Approvers, identity: Identity
@@ -56,12 +57,8 @@ class Approvals:
                 turn_id=origin.turn_id,
                 action_id=action.id,
             )
-        if key == AGREE.key:
-            tx.update(actions, first.id, approvals=[*earlier, level | {"by": card.holder}])
-            self._queue.add(tx, APPROVAL, first.id)
-        else:
-            refusal = f"没有执行：{escape(level['names'][card.holder])}拒绝了“{escape(first.title)}”。"
-            self._ledger.settle_all(tx, waiting, ActionState.CANCELLED, refusal, by=card.holder)
+        _record(tx, waiting, [*earlier, level | {"by" if key == AGREE.key else "refused_by": card.holder}])
+        self._queue.add(tx, APPROVAL, first.id)
         thanks = "已同意" if key == AGREE.key else "已拒绝"
         self._outbox.post(tx, self._outbox.text(card.chat, f"{thanks}，我会告诉申请人。", origin.route), origin.turn_id)
 
@@ -75,7 +72,7 @@ class Approvals:
         return self._ledger.on_card(tx, first.card_id, ActionState.AWAITING)
 
     def advance(self, job: Job) -> None:
-        """Rules and approvers are read afresh, so the consent of someone who has lost the role does not count."""
+        """Rules and approvers are read afresh, so the answer of someone who has lost the role does not count."""
         first = self._store.get(Action, job.ref)
         logs.of_turn(first.turn_id)
         sharing = self._store.where(Action, actions.c.card_id == first.card_id, actions.c.choice == first.choice)
@@ -84,7 +81,9 @@ class Approvals:
             if job.keeps_crashing:
                 raise SkillError("小办内部出错了，请联系管理员。")
             requester = self._identity.by_key(first.user_key)
-            unmet = self._first_unmet(self._rules.levels(proposals), requester, first)
+            refuser = self._refuser(first, requester)
+            levels = [] if refuser else self._rules.levels(proposals, first.requester, first.card_id)
+            unmet = self._first_unmet(levels, requester, first)
         except (SkillError, TurnedAwayError, UnavailableError) as error:
             if isinstance(error, UnavailableError) and time.time() < first.created_at + self._cards.patience:
                 with job.retry(_DIRECTORY_RETRY_S):
@@ -96,12 +95,21 @@ class Approvals:
         with job.finish() as tx:
             if not (waiting := self._waiting(tx, first.id)):
                 return
-            if unmet:
+            if refuser:
+                refusal = f"没有执行：{escape(refuser.name)}拒绝了“{escape(first.title)}”。"
+                self._ledger.settle_all(tx, waiting, ActionState.CANCELLED, refusal, by=refuser.login)
+            elif unmet:
                 self._ask(tx, waiting, requester, *unmet)
             else:
                 self._ledger.release(tx, waiting)
-                agreed = [level["names"][level["by"]] for level in first.approvals if level["by"]]
+                agreed = [level["names"][level["by"]] for level in first.approvals if level["who"] and level["by"]]
                 self._tell(tx, first, f"{escape('、'.join(agreed))}已同意，正在办理。" if agreed else "")
+
+    def _refuser(self, first: Action, requester: Person) -> Person | None:
+        if not first.approvals or not (login := first.approvals[-1].get("refused_by")):
+            return None
+        entitled = self._approvers.reachable(Who.model_validate(first.approvals[-1]["who"]), requester)
+        return next((person for person, _ in entitled if person.login == login), None)
 
     def _first_unmet(self, levels: list[Who], requester: Person, first: Action) -> tuple[Who, Asked] | None:
         for who in levels:
@@ -113,23 +121,23 @@ class Approvals:
 
     def _ask(self, tx: Transaction, waiting: Sequence[Action], requester: Person, who: Who, asked: Asked) -> None:
         first, names = waiting[0], {person.login: person.name for person, _ in asked}
-        title, fields = in_full([proposal_of(action).preview for action in waiting])
+        proposals = [proposal_of(action) for action in waiting]
+        title, fields = in_full([proposal.preview for proposal in proposals])
+        totals = self._rules.running_totals(tx, proposals, first.requester, first.card_id)
         applicant = requester.name + (f"（{requester.department}）" if requester.department else "")
         question = f"请审批：{title.rstrip('？')}"
         draft = CardDraft(
             APPROVING,
             first.id,
             question,
-            [("申请人", applicant), *fields],
+            [("申请人", applicant), *fields, *totals],
             [AGREE, REFUSE],
             self._cards.patience,
             reminds=True,
         )
         for _, address in asked:
             self._cards.put(tx, draft, address, Origin())
-        tx.update(
-            actions, first.id, approvals=[*first.approvals, {"who": who.model_dump(), "names": names, "by": None}]
-        )
+        _record(tx, waiting, [*first.approvals, {"who": who.model_dump(), "names": names, "by": None}])
         own_card = cards.c.card_id == first.card_id
         self._cards.close(tx, own_card & cards.c.status.is_(None), "等待审批", Origin(first.turn_id, first.route))
         (own,) = tx.where(CardRow, own_card)
@@ -141,3 +149,8 @@ class Approvals:
 
     def _tell(self, tx: Transaction, action: Action, message: str) -> None:
         self._outbox.post(tx, self._outbox.text(action.chat, message, action.route), action.turn_id)
+
+
+def _record(tx: Transaction, waiting: Sequence[Action], approvals: list[Json]) -> None:
+    for action in waiting:
+        tx.update(actions, action.id, approvals=approvals)

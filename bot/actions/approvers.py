@@ -21,7 +21,7 @@ class Approvers:
 
     def vet(self, proposals: Sequence[Proposal], requester: Person) -> None:
         """Raises SkillError if an approval that these writes need could not be had, so that they get no card."""
-        for who in self._rules.levels(proposals):
+        for who in self._rules.levels(proposals, requester.login):
             self.find(who, requester)
 
     def find(self, who: Who, requester: Person) -> list[tuple[Person, Address]]:

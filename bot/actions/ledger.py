@@ -33,6 +33,7 @@ ENDINGS = {
     ActionState.UNKNOWN: "结果待核实",
 }
 _MAY_HAVE_WRITTEN = (ActionState.DONE, ActionState.UNKNOWN)
+_APPROVED_BY = "(approved by)"  # beside a write's arguments in the audit log
 _DUPLICATE = "同一件事已经确认过了，这张卡片不再执行。"
 
 
@@ -57,6 +58,7 @@ class _Write:
     choice: str = CONFIRM.key  # the button that confirms it
     step_id: int | None = None
     place: int | None = None  # in its step's list of writes
+    approved_by: Sequence[str] = ()  # at its task's approval steps
 
 
 @dataclass(frozen=True)
@@ -97,14 +99,22 @@ class Ledger:
         self._put(tx, card, to, origin)
 
     def propose_for_step(
-        self, tx: Transaction, step_id: int, proposals: Mapping[int, Proposal], to: Address, origin: Origin, task: str
+        self,
+        tx: Transaction,
+        step_id: int,
+        proposals: Mapping[int, Proposal],
+        to: Address,
+        origin: Origin,
+        about: Fields,
+        approved_by: Sequence[str],
     ) -> None:
         """One card for a step's writes, which are given by their places in its list."""
-        writes = [_Write(proposal, step_id=step_id, place=place) for place, proposal in proposals.items()]
+        writes = [
+            _Write(proposal, step_id=step_id, place=place, approved_by=approved_by)
+            for place, proposal in proposals.items()
+        ]
         title, fields = in_full([proposal.preview for proposal in proposals.values()])
-        self._put(
-            tx, _WriteCard(title, [("任务", task), *fields], writes, self.cards.patience, reminds=True), to, origin
-        )
+        self._put(tx, _WriteCard(title, [*about, *fields], writes, self.cards.patience, reminds=True), to, origin)
 
     def offer(
         self, tx: Transaction, choices: Mapping[Button, Proposal], to: Address, title: str, fields: Fields
@@ -134,7 +144,9 @@ class Ledger:
         for action in chosen:
             tx.update(actions, action.id, claimed_key=action.business_key, turn_id=origin.turn_id, route=origin.route)
         chosen = list(self.on_card(tx, card.card_id, ActionState.PROPOSED))
-        if self.rules.apply_to([proposal_of(action) for action in chosen]):
+        proposals = [proposal_of(action) for action in chosen]
+        # A running total is judged after this commits, so that of two cards pressed at once, one sees the other.
+        if self.rules.look_back(proposals) or self.rules.apply_to(tx, proposals, card.holder):
             for action in chosen:
                 self.move(tx, action, ActionState.PROPOSED, ActionState.AWAITING)
             self._queue.add(tx, APPROVAL, chosen[0].id)
@@ -157,7 +169,9 @@ class Ledger:
         if not tx.update(actions, action.id, actions.c.state == old, state=new, **values):
             return False
         turn_id, actor = values.get("turn_id", action.turn_id), by or action.requester
-        audit.record(tx, actor, "action", action.skill, action.args, new, turn_id=turn_id, action_id=action.id)
+        approvers = list(dict.fromkeys(level["by"] for level in action.approvals if level["by"]))
+        args = action.args | ({_APPROVED_BY: approvers} if approvers else {})
+        audit.record(tx, actor, "action", action.skill, args, new, turn_id=turn_id, action_id=action.id)
         return True
 
     def settle(
@@ -214,7 +228,9 @@ class Ledger:
     def _put(self, tx: Transaction, card: _WriteCard, to: Address, origin: Origin) -> None:
         card_id = new_id()
         first, *_ = [_insert(tx, write, card_id, to, origin) for write in card.writes]
-        note = "确认后还需审批，" if self.rules.apply_to([write.proposal for write in card.writes]) else ""
+        note = (
+            "确认后还需审批，" if self.rules.apply_to(tx, [write.proposal for write in card.writes], to.login) else ""
+        )
         draft = CardDraft(
             CONFIRMING, first, card.title, card.fields, card.buttons, card.seconds, note, card.reminds, id=card_id
         )
@@ -236,7 +252,7 @@ class Ledger:
 
 def _insert(tx: Transaction, write: _Write, card_id: str, to: Address, origin: Origin) -> int:
     preview = write.proposal.preview
-    return tx.insert(
+    action_id = tx.insert(
         actions,
         card_id=card_id,
         choice=write.choice,
@@ -252,9 +268,21 @@ def _insert(tx: Transaction, write: _Write, card_id: str, to: Address, origin: O
         user_key=to.user_key,
         step_id=write.step_id,
         place=write.place,
-        approvals=[],
+        approvals=[{"who": None, "names": {}, "by": login} for login in write.approved_by],
         route={},
         turn_id=origin.turn_id,
         created_at=time.time(),
         **chat_columns(to.chat),
     )
+    for login in write.approved_by:
+        audit.record(
+            tx,
+            login,
+            "approval",
+            write.proposal.skill,
+            preview.args or {},
+            "agreed",
+            turn_id=origin.turn_id,
+            action_id=action_id,
+        )
+    return action_id

@@ -47,12 +47,19 @@ class Rule(Strict):
     skill: list[str] = []  # none means every write
     amount: Threshold | None = None
     people: Threshold | None = None
+    window_hours: PositiveFloat | None = None  # figures add up over the requester's writes of the same skill
     approvers: list[Who] = Field(min_length=1)  # levels, asked in this order
 
     @field_validator("skill", "approvers", mode="before")
     @classmethod
     def _one_or_several(cls, given: Any) -> Any:
         return given if isinstance(given, list) else [given]
+
+    @model_validator(mode="after")
+    def _has_something_to_add_up(self) -> Self:
+        if self.window_hours and not (self.amount or self.people):
+            raise ValueError("window_hours adds figures up, so the rule needs amount or people")
+        return self
 
 
 class QuietHours(Strict):

@@ -22,7 +22,8 @@ class Actions:
 
 def open_actions(base: Foundation, chats: Chats) -> Actions:
     store, queue, settings, outbox = base.store, base.queue, base.settings, chats.outbox
-    rules, cards = Rules(base.config.approvals.rules), CardSender(store, queue, outbox, base.config.approvals)
+    rules = Rules(base.config.approvals.rules, store, settings.execute_seconds)
+    cards = CardSender(store, queue, outbox, base.config.approvals)
     waker, approvers = Waker(queue, cards), Approvers(chats.identity, chats.messenger, rules)
     ledger = Ledger(queue, outbox, cards, rules, settings.confirm_seconds, settings.execute_seconds, waker.resume)
     return Actions(ledger, approvers, Approvals(store, queue, outbox, ledger, approvers, chats.identity), waker)

@@ -39,7 +39,7 @@ class SkillRunner:
             return Result("", []), "没有要办理的"
         self._gate.vet(proposals, run.caller.person)
         _, fields = in_full([proposal.preview for proposal in proposals])
-        levels = "、".join(who.label for who in self._ledger.rules.levels(proposals))
+        levels = "、".join(who.label for who in self._ledger.rules.levels(proposals, run.caller.person.login))
         lead = "会发出确认卡片" + (f"，并需要{escape(levels)}审批" if levels else "")
         said = "\n".join([f"{lead}：", "", *(f"- {escape(label)}：{escape(value)}" for label, value in fields)])
         return Result("（实际运行时的结果）", Unknown("（实际运行时的值）")), said
@@ -93,7 +93,9 @@ class SkillRunner:
         self._gate.vet(list(proposals.values()), run.caller.person)
         owner, origin = replace(run.owner, login=run.caller.person.login), Origin(run.task.turn_id)
         run.effects.append(
-            lambda tx: self._ledger.propose_for_step(tx, run.row.id, proposals, owner, origin, run.task.title)
+            lambda tx: self._ledger.propose_for_step(
+                tx, run.row.id, proposals, owner, origin, [("任务", run.task.title)], ()
+            )
         )
 
     def _repair(self, run: Run, failure: Result, place: int) -> bool:

@@ -144,3 +144,28 @@ def test_the_number_of_people_affected_in_a_company_without_e9(office, names, as
     rule(office, "manager", people={"field": "args", "above": 2})
     heard = confirm(office, "li", f"邀请：{names}")
     assert (bool(heard.to("wang")), "已邀请" in heard.text) == (asked, not asked)
+
+
+def test_figures_add_up_over_a_window_and_the_approver_sees_the_total(office, orders):
+    office.config["roles"]["buyer"] = {"people": ["buyer", "hr"]}
+    rule(office, {"role": "vp"}, **BY_AMOUNT, window_hours=24)
+    half = "采购100台伺服电机"
+    assert confirm(office, text=half).to("vp") == [] == confirm(office, "hr", half).to("vp")
+    asked = confirm(office, text=half).to("vp")
+    assert "24 小时内累计" in asked.text and "600000，其中此前 300000" in asked.text and len(orders()) == 2
+    office.person("vp").clicks(asked.card, "拒绝")
+    assert confirm(office, text="采购50台伺服电机").to("vp") == []  # what was refused does not count
+    assert "还需审批" in office.person("buyer", on="dingtalk").says(half).text
+    office.later(24 * 3600 + 60)
+    assert confirm(office, text=half).to("vp") == [] and len(orders()) == 4
+
+
+def test_an_approver_who_has_left_cannot_veto(office, orders):
+    office.config["roles"]["vp"] = {"people": ["vp", "hr"]}
+    rule(office, {"role": "vp"})
+    card = confirm(office).to("vp").card
+    office.sql("UPDATE hrmresource SET status = 5 WHERE loginid = 'vp'")
+    heard = office.person("vp").clicks(card, "拒绝")
+    assert "拒绝了" not in heard.to("buyer").text
+    office.person("hr").clicks(heard.to("hr").card, "同意")
+    assert orders() == [ORDER]
