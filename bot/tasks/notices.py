@@ -16,6 +16,7 @@ from bot.store.tables import Action, ActionState, actions
 from bot.store.tasks import Schedule, Task, TaskState, steps
 from bot.tasks.owners import Owners
 
+_ASK_AGAIN_S = 60
 _ENDINGS = {TaskState.DONE: "已完成", TaskState.FAILED: "没有完成", TaskState.CANCELLED: "已取消"}
 
 
@@ -54,7 +55,11 @@ class Notices:
     def announce(self, job: Job) -> None:
         task = self._store.get(Task, job.ref)
         logs.of_turn(task.turn_id)
-        messages = [] if job.keeps_crashing else self._messages(task)
+        try:
+            messages = [] if job.keeps_crashing else self._messages(task)
+        except UnavailableError:  # what ended the task may also hide where its owner is
+            with job.retry(_ASK_AGAIN_S):
+                return
         with job.finish() as tx:
             self._outbox.post(tx, messages, task.turn_id)
 

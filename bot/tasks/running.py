@@ -14,6 +14,7 @@ from bot.sdk import Person, Result, SkillError, escape
 from bot.skills import results
 from bot.skills.calls import ASKER, Caller
 from bot.skills.catalog import Catalog
+from bot.skills.limits import BREAKER_SECONDS
 from bot.store.database import Store, Transaction
 from bot.store.tables import ActionState
 from bot.store.tasks import StepRow, Task, TaskState, steps, tasks
@@ -25,6 +26,7 @@ from bot.tasks.review import BAD_REFERENCE, Reviews
 from bot.tasks.steps.base import DECLINED, Run, Runner
 
 RETRY_DELAYS_S = (30, 90, 270)
+_POSTPONEMENTS = 2
 
 
 def caller_for(person: Person, by_operator: bool, turn_id: int | None = None) -> Caller:
@@ -33,6 +35,17 @@ def caller_for(person: Person, by_operator: bool, turn_id: int | None = None) ->
 
 def output_of(result: Result) -> dict[str, Any]:
     return result.as_json() | ({"rows": [asdict(row) for row in result.rows]} if result.rows else {})
+
+
+def _retry_delay(result: Result | None, tries: int) -> float | None:
+    """A step does not give up while a breaker, and not the system itself, is what turns it away."""
+    if result is None or result.success or result.remedy != "retryable":
+        return None
+    if tries < len(RETRY_DELAYS_S):
+        return RETRY_DELAYS_S[tries]
+    if isinstance(result, results.Postponed) and tries < len(RETRY_DELAYS_S) + _POSTPONEMENTS:
+        return min(result.retry_after, BREAKER_SECONDS) + 1
+    return None
 
 
 class StepJobs:
@@ -81,12 +94,9 @@ class StepJobs:
 
     def _commit(self, job: Job, run: Run, result: Result | None) -> None:
         tries = run.notes.get("tries", 0)
-        retries = (
-            result is not None and not result.success and result.remedy == "retryable" and tries < len(RETRY_DELAYS_S)
-        )
-        if retries:
+        if delay := _retry_delay(result, tries):
             run.notes["tries"] = tries + 1
-        with job.retry(RETRY_DELAYS_S[tries]) if retries else job.finish() as tx:
+        with job.retry(delay) if delay else job.finish() as tx:
             if run.tokens:
                 spent = sa.func.coalesce(tasks.c.tokens, 0) + run.tokens
                 tx.execute(tasks.update().where(tasks.c.id == run.task.id).values(tokens=spent))
@@ -96,7 +106,7 @@ class StepJobs:
                 return
             for effect in run.effects:
                 effect(tx)
-            if result is not None and not retries:
+            if result is not None and not delay:
                 self._conclude(tx, run.task, run.row, run.step, result)
 
     def _conclude(self, tx: Transaction, task: Task, row: StepRow, step: Step, result: Result) -> None:
