@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 import tempfile
 import threading
 import webbrowser
@@ -33,7 +34,7 @@ from demo.loopback import serving
 CONFIG = Path(__file__).with_name("xiaoban.yaml")
 HOOK_SECRET = "demo-hook-secret"
 
-_PASSWORD = "XIAOBAN_ADMIN_PASSWORD"
+_PASSWORD, _DOCUMENTS = "XIAOBAN_ADMIN_PASSWORD", "XIAOBAN_KNOWLEDGE_DIR"
 
 
 @contextmanager
@@ -54,7 +55,6 @@ def open_bot(folder: Path) -> Iterator[Bot]:
     e9, erp = E9StandIn(e9_database), Erp(_database(folder / "erp.sqlite3", data.generate))
     with serving(e9.app) as e9_base, serving(erp.app) as erp_base, receiving(folder) as mail:
         os.environ.setdefault("XIAOBAN_CONFIG", str(CONFIG))
-        os.environ.setdefault("XIAOBAN_KNOWLEDGE_DIR", str(CONFIG.with_name("knowledge")))
         os.environ.setdefault("XIAOBAN_HOOK_TICKET_SECRET", HOOK_SECRET)
         # Whatever the environment says, the demo touches no real database, Redis, E9 or mail server.
         os.environ.update(
@@ -65,7 +65,7 @@ def open_bot(folder: Path) -> Iterator[Bot]:
             XIAOBAN_REDIS_URL="",
             no_proxy=",".join(filter(None, [getproxies().get("no"), "127.0.0.1"])),  # where its stand-ins listen
         )
-        with closing(build([Browser()])) as bot:
+        with _handbook(folder), closing(build([Browser()])) as bot:
             yield bot
 
 
@@ -94,6 +94,21 @@ def serve(port: int, data: Path | None, open_browser: bool) -> None:
             yield app
 
     Server(open_app, "127.0.0.1", port).run()
+
+
+@contextmanager
+def _handbook(folder: Path) -> Iterator[None]:
+    """Unless another folder is named, a copy of the demo's documents, which the console may change."""
+    if os.environ.get(_DOCUMENTS):
+        yield
+        return
+    if not (copy := folder / "knowledge").exists():
+        Path(shutil.copytree(CONFIG.with_name("knowledge"), copy.with_suffix(f".{os.getpid()}.tmp"))).replace(copy)
+    os.environ[_DOCUMENTS] = str(copy)
+    try:
+        yield
+    finally:
+        os.environ.pop(_DOCUMENTS, None)
 
 
 def _database(path: Path, generate: Callable[[Engine], None]) -> Engine:

@@ -11,7 +11,7 @@ from werkzeug import Response
 from werkzeug.local import LocalProxy
 
 from bot.store import audit
-from bot.store.database import R, Row, Transaction
+from bot.store.database import R, Transaction
 from bot.wiring.assembled import Bot
 
 CONSOLE = "console"  # the audit log's event, and how an operator's name begins there
@@ -26,7 +26,7 @@ bot = cast(Bot, LocalProxy(lambda: g.bot))
 
 @dataclass(frozen=True)
 class Page:
-    rows: Sequence[Row]
+    rows: Sequence[Any]
     number: int
     has_more: bool
 
@@ -37,9 +37,18 @@ class Page:
 
 def page_of(query: sa.Select[Any]) -> Page:
     """The page that the request asks for. Nothing is counted, which in a large table would be the slow part."""
-    number = min(max(request.args.get("page", 1, type=int), 1), _LAST_PAGE)
+    number = _page_number()
     rows = bot.store.rows(query.offset((number - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1))
     return Page(rows[:PAGE_SIZE], number, len(rows) > PAGE_SIZE and number < _LAST_PAGE)
+
+
+def page_among(items: Sequence[Any]) -> Page:
+    number = _page_number()
+    return Page(items[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, len(items) > number * PAGE_SIZE)
+
+
+def _page_number() -> int:
+    return min(max(request.args.get("page", 1, type=int), 1), _LAST_PAGE)
 
 
 def count_of(query: sa.Select[Any]) -> int:

@@ -5,7 +5,7 @@ from flask import Blueprint, Flask, Response, g, render_template
 from werkzeug.exceptions import HTTPException
 
 from bot.config.settings import load
-from bot.console import access, attention, audit_log, overview, schedules, skills, tasks, turns, words
+from bot.console import access, attention, audit_log, knowledge, overview, schedules, skills, tasks, turns, words
 from bot.wiring.assembled import Bot
 
 _HEADERS = {
@@ -20,7 +20,7 @@ _HEADERS = {
 def add_to(app: Flask, bot: Bot) -> None:
     settings = load(access.ConsoleSettings)
     site = Blueprint("console", __name__, url_prefix="/admin", static_folder="static", template_folder="templates")
-    for part in (access, overview, attention, turns, tasks, skills, schedules, audit_log):
+    for part in (access, overview, attention, turns, tasks, skills, knowledge, schedules, audit_log):
         site.register_blueprint(part.pages)
 
     @site.before_request

@@ -19,6 +19,7 @@ NOTICES = {
     "stale": "这一项已经处理过了，没有再改动。",
     "resent": "已重新排队发送。再失败的话，它会回到这里。",
     "partly": "有的消息这次没有处理。还需要处理的仍在列表里。",
+    "documents": "已保存，一分钟内在所有机器上生效。",
     "switched": "已保存，两秒内在所有进程生效。",
 }
 REFUSALS: dict[int | None, str] = {
@@ -101,6 +102,10 @@ _STATES = {
         "dismissed": "已忽略",
         "accepted": "采纳经验",
         "rejected": "丢弃经验",
+        "uploaded": "上传",
+        "deleted": "删除",
+        "answered": "写答案",
+        "tried": "试问",
         "switched_on": "启用",
         "switched_off": "停用",
     },

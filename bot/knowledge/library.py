@@ -16,7 +16,7 @@ from bot.knowledge.index import FileState, IndexFile
 from bot.knowledge.indexer import Indexer
 from bot.knowledge.search import DocumentSearch
 from bot.knowledge.shelf import Rights
-from bot.knowledge.vectors import Vectors
+from bot.knowledge.vectors import BATCH_S, Vectors
 
 log = structlog.get_logger()
 
@@ -39,8 +39,7 @@ class Library:
 
     def catch_up(self, seconds: float) -> None:
         """Indexes what has changed, beginning nothing after that long."""
-        is_late = _after(seconds)
-        self._catch_up(is_late, is_late)
+        self._catch_up(_after(seconds), _after(seconds - BATCH_S))  # a stalled service must not outlast the wait
 
     def follow(self, wait: float, resources: ExitStack) -> None:
         """Keeps this machine's index up to date. That is no row in the queue, which any machine might take."""

@@ -18,7 +18,9 @@ from bot.knowledge.shelf import Shelf
 
 log = structlog.get_logger()
 
-_QUESTION_S, _BATCH_S = 3, 30
+BATCH_S = 30
+
+_QUESTION_S = 3
 _NEAREST, _SAMPLE = 100, 50
 _MOST_REFUSALS = 3  # in one round; more than that is a wrong key or model, not a document
 _PRUNED = "pruned"
@@ -32,7 +34,7 @@ class Vectors:
         self._signs: dict[tuple[int, str], list[tuple[int, int]]] = {}  # by document and version: each id and its signs
 
     def probe(self) -> str:
-        return f"{self._embedder.model} gives {len(self._embedder.embed(['年假'], _BATCH_S)[0])} numbers for a text"
+        return f"{self._embedder.model} gives {len(self._embedder.embed(['年假'], BATCH_S)[0])} numbers for a text"
 
     def fill(self, index: Index, stop: Callable[[], bool]) -> str:
         """Embeds the documents that lack vectors of this model. Returns what went wrong, if anything."""
@@ -91,7 +93,7 @@ class Vectors:
         for batch in (missing[at : at + BATCH] for at in range(0, len(missing), BATCH)):
             if stop():
                 return False
-            made = zip(batch, self._embedder.embed(batch, _BATCH_S), strict=True)
+            made = zip(batch, self._embedder.embed(batch, BATCH_S), strict=True)
             with index.transaction():
                 index.sql.executemany("INSERT INTO vectors VALUES (?, ?)", ((keys[t], _packed(v)) for t, v in made))
         with index.transaction():
