@@ -1,1 +1,1 @@
-"""Reading documents and tables; writing workbooks and charts."""
+"""Reading documents, tables and invoices; writing workbooks and charts."""

@@ -1,11 +1,13 @@
 """Reads a file in a process of its own, since a few bytes of a PDF or a picture can ask for any time and memory."""
 
 import logging
+import math
 import os
 import pickle
 import resource
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -17,16 +19,24 @@ T = TypeVar("T")
 
 MOST_MEMORY_MB = 2048
 
+_DEADLINE = "READING_DEADLINE"
+
 
 def read_apart(read: "partial[T]", seconds: float) -> T:
     """What `read` returns, or the UnreadableError that it raises."""
+    environment = {  # and none of our secrets
+        "PYTHONPATH": os.pathsep.join(sys.path),
+        "LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH", ""),  # some builds of Python cannot start without it
+        "OPENBLAS_NUM_THREADS": "1",
+        _DEADLINE: str(time.time() + seconds),
+    }
     try:
         child = subprocess.run(
             [sys.executable, "-P", "-m", __name__],
             input=pickle.dumps(read),
             capture_output=True,
             timeout=seconds,
-            env={"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},  # and none of our secrets
+            env=environment,
         )
     except subprocess.TimeoutExpired:
         raise too_large(f"it takes more than {seconds:g} s to read", f"文件在 {seconds:g} 秒内读不完") from None
@@ -36,6 +46,11 @@ def read_apart(read: "partial[T]", seconds: float) -> T:
     if isinstance(outcome, UnreadableError):
         raise outcome
     return outcome
+
+
+def seconds_left() -> float:
+    """Until this process is ended, so that a reader can leave out slow work and still give the rest."""
+    return float(os.environ.get(_DEADLINE, math.inf)) - time.time()
 
 
 def _serve() -> None:

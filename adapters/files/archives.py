@@ -22,8 +22,11 @@ class Allowance:
         self._left = megabytes << 20
 
     def spend(self, size: int) -> None:
+        self.check(size)
         self._left -= size
-        if self._left < 0:
+
+    def check(self, size: int) -> None:
+        if size > self._left:
             limit = f"{self._megabytes} MB"
             raise too_large(f"it is larger than {limit} when unzipped", f"文件解压后超过 {limit}")
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from adapters.files.problems import Problem
+from adapters.files.grids import MOST_ROWS
+from adapters.files.problems import Problem, too_large
 
 TITLE = 0  # the level of a heading that names the whole document
 
@@ -37,6 +38,12 @@ class Table:
     rows: list[list[Cell]]
     has_header: bool = False  # the file says that its first row is one
     pages: list[int] = field(default_factory=list)  # of each row, in a PDF
+
+
+def check_rows(count: int) -> None:
+    """Before a table is built, since a few bytes can stand for a row of many merged cells."""
+    if count > MOST_ROWS:
+        raise too_large(f"a table in it has more than {MOST_ROWS:,} rows", f"表格超过 {MOST_ROWS} 行")
 
 
 @dataclass(frozen=True, slots=True)

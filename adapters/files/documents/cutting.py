@@ -192,7 +192,8 @@ class _Cutter:
 
 def _is_caption(line: str) -> bool:
     is_statement = _ENDS_A_THOUGHT.search(line) or line.startswith(("注", "备注", "说明")) or "\n" in line
-    return len(line) <= _LONGEST_HEADING and not is_statement and marker(line)[0] not in ("•", "(1)", "clause")
+    is_short = len(line) <= _LONGEST_HEADING and any(map(str.isalnum, line))
+    return is_short and not is_statement and marker(line)[0] not in ("•", "(1)", "clause")
 
 
 def _pieces(text: str, room: int) -> Iterator[str]:

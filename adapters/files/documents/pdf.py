@@ -13,7 +13,7 @@ from adapters.files.documents.pdf_pages import Layout, Line, Rows, layout_of
 from adapters.files.printed import joined
 from adapters.files.problems import Problem
 
-MOST_PAGES, MOST_SCANNED_PAGES = 500, 30
+MOST_PAGES = 500
 
 _COMPARED_PAGES = 10  # at a time, so that a reader who wants only the beginning does not wait for the rest
 _PAGE_NUMBER = re.compile(
@@ -27,14 +27,12 @@ def read(content: bytes) -> Iterator[Block]:
     flow, margins, sizes = _Flow(), Counter[tuple[str, int]](), Counter[float]()
     unread: list[int] = []
     damaged: list[int] = []
-    recognised = 0
     with pdfs.pages_of(content, MOST_PAGES) as pages:
         for start in range(0, len(pages), _COMPARED_PAGES):
             layouts = []
             for page in pages[start : start + _COMPARED_PAGES]:
                 try:
-                    layouts.append(layout_of(page, ocr.is_installed() and recognised < MOST_SCANNED_PAGES))
-                    recognised += layouts[-1].is_recognised
+                    layouts.append(layout_of(page))
                 except MemoryError:
                     raise
                 except Exception:  # the parser raises whatever it happens to meet
@@ -151,7 +149,7 @@ def _gaps(unread: list[int], damaged: list[int]) -> Iterator[Problem]:
     if unread:
         yield Problem(
             f"these pages are scans, or their text cannot be copied: {_listed(unread)}",
-            f"split it, since {MOST_SCANNED_PAGES} such pages of a file are recognised"
+            "split it, since there was no time to recognise them"
             if ocr.is_installed()
             else "use the file that it was made from, or run pip install '.[ocr]' in the project's folder",
             f"第 {_listed(unread)} 页是扫描件或图片，读不出文字，请换成 Word 原稿或能复制文字的 PDF",

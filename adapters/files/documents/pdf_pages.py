@@ -36,12 +36,12 @@ class Layout:
         return [item for item in self.items if isinstance(item, Line)]
 
 
-def layout_of(page: Page, may_recognise: bool) -> Layout:
+def layout_of(page: Page) -> Layout:
     drawn = pdfs.characters(page)
     covered = sum(image["width"] * image["height"] for image in page.images) / (page.width * page.height)
     is_scan = len(drawn) < 50 and (covered > 0.5 or len(page.curves) > 200)  # a scanner's app may add its name
     if is_scan or (drawn and not pdfs.is_legible(drawn)):
-        if not may_recognise:
+        if not ocr.is_available():
             legible = drawn if pdfs.is_legible(drawn) and covered <= 0.5 else []
             return Layout(page.page_number, page.width, page.height, [*_lines(pdfs.phrases(legible))], is_unread=True)
         picture = pdfs.picture_of(page)

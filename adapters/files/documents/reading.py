@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from adapters.files.apart import read_apart
-from adapters.files.documents.blocks import Block, Heading, Table, Text
+from adapters.files.documents.blocks import Block, Cell, Heading, Merged, Table, Text
 from adapters.files.documents.cutting import cut
 from adapters.files.documents.formats import Format, format_of, named_format
 from adapters.files.documents.model import Document
@@ -18,11 +18,15 @@ from egress.tidy import printable
 LARGEST_MB = 50
 MOST_CHARACTERS = 2_000_000
 
-PDF_SECONDS, BEGINNING_SECONDS = 300, 40
+SECONDS, SECONDS_FOR_A_BEGINNING = 300, 45
+
+_LARGEST_READ_HERE = 1 << 20  # a process takes a moment to start, which a folder of small files would feel
 
 _SPACES = re.compile(r"[^\S\n]+")
 _EMPTY = Problem(
-    "it holds no text", "if it is made of pictures, type what they say", "文件里没有文字；如果内容是图片，请换成文字版"
+    "it holds no text",
+    "if it is not empty but made of pictures, type what they say",
+    "文件里没有文字；如果内容是图片，请换成文字版",
 )
 
 
@@ -45,8 +49,9 @@ def read_content(name: str, content: bytes, enough: int | None = None) -> Docume
     _check_size(len(content))
     with as_unreadable():
         kind = format_of(named, content)
-    if kind is Format.PDF and content:
-        return read_apart(partial(read_as, kind, content, enough), BEGINNING_SECONDS if enough else PDF_SECONDS)
+    is_converted = kind in (Format.OLD_WORD, Format.OLD_SLIDES)  # which is done apart already
+    if kind is Format.PDF or (len(content) > _LARGEST_READ_HERE and not is_converted):
+        return read_apart(partial(read_as, kind, content, enough), SECONDS_FOR_A_BEGINNING if enough else SECONDS)
     return read_as(kind, content, enough)
 
 
@@ -76,7 +81,7 @@ def _bounded(blocks: Iterable[Block], enough: int | None) -> Iterator[Block]:
         elif isinstance(block, Table):
             rows = [[_tidied(cell) if isinstance(cell, str) else cell for cell in row] for row in block.rows]
             block = replace(block, rows=rows)
-            characters += sum(len(cell) for row in rows for cell in row if isinstance(cell, str))
+            characters += _size(rows)
         if characters > MOST_CHARACTERS:
             raise too_large(
                 f"it holds more than {MOST_CHARACTERS:,} characters", f"文件超过 {MOST_CHARACTERS // 10_000} 万字"
@@ -84,6 +89,17 @@ def _bounded(blocks: Iterable[Block], enough: int | None) -> Iterator[Block]:
         yield block
         if enough is not None and characters > enough:
             return
+
+
+def _size(rows: list[list[Cell]]) -> int:
+    """A merged cell counts for each row that it covers, since each will quote it."""
+    size, sizes = 0, dict[int, int]()
+    for row in rows:
+        for at, cell in enumerate(row):
+            if cell is not Merged.UP:
+                sizes[at] = len(cell) if isinstance(cell, str) else 1
+            size += sizes.get(at, 0)
+    return size
 
 
 def _tidied(text: str) -> str:

@@ -18,7 +18,8 @@ def read(content: bytes) -> Iterator[Block]:
         try:
             yield from _tables({number: [*row] for number, row in csv_lines(content)})
         except TableError as error:
-            yield Problem(str(error), "mend it, or save it as xlsx", error.chinese)
+            reason, _, remedy = str(error).partition("; ")
+            yield Problem(reason, remedy or "mend it, or split it", error.chinese)
         return
     for sheet in worksheets(content, as_seen):
         yield Sheet(sheet.name)

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 import lxml.html  # type: ignore[import-untyped]
 
-from adapters.files.documents.blocks import Block, Cell, Heading, Merged, Table, Text
+from adapters.files.documents.blocks import Block, Cell, Heading, Merged, Table, Text, check_rows
 from adapters.files.documents.plain import text_in, with_address
 from adapters.files.documents.rows import as_text
 from adapters.files.grids import MOST_COLUMNS
@@ -88,6 +88,7 @@ def _is_layout(table: Element) -> bool:
 
 def _table(table: Element) -> Table:
     lines = [row for row in table.iter("tr") if _is_seen(row)]
+    check_rows(len(lines))
     rows: list[list[Cell]] = []
     until: dict[int, int] = {}  # for each column, the first row that no cell from above reaches
     for at, line in enumerate(lines):

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
-from adapters.files.documents.blocks import TITLE, Block, Cell, Heading, Merged, Table, Text
+from adapters.files.documents.blocks import TITLE, Block, Cell, Heading, Merged, Table, Text, check_rows
 from adapters.files.documents.numbering import Numbering
 from adapters.files.documents.office import Package, is_on, value
 from adapters.files.documents.plain import with_address
@@ -135,6 +135,7 @@ class _Reader:
                     cells.append(Merged.LEFT if _continues(cell, "hMerge") else as_text(self.blocks(cell)))
                     cells += [Merged.LEFT] * (span - 1)
             rows.append(cells)
+            check_rows(len(rows))
         return Table(rows, has_header=is_on(table.find("tr"), "trPr/tblHeader"))
 
 

@@ -16,6 +16,7 @@ from adapters.files.apart import read_apart
 from adapters.files.documents import UnreadableError, read_content, read_document, reading
 from adapters.files.documents.numbering import spelled
 from adapters.files.tables import read_table
+from demo.invoices import zipped
 from tests.adapters.files import word_files as word
 from tests.adapters.files.word_files import cell, deleted, docx, paragraph, run, table
 
@@ -27,13 +28,6 @@ def read(name, content):
 
 def texts(name, content):
     return [text for _, text in read(name, content)]
-
-
-def zipped(parts):
-    with zipfile.ZipFile(saved := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)
-    return saved.getvalue()
 
 
 def unzipped(content):
@@ -264,6 +258,7 @@ OLE = b"\xd0\xcf\x11\xe0"
         ("a.xlsx", lambda: OLE + "EncryptedPackage".encode("utf-16-le"), "设了密码"),
         ("a.doc", lambda: OLE, "另存为 docx"),
         ("a.ppt", lambda: OLE, "另存为 pptx"),
+        ("a.html", lambda: b"<table><tr><td rowspan=999>" + b"x" * 9999 + b"<tr><td>1" * 300, "超过 200 万字"),
         ("a.csv", lambda: b'a,b\n1,"2\n', "引号"),
         ("a.txt", lambda: bytes((50 << 20) + 1), "超过 50 MB"),
         ("a.docx", lambda: zipped(unzipped(docx()) | {"word/document.xml": bytes(31 << 20)}), "解压后超过 30 MB"),

@@ -85,7 +85,7 @@ def test_scanned_pages_are_named(monkeypatch):
     monkeypatch.setattr(ocr, "is_installed", lambda: False)
     document = read_as(Format.PDF, pages("Hello.", None, None, "", None))
     assert document.text == "第 1 页\nHello." and "第 2-3, 5 页是扫描件" in document.gaps[0].chinese
-    with pytest.raises(UnreadableError, match=r"xiaoban\[ocr\]"):
+    with pytest.raises(UnreadableError, match=r"\[ocr\]"):
         read_as(Format.PDF, pages(None))
 
 
