@@ -1,10 +1,11 @@
 """The one way to answer a card: a button, or its code typed back."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import sqlalchemy as sa
 
+from adapters.errors import UnavailableError
 from adapters.im.base import Card, Chat, Event
 from bot.actions.cards import Origin, Topic, settled
 from bot.actions.ledger import CONFIRMING, ENDINGS, Ledger
@@ -15,7 +16,7 @@ from bot.config import logs
 from bot.jobs.queue import Job
 from bot.people.identity import Identity
 from bot.store import audit
-from bot.store.database import Store, Transaction
+from bot.store.database import Reader, Store, Transaction
 from bot.store.tables import ActionState, CardRow, cards
 
 _NO_SUCH_CARD = "没有找到等你处理的这张卡片，请重新发起。"
@@ -24,8 +25,18 @@ _TOO_LATE = "卡片已过期，没有执行。需要的话请重新发起。"
 
 class Presses:
     def __init__(
-        self, inbox: Inbox, outbox: Outbox, ledger: Ledger, identity: Identity, topics: Mapping[str, Topic]
+        self,
+        store: Store,
+        inbox: Inbox,
+        outbox: Outbox,
+        ledger: Ledger,
+        identity: Identity,
+        topics: Mapping[str, Topic],
+        entitled: Mapping[str, Callable[[CardRow], bool]],
     ) -> None:
+        """For a topic whose answer takes effect at once, `entitled` says whether the holder may still give it."""
+        self._store = store
+        self._entitled = entitled
         self._topics = topics
         self._inbox = inbox
         self._outbox = outbox
@@ -36,10 +47,22 @@ class Presses:
     def run(self, job: Job) -> None:
         logs.of_turn(job.ref)
         press = self._inbox.event(job.ref)
+        refusal = "抱歉，这次操作没能处理，请重新发起。" if job.keeps_crashing else self._refusal(press)
         with job.finish() as tx:
-            reply = "抱歉，这次操作没能处理，请重新发起。" if job.keeps_crashing else self._apply(tx, press, job.ref)
+            reply = refusal or self._apply(tx, press, job.ref)
             self._outbox.post(tx, self._outbox.text(press.chat, reply, press.route), job.ref)
             self._inbox.close(tx, job.ref)
+
+    def _refusal(self, press: Event) -> str:
+        """Outside the transaction, since it may ask the directory."""
+        presser = self._identity.user_key(press.chat.channel, press.user_id)
+        _, card = _pressed(self._store, press, presser)
+        if card is None or card.user_key != presser or card.topic not in self._entitled:
+            return ""
+        try:
+            return "" if self._entitled[card.topic](card) else "你现在不能处理这张卡片了。"
+        except UnavailableError:
+            return "员工信息暂时查不到，请稍后再试。"
 
     def _apply(self, tx: Transaction, press: Event, turn_id: int) -> str:
         """Carries the press out, and returns what to tell the presser beyond what the card's chat hears."""
@@ -86,13 +109,13 @@ def card_once_pressed(store: Store, press: Event, presser: str) -> Card | None:
     return settled(card, card.status or (ENDINGS[ActionState.EXPIRED] if late else received))
 
 
-def _pressed(tx: Transaction, press: Event, presser: str) -> tuple[str, CardRow | None]:
+def _pressed(store: Reader, press: Event, presser: str) -> tuple[str, CardRow | None]:
     """The button's key, and its card."""
     if typed := None if press.card_id else typed_press(press.text):
         key, which = typed[0], sa.and_(cards.c.user_key == presser, cards.c.code == typed[1])
     else:
         key, which = press.text, cards.c.card_id == press.card_id
-    return key, tx.one(CardRow, cards.select().where(which).order_by(cards.c.id.desc()))
+    return key, store.one(CardRow, cards.select().where(which).order_by(cards.c.id.desc()))
 
 
 def _same(one: Chat, other: Chat) -> bool:

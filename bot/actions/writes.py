@@ -1,6 +1,7 @@
 """Executing a confirmed action. It is sent again only if it provably never left, or under its idempotency key."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
 import structlog
@@ -13,7 +14,7 @@ from bot.chat.outbox import Outbox
 from bot.config import logs
 from bot.jobs.queue import Job
 from bot.people.identity import Identity, TurnedAwayError
-from bot.sdk import Result
+from bot.sdk import Person, Result
 from bot.skills import results
 from bot.skills.calls import Audience, Caller
 from bot.skills.gate import CONFLICT, Gate
@@ -21,7 +22,7 @@ from bot.skills.limits import BusyError
 from bot.skills.manifest import Retry
 from bot.store.database import Store
 from bot.store.tables import Action, ActionState, actions
-from bot.store.tasks import StepRow
+from bot.store.tasks import READ_BY_OTHERS, StepRow
 from egress.compose import escape
 
 log = structlog.get_logger()
@@ -33,7 +34,17 @@ _WAITING = "已受理，等待系统恢复。办好后我会告诉你。"
 class Writes:
     """Runs actions. One is `queued` while nothing has left, and `running` from the first attempt that may have."""
 
-    def __init__(self, store: Store, outbox: Outbox, ledger: Ledger, identity: Identity, gate: Gate):
+    def __init__(
+        self,
+        store: Store,
+        outbox: Outbox,
+        ledger: Ledger,
+        identity: Identity,
+        gate: Gate,
+        recheck_consent: Callable[[Action, Person], Result | None],
+    ) -> None:
+        """`recheck_consent` says why a task's approval no longer covers its write, if it does not."""
+        self._recheck_consent = recheck_consent
         self._store = store
         self._outbox = outbox
         self._ledger = ledger
@@ -70,7 +81,7 @@ class Writes:
         state, proposal = ActionState.QUEUED, proposal_of(action)
         try:
             caller = self._caller(action)
-            result = self._gate.recheck(proposal, caller)
+            result = self._recheck_consent(action, caller.person) or self._gate.recheck(proposal, caller)
             if result is None:
                 with job.step() as tx:
                     started = self._ledger.move(tx, action, ActionState.QUEUED, ActionState.RUNNING)
@@ -146,7 +157,9 @@ class Writes:
         person = self._identity.by_key(action.user_key)
         if person.login != action.requester:
             raise TurnedAwayError("你的账号现在对应另一位员工。")
-        return Caller(person, Audience(action.is_group), turn_id=action.turn_id, in_workflow=bool(action.step_id))
+        notes = self._store.get(StepRow, action.step_id).notes if action.step_id else {}
+        audience = Audience(action.is_group or notes.get(READ_BY_OTHERS, False))
+        return Caller(person, audience, turn_id=action.turn_id, in_workflow=bool(action.step_id))
 
     def _wait(self, job: Job, action: Action, error: RemoteError, never_left: bool = False) -> None:
         log.warning("write will be retried", action_id=action.id, error=str(error))

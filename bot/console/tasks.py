@@ -50,7 +50,7 @@ def run_again(row_id: int) -> str:
     except RemoteError:
         abort(503, "不能重放：员工信息暂时查不到。")
     plan = Plan.model_validate(task.plan)
-    return _timeline(task, replayed=bot.background.rehearsal.of(task.title, plan, task.inputs, owner))
+    return _timeline(task, replayed=bot.background.rehearsal.of(task.title, plan, task.inputs, owner, audited=False))
 
 
 @pages.post(f"/{ROW_ID}/cancel")

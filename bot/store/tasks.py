@@ -20,6 +20,7 @@ class TaskState(StrEnum):
 
 
 LIVE = (TaskState.RUNNING, TaskState.REVIEW)
+READ_BY_OTHERS = "read_by_others"  # in the notes of a step that writes: its result will go beyond the task's owner
 
 
 class Task(Record, table="tasks"):

@@ -138,7 +138,11 @@ class Destination(Strict):
 
     @property
     def is_owner(self) -> bool:
-        return not (self.target or self.person or self.group or self.mailbox)
+        return not (self.reaches_others or self.mailbox)
+
+    @property
+    def reaches_others(self) -> bool:
+        return bool(self.target or self.person or self.group)
 
 
 class DeliverStep(Step):

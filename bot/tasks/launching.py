@@ -78,9 +78,8 @@ class Launcher:
         if self._owner(ctx, skill) != ctx.asker.login and ADMIN not in ctx.asker.roles:
             raise SkillError("这个任务用的是别人的权限，只有本人或管理员能试运行。", "forbidden")
         ctx.saw_private = ctx.saw_hidden = True
-        return self._rehearsal.of(
-            skill.manifest.title, plan_of(skill, self._catalog.skills), inputs_for(skill, args), ctx.asker
-        )
+        plan = plan_of(skill, self._catalog.skills)
+        return self._rehearsal.of(skill.manifest.title, plan, inputs_for(skill, args), ctx.asker, ctx.caller.audited)
 
     @read_only
     def names(self, ctx: CallContext) -> dict[str, str]:

@@ -17,7 +17,7 @@ from bot.store.tables import Action, ActionState, actions
 from bot.store.tasks import LIVE, StepRow, Task, TaskState, steps, tasks
 from bot.tasks.definition import Plan, WaitStep
 from bot.tasks.waking import ANNOUNCE, STEP_APPROVAL, STEP_REVIEW, Waker
-from bot.tasks.walk import MOST_STEPS, Due, Ended, TooLongError, Walk
+from bot.tasks.walk import MOST_STEPS, Due, TooLongError, Walk, begun_in
 
 _UNSENT = (ActionState.PROPOSED, ActionState.AWAITING, ActionState.QUEUED)
 
@@ -85,14 +85,11 @@ class Tasks:
         task = self._store.get(Task, job.ref)
         logs.of_turn(task.turn_id)
         rows = self.steps_of(task.id) if task.state in LIVE else []
-        begun = {
-            row.path: None if row.state in LIVE else Ended(row.input, row.output, frozenset(row.taint)) for row in rows
-        }
         walk, trouble = None, "小办内部出错了，请联系管理员。"
         # The task may have ended since its row was read, and then it has steps that gave nothing.
         if task.state in LIVE and not job.keeps_crashing and all(row.output or row.state in LIVE for row in rows):
             try:
-                walk = Walk(Plan.model_validate(task.plan), task.inputs, begun)
+                walk = Walk(Plan.model_validate(task.plan), task.inputs, begun_in(rows))
             except TooLongError:
                 trouble = f"它超过了 {MOST_STEPS} 步的上限。"
         with job.finish() as tx:

@@ -33,6 +33,12 @@ class Notices:
             return [address for _, address in self._approvers.reachable(self._duty, Person("", ""))]
         return []
 
+    def is_in_charge(self, login: str, task: Task) -> bool:
+        """Whether they are on duty, or the task's owner and still employed. Raises UnavailableError."""
+        if login.lower() == task.owner.lower():
+            return self.owner_of(task) is not None
+        return any(person.login == login for person, _ in self._approvers.reachable(self._duty, Person("", "")))
+
     def owner_of(self, row: Task | Schedule) -> Address | None:
         """Of a task or a schedule. One who has left hears nothing that holds company data."""
         with suppress(TurnedAwayError):

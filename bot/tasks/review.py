@@ -87,6 +87,11 @@ class Reviews:
         self._tasks.waker.resume(tx, step.id)
         return True
 
+    def may_answer(self, card: CardRow) -> bool:
+        """Not once they have left, or are no longer on duty. Raises UnavailableError."""
+        step = self._store.find(StepRow, steps.c.id == card.ref)
+        return step is None or self._notices.is_in_charge(card.holder, self._store.get(Task, step.task_id))
+
     def pressed(self, tx: Transaction, card: CardRow, key: str, origin: Origin) -> None:
         self._cards.decide(tx, card, key, origin)
         reply = _REPLIES[key] if self.decide(tx, card.ref, key, card.holder) else "这一步已经处理过了。"

@@ -1,9 +1,8 @@
 """One run of a step, and what follows from its failure."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
-from functools import partial
-from typing import Any
+from dataclasses import replace
+from functools import cache, partial
 
 import sqlalchemy as sa
 
@@ -12,29 +11,20 @@ from bot.jobs.queue import Job
 from bot.people.identity import TurnedAwayError
 from bot.sdk import Person, Result, SkillError, escape
 from bot.skills import results
-from bot.skills.calls import ASKER, Caller
 from bot.skills.catalog import Catalog
 from bot.skills.limits import BREAKER_SECONDS
 from bot.store.database import Store, Transaction
 from bot.store.tables import ActionState
 from bot.store.tasks import StepRow, Task, TaskState, steps, tasks
-from bot.tasks.definition import Step, step_from
+from bot.tasks.definition import Plan, Step, step_from
 from bot.tasks.lifecycle import Tasks
 from bot.tasks.outline import name_of
 from bot.tasks.owners import Owners
 from bot.tasks.review import BAD_REFERENCE, Reviews
-from bot.tasks.steps.base import DECLINED, Run, Runner
+from bot.tasks.steps.base import DECLINED, Run, Runner, caller_for, output_of
 
 RETRY_DELAYS_S = (30, 90, 270)
 _POSTPONEMENTS = 2
-
-
-def caller_for(person: Person, by_operator: bool, turn_id: int | None = None) -> Caller:
-    return Caller(person, ASKER, turn_id=turn_id, in_workflow=by_operator, retries=False)
-
-
-def output_of(result: Result) -> dict[str, Any]:
-    return result.as_json() | ({"rows": [asdict(row) for row in result.rows]} if result.rows else {})
 
 
 def _retry_delay(result: Result | None, tries: int) -> float | None:
@@ -72,14 +62,17 @@ class StepJobs:
                 return
         task = self._store.get(Task, row.task_id)
         logs.of_turn(task.turn_id)
-        caller = partial(caller_for, by_operator=task.plan.get("by_operator", False), turn_id=task.turn_id)
+        plan, step = Plan.model_validate(task.plan), step_from(row.definition)
+        unchecked = replace(caller_for(Person(task.owner, ""), plan, step), turn_id=task.turn_id)
         find_owner = partial(self._owners.address, task.owner, task.dm)
-        step, unchecked = step_from(row.definition), caller(Person(task.owner, ""))
-        run = Run(step, row.input, frozenset(row.taint), unchecked, dict(row.notes), task, row, find_owner)
+        history = cache(partial(self._tasks.steps_of, task.id))
+        run = Run(
+            step, row.input, frozenset(row.taint), unchecked, dict(row.notes), task, plan, row, history, find_owner
+        )
         try:
             if job.keeps_crashing:
                 raise SkillError("这一步一再让小办出错。", "internal_error")
-            run.caller = caller(self._owners.person(task.owner, task.dm))
+            run.caller = replace(unchecked, person=self._owners.person(task.owner, task.dm))
             if "error" in row.input:
                 raise SkillError(f"{escape(row.input['error'])}。", BAD_REFERENCE)
             result = self._runners[type(run.step)].run(run)

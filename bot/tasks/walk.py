@@ -1,13 +1,14 @@
 """From a plan and the steps that have ended to the steps that are due. It is pure, so it can be repeated at will."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import egress
 from bot.agent.prompting import as_data
-from bot.sdk import Markdown, Result
+from bot.sdk import Markdown, Result, without_paging
 from bot.skills import results
+from bot.store.tasks import LIVE, StepRow
 from bot.tasks import references
 from bot.tasks.definition import (
     ApprovalStep,
@@ -63,6 +64,10 @@ class _Value:
 
 _Scope = dict[str, _Value]
 _NOT_RUN = Ended({}, Result.failure("not_run", "").as_json() | {"data": None})
+
+
+def begun_in(rows: Iterable[StepRow]) -> dict[str, Ended | None]:
+    return {row.path: None if row.state in LIVE else Ended(row.input, row.output, frozenset(row.taint)) for row in rows}
 
 
 class Walk:
@@ -211,7 +216,9 @@ def _input(step: Step, fill: _Filler) -> Json:
     assert isinstance(step, DeliverStep)
     quoted = [path[0] for path in references.paths(step.deliver) if path[1:] == ("output", "message")]
     text = fill.text("deliver", step.deliver, references.as_markdown)
-    tables = {"xlsx": fill.calls(step.xlsx), "chart": fill.calls(step.chart), "shown": fill.calls(quoted)[-1:]}
+    lists = fill.calls(list(dict.fromkeys(quoted)))
+    paged = [made for made in lists if without_paging(said := made["output"]["message"], "") != said]
+    tables = {"xlsx": fill.calls(step.xlsx), "chart": fill.calls(step.chart), "shown": lists[-1:], "paged": paged}
     return {"text": text, "person": fill.text("to.person", step.to.person, results.plain), **tables}
 
 

@@ -41,9 +41,11 @@ def job_kinds(
         STEP_APPROVAL: background.approvals,
         STEP_REVIEW: background.reviews,
     }
-    presses = Presses(chats.inbox, outbox, ledger, chats.identity, topics)
+    presses = Presses(
+        store, chats.inbox, outbox, ledger, chats.identity, topics, {STEP_REVIEW: background.reviews.may_answer}
+    )
     card_watch = CardWatch(store, outbox, ledger.cards, topics, config.approvals, base.settings.timezone)
-    writes = Writes(store, outbox, ledger, chats.identity, gate)
+    writes = Writes(store, outbox, ledger, chats.identity, gate, background.consents.recheck)
     sender = Sender(store, outbox, chats.channels, config.chats.send_limits)
     return {
         TURN: JobKind(turns.run, pool="turns"),

@@ -26,6 +26,7 @@ from bot.tasks.schedules.watches import WATCH, Watches
 from bot.tasks.steps.approving import ApprovalRunner
 from bot.tasks.steps.base import Runner
 from bot.tasks.steps.calls import SkillRunner
+from bot.tasks.steps.consent import Consents
 from bot.tasks.steps.delivering import DeliverRunner, Destinations
 from bot.tasks.steps.model import StepModel
 from bot.tasks.steps.waiting import WaitRunner
@@ -47,6 +48,7 @@ class Background:
     tasks: Tasks
     steps: StepJobs
     approvals: ApprovalRunner
+    consents: Consents
     reviews: Reviews
     notices: Notices
     rehearsal: Rehearsal
@@ -77,8 +79,9 @@ def open_tasks(
 
     step_model = StepModel(model, gate, router, quotas, base.settings.max_steps, zone)
     approvals = ApprovalRunner(store, outbox, ledger.cards, actions.approvers, tasks)
+    consents = Consents(store, gate, approvals)
     runners: dict[type[Step], Runner] = {
-        SkillStep: SkillRunner(store, gate, ledger, step_model),
+        SkillStep: SkillRunner(store, gate, ledger, step_model, consents),
         ModelStep: step_model,
         ApprovalStep: approvals,
         WaitStep: WaitRunner(store, tasks, zone),
@@ -97,7 +100,9 @@ def open_tasks(
     launcher = Launcher(store, catalog, tasks, owners, notices, Planner(gate, router, step_model), rehearsal)
     agenda = Agenda(store, catalog, tasks, book, ledger.cards, owners, notices)
     services = {"workflows": launcher, "agenda": agenda, "reports": reports, "watches": watches}
-    return Background(services, tasks, steps, approvals, reviews, notices, rehearsal, book, clock, triggers, hooks)
+    return Background(
+        services, tasks, steps, approvals, consents, reviews, notices, rehearsal, book, clock, triggers, hooks
+    )
 
 
 def _hook_secrets() -> dict[str, str]:

@@ -48,6 +48,8 @@ class Secrets:
             line = everyone.get(row["id"], {}).get("managerstr") or ""
             return {row["id"], ids["hr"], *map(int, re.findall(r"\d+", line))}
 
+        office.sql("UPDATE hrmresource SET mobileshowtype = 1")
+        self._plant("mobile", "hrmresource", "mobile", "id", lambda row: self._people)  # for anyone, but in no group
         self._plant("desk", "cus_fielddata", "field0", "seqorder", owner_and_superiors)
         self._plant("family", "cus_fielddata", "field3", "seqorder", lambda row: {row["id"], ids["hr"]})
         self._plant("pay", "cus_fielddata", "field7", "seqorder", None)  # closed in the demo's configuration

@@ -17,7 +17,7 @@ from bot.chat.quotas import Quotas
 from bot.language.dates import WEEKDAYS, PhraseError
 from bot.sdk import Preview, Result, SkillError, escape
 from bot.skills.arguments import DATE_FORMATS, INVALID
-from bot.skills.calls import ASKER, Call, Caller
+from bot.skills.calls import Audience, Call, Caller
 from bot.skills.catalog import Skill
 from bot.skills.context import CallContext
 from bot.skills.gate import Gate
@@ -87,7 +87,7 @@ class Reports:
         except PhraseError as error:
             raise SkillError(f"时间“{escape(recurring[:60])}”：{error}。", INVALID) from None
         destination, target = (Destination(mailbox=mailbox), mailbox) if mailbox else self._destination(ctx, to)
-        calls, dm = self._calls(ctx, question), self._owners.dm_for(ctx, lasting=True)
+        calls, dm = self._calls(ctx, question, destination), self._owners.dm_for(ctx, lasting=True)
         if self._catalog.skills[calls[0].skill].starts_task and (files or not destination.is_owner):
             raise SkillError("这是一个多步任务，它的结果只能私聊发给你。", "not_scheduled")
         private = frozenset(call.skill for call in calls if call.private)
@@ -147,11 +147,11 @@ class Reports:
         known = "、".join(["我", "这个群", "我的邮箱", *self._targets])
         raise SkillError(f"不能定时发给“{escape(words[:60])}”。可以发到：{escape(known)}。", INVALID)
 
-    def _calls(self, ctx: CallContext, question: str) -> list[Call]:
+    def _calls(self, ctx: CallContext, question: str, to: Destination) -> list[Call]:
         # With no conversation to lean on, as it will be at each firing. At this depth a write is refused.
         caller = Caller(
             ctx.asker,
-            ASKER,
+            Audience(to.reaches_others or ctx.in_group),  # a failure is shown where it was asked
             deadline=ctx.caller.deadline,
             turn_id=ctx.caller.turn_id,
             audited=ctx.caller.audited,

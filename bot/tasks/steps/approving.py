@@ -1,15 +1,17 @@
 """A step that waits for someone's consent. Its cards are its record."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from bot.actions.approvers import Approvers
-from bot.actions.cards import CardDraft, CardSender, Origin, about
+from bot.actions.cards import CardDraft, CardSender, Fields, Origin, about
 from bot.chat.buttons import AGREE, REFUSE
 from bot.chat.outbox import Outbox
 from bot.sdk import Result, escape
 from bot.store import audit
 from bot.store.database import Store, Transaction
 from bot.store.tables import CardRow, cards
+from bot.tasks.definition import ApprovalStep
 from bot.tasks.lifecycle import Tasks
 from bot.tasks.steps.base import DECLINED, Run, Trial
 from bot.tasks.waking import STEP_APPROVAL
@@ -26,27 +28,46 @@ class ApprovalRunner:
         self._tasks = tasks
 
     def run(self, run: Run) -> Result | None:
-        sent = self._store.where(CardRow, about(STEP_APPROVAL, run.row.id), cards.c.id > run.notes.get("heard", 0))
-        if any(card.status is None for card in sent):
+        if self.is_waiting(run):
             return None
-        asked = self._approvers.find(run.step.approval, run.caller.person)
-        names = {person.login: person.name for person, _ in asked}
-        if sent:
-            run.notes["heard"] = sent[-1].id
-            answered = next((card for card in sent if card.answer), None)
-            if answered is None:
-                return Result.failure("expired", "到期还没有人审批。")
-            name = names.get(answered.holder)
-            if answered.answer == REFUSE.key:
-                return Result.failure(DECLINED, f"{escape(name or '审批人')}拒绝了。")
-            if name:  # the consent of someone who has lost the role does not count
-                return Result(f"{escape(name)}已同意。", {"by": name})
-        seconds = run.step.hours * 3600 if run.step.hours else self._cards.patience
-        fields = [("申请人", run.caller.person.name), *map(tuple, run.input["fields"])]
-        title = f"请审批：{run.step.title or run.task.title}"
+        if (answer := self.answer(run, run.step)) is None:
+            self.ask(run, run.step, "请审批", [*map(tuple, run.input["fields"])])
+        return answer
+
+    def ask(self, run: Run, step: ApprovalStep, request: str, fields: Fields) -> None:
+        """The cards belong to the running step, which may be a later write that needs `step`'s consent anew."""
+        seconds = step.hours * 3600 if step.hours else self._cards.patience
+        fields = [("申请人", run.caller.person.name), *run.notice_fields(), *fields]
+        title = f"{request}：{step.title or run.task.title}"
         draft = CardDraft(STEP_APPROVAL, run.row.id, title, fields, [AGREE, REFUSE], seconds, reminds=True)
+        asked = self._approvers.find(step.approval, run.caller.person)
         run.effects += [partial(self._cards.put, draft=draft, to=address, origin=Origin()) for _, address in asked]
-        return None
+
+    def is_waiting(self, run: Run) -> bool:
+        return any(card.status is None for card in self._unheard(run))
+
+    def answer(self, run: Run, step: ApprovalStep) -> Result | None:
+        """None if there is none that counts. That of someone who has left, or lost the role, does not."""
+        if not (sent := self._unheard(run)):
+            return None
+        names = {person.login: person.name for person, _ in self._approvers.find(step.approval, run.caller.person)}
+        run.notes[_last_heard(run)] = sent[-1].id
+        if (answered := next((card for card in sent if card.answer), None)) is None:
+            return Result.failure("expired", "到期还没有人审批。")
+        if (name := names.get(answered.holder)) is None:
+            return None
+        if answered.answer == REFUSE.key:
+            return Result.failure(DECLINED, f"{escape(name)}拒绝了。")
+        return Result(f"{escape(name)}已同意。", {"by": name})
+
+    def agreed_by(self, step_ids: Sequence[int]) -> list[str]:
+        """The login of whoever agreed last at each of these steps."""
+        theirs = (cards.c.topic == STEP_APPROVAL, cards.c.ref.in_(step_ids), cards.c.answer == AGREE.key)
+        return list(dict.fromkeys({card.ref: card.holder for card in self._store.where(CardRow, *theirs)}.values()))
+
+    def _unheard(self, run: Run) -> Sequence[CardRow]:
+        since = cards.c.id > run.notes.get(_last_heard(run), 0)
+        return self._store.where(CardRow, about(STEP_APPROVAL, run.row.id), since)
 
     def rehearse(self, run: Trial) -> tuple[Result, str]:
         names = [person.name for person, _ in self._approvers.find(run.step.approval, run.caller.person)]
@@ -72,3 +93,8 @@ class ApprovalRunner:
     def expired(self, tx: Transaction, card: CardRow, origin: Origin) -> None:
         self._cards.withdraw(tx, STEP_APPROVAL, card.ref, "已过期")
         self._tasks.waker.wake(tx, card.ref)
+
+
+def _last_heard(run: Run) -> str:
+    """The note that holds the last card dealt with. A step that writes uses `heard` for its actions."""
+    return "heard" if isinstance(run.step, ApprovalStep) else "card_heard"

@@ -1,17 +1,41 @@
 """What a step is given, and what one run of it comes to."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
 from typing import Any, Protocol
 
 from bot.chat.messenger import Address
-from bot.sdk import Result, SkillError
-from bot.skills.calls import Call, Caller
+from bot.sdk import Markdown, Person, Result, SkillError
+from bot.skills import results
+from bot.skills.calls import Audience, Call, Caller
+from bot.skills.gate import Gate
 from bot.store.database import Transaction
 from bot.store.tasks import StepRow, Task
-from bot.tasks.walk import HIDDEN, Json, Taint
+from bot.tasks import flow
+from bot.tasks.definition import Plan, Step
+from bot.tasks.walk import HIDDEN, Json, Taint, on_a_card
 
 DECLINED = "cancelled"  # the error code of a person's no, which is nothing to review
+
+
+def caller_for(person: Person, plan: Plan, step: Step) -> Caller:
+    """A result that others will read is computed as for a group, although with the owner's rights."""
+    audience = Audience(is_group=step.id in flow.read_by_others(plan))
+    return Caller(person, audience, in_workflow=plan.by_operator, retries=False)
+
+
+def call_skill(gate: Gate, name: str, args: Json, caller: Caller) -> Call:
+    """A reference keeps its type, so a parameter that takes text is given it as text."""
+    properties = gate.catalog.pick(name, caller.person).manifest.properties
+    texts = {key for key, schema in properties.items() if schema.get("type") == "string"}
+    return gate.call(
+        name, {key: results.plain(value) if key in texts else value for key, value in args.items()}, caller
+    )
+
+
+def output_of(result: Result) -> Json:
+    extras = {"rows": [asdict(row) for row in result.rows or []], "notice": result.notice}
+    return result.as_json() | {name: value for name, value in extras.items() if value}
 
 
 @dataclass
@@ -32,7 +56,9 @@ class Trial:
 @dataclass
 class Run(Trial):
     task: Task
+    plan: Plan
     row: StepRow
+    history: Callable[[], Sequence[StepRow]]  # every step of its task
     find_owner: Callable[[], Address | None]
     effects: list[Callable[[Transaction], object]] = field(default_factory=list)  # they commit with its progress
 
@@ -41,6 +67,16 @@ class Run(Trial):
         if (address := self.find_owner()) is None:
             raise SkillError("没有办法私聊任务的负责人。", "unreachable")
         return address
+
+    def notices(self) -> list[str]:
+        """What the results behind its input warned of, such as that one was a snapshot."""
+        made_from = flow.behind(self.row, self.plan, self.history())
+        return list(
+            dict.fromkeys(line for row in made_from for line in row.output.get("notice", "").split("\n") if line)
+        )
+
+    def notice_fields(self) -> list[tuple[str, str]]:
+        return [("注意", on_a_card(Markdown(notice.removeprefix("注意：")))) for notice in self.notices()]
 
 
 class Runner(Protocol):

@@ -5,24 +5,26 @@ from dataclasses import replace
 from bot.actions.cards import Origin
 from bot.actions.ledger import ENDINGS, Ledger, in_full
 from bot.sdk import Result, SkillError, escape
-from bot.skills import results
 from bot.skills.calls import Proposal
 from bot.skills.catalog import Skill
 from bot.skills.gate import CHANGED, CONFLICT, Gate
 from bot.store.database import Store
 from bot.store.tables import Action, ActionState, actions
+from bot.store.tasks import READ_BY_OTHERS
 from bot.tasks.references import Unknown
-from bot.tasks.steps.base import Run, Trial
+from bot.tasks.steps.base import Run, Trial, call_skill
+from bot.tasks.steps.consent import Consents
 from bot.tasks.steps.model import StepModel
 from bot.tasks.walk import HIDDEN, Json
 
 
 class SkillRunner:
-    def __init__(self, store: Store, gate: Gate, ledger: Ledger, model: StepModel) -> None:
+    def __init__(self, store: Store, gate: Gate, ledger: Ledger, model: StepModel, consents: Consents) -> None:
         self._store = store
         self._gate = gate
         self._ledger = ledger
         self._model = model
+        self._consents = consents
 
     def run(self, run: Run) -> Result | None:
         result, place = self._attempt(run)
@@ -31,9 +33,11 @@ class SkillRunner:
         return result
 
     def rehearse(self, run: Trial) -> tuple[Result, str]:
+        if self._skill(run).writes:  # no card follows, so the audit log must not say that one was proposed
+            run.caller = replace(run.caller, audited=False)
         found = [self._call(run, args) for args in self._arguments(run)]
         if result := next((each for each in found if isinstance(each, Result)), None):
-            return result, "已查询" if result.success else result.message
+            return result, f"已查询\n{result.notice}".strip() if result.success else result.message
         proposals = [each for each in found if isinstance(each, Proposal)]
         if not proposals:
             return Result("", []), "没有要办理的"
@@ -55,10 +59,7 @@ class SkillRunner:
         return [run.notes.get("args", {}).get(str(place), args) for place, args in enumerate(given)]
 
     def _call(self, run: Trial, args: Json) -> Result | Proposal:
-        properties = self._skill(run).manifest.properties
-        texts = {name for name, schema in properties.items() if schema.get("type") == "string"}
-        args = {name: results.plain(value) if name in texts else value for name, value in args.items()}
-        call = self._gate.call(run.step.skill, args, run.caller)
+        call = call_skill(self._gate, self._skill(run).name, args, run.caller)
         run.inherit(call)
         found = call.result or call.proposal
         assert found is not None
@@ -83,20 +84,24 @@ class SkillRunner:
                     return found, place
                 proposals[place] = found
         if proposals:
-            self._propose(run, proposals)
-            return None, 0
+            return self._propose(run, proposals), 0
         done = [_result(latest[place]) for place in range(len(wanted))]
         together = Result("\n\n".join(result.message for result in done), [result.data for result in done])
         return together if "each" in run.input else done[0], 0
 
-    def _propose(self, run: Run, proposals: dict[int, Proposal]) -> None:
+    def _propose(self, run: Run, proposals: dict[int, Proposal]) -> Result | None:
+        """Gives a failure if an approver who was asked again did not agree."""
         self._gate.vet(list(proposals.values()), run.caller.person)
+        consent = self._consents.check(run, [proposal.preview for proposal in proposals.values()])
+        if consent is None or not consent.success:
+            return consent
+        run.notes[READ_BY_OTHERS] = run.caller.audience.is_group
+        about = [("任务", run.task.title), *run.notice_fields()]
         owner, origin = replace(run.owner, login=run.caller.person.login), Origin(run.task.turn_id)
         run.effects.append(
-            lambda tx: self._ledger.propose_for_step(
-                tx, run.row.id, proposals, owner, origin, [("任务", run.task.title)], ()
-            )
+            lambda tx: self._ledger.propose_for_step(tx, run.row.id, proposals, owner, origin, about, consent.data)
         )
+        return None
 
     def _repair(self, run: Run, failure: Result, place: int) -> bool:
         """Once for a step. Whether there is now something else to try."""

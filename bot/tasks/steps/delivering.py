@@ -11,7 +11,7 @@ from bot.chat.inbox import Inbox
 from bot.chat.messenger import Messenger
 from bot.chat.outbox import Outbox
 from bot.config.chats import ChatsConfig
-from bot.sdk import File, Ref, Result, SkillError, escape
+from bot.sdk import Ref, Result, SkillError, escape, without_paging
 from bot.skills.calls import Call
 from bot.skills.gate import Gate
 from bot.tasks.definition import Destination
@@ -76,7 +76,12 @@ class DeliverRunner:
         self._timezone = timezone
 
     def run(self, run: Run) -> Result:
-        chat, files, text = self._chat(run), self._files(run), run.input["text"]
+        chat = self._chat(run)
+        text, unlisted = self._with_every_row(run, chat)
+        made = [*self._attachments(run), *unlisted]
+        notices = [*run.notices(), *(line for result in made for line in result.notice.splitlines())]
+        text = "\n\n".join([text, *(notice for notice in dict.fromkeys(notices) if notice not in text)])
+        files = [file for result in made for file in result.files]
         if run.task.late_for:
             text = (
                 f"（补发：原定 {datetime.fromtimestamp(run.task.late_for, self._timezone):%-m月%-d日 %H:%M}）\n\n{text}"
@@ -94,25 +99,39 @@ class DeliverRunner:
         to = _to(run)
         if not to.is_owner:
             self._destinations.chat_for(to, run.taint)
-        attached = "".join(f"，附《{escape(file.name)}》" for file in self._files(run))
+        attached = "".join(f"，附《{escape(file.name)}》" for made in self._attachments(run) for file in made.files)
         where = "私聊发给负责人" if to.is_owner else f"发到 {escape(to.target or to.person or '群里')}"
         return Result(""), f"会{where}{attached}：\n\n{run.input['text']}"
 
     def _chat(self, run: Run) -> Chat:
         return run.owner.chat if _to(run).is_owner else self._destinations.chat_for(_to(run), run.taint)
 
-    def _files(self, run: Trial) -> list[File]:
-        files: list[File] = []
-        for kind, maker in _MAKERS.items():
-            for made in run.input[kind]:
-                result = self._gate.call(
-                    maker, {"title": made["title"]}, replace(run.caller, earlier=[_call(made, run.taint)])
-                ).result
-                assert result is not None
-                if not result.success and result.error_code != "no_table":  # with no rows, the text says it all
-                    raise SkillError(result.message, result.error_code or "refused")
-                files += result.files
-        return files
+    def _with_every_row(self, run: Run, chat: Chat) -> tuple[str, list[Result]]:
+        """The text, and a workbook for each list of which it shows one page, where the chat takes files."""
+        text, workbooks = run.input["text"], []
+        for made in run.input.get("paged", []):
+            if _to(run).is_owner and made in run.input["shown"]:  # 下一页 works for this one
+                continue
+            is_attached = made in run.input["xlsx"]
+            if not is_attached and self._destinations.takes_files(chat):
+                workbooks.append(workbook := self._file(run, "xlsx", made))
+                is_attached = workbook.success
+            page = made["output"]["message"].strip()
+            text = text.replace(page, without_paging(page, "见附件" if is_attached else "这里没有列出"))
+        return text, workbooks
+
+    def _attachments(self, run: Trial) -> list[Result]:
+        results = [self._file(run, kind, made) for kind in _MAKERS for made in run.input[kind]]
+        for result in results:
+            if not result.success and result.error_code != "no_table":  # with no rows, the text says it all
+                raise SkillError(result.message, result.error_code or "refused")
+        return results
+
+    def _file(self, run: Trial, kind: str, made: Json) -> Result:
+        caller = replace(run.caller, earlier=[_call(made, run.taint)])
+        result = self._gate.call(_MAKERS[kind], {"title": made["title"]}, caller).result
+        assert result is not None
+        return result
 
     def _remember(self, run: Run, chat: Chat) -> None:
         """So that 第1条 and 下一页 mean the list that the owner has just been sent."""
@@ -130,5 +149,5 @@ def _to(run: Trial) -> Destination:
 def _call(made: Json, taint: Taint) -> Call:
     output = made["output"]
     rows = output.get("rows") and [Ref(**row) for row in output["rows"]]
-    result = Result(output["message"], output["data"], rows=rows)
+    result = Result(output["message"], output["data"], rows=rows, notice=output.get("notice", ""))
     return Call(made["skill"], made["args"], result, private=bool(taint), hidden=HIDDEN in taint)

@@ -1,7 +1,7 @@
 """The list of what needs a person, and each of its buttons."""
 
 from bot.store.learning import lessons
-from bot.store.tables import actions, outbox
+from bot.store.tables import actions, audit, outbox
 from bot.store.tasks import steps, tasks
 from tests.standins.model import calls, says
 
@@ -54,7 +54,9 @@ def test_a_stuck_step_and_a_write_of_unknown_outcome_are_settled_once(office, op
     page = operator.reads("tasks/1")
     assert "取值 发送 · 已跳过 逐项处理 逐项 第 2 轮 记一笔 技能 · 进行中 收尾 发送 · 未执行" in page
     assert "each[1].write" in page and "演练 #1" in operator.reads("tasks", state="running")
+    audited = len(office.rows(audit))
     assert "任务会停在这一步" in operator.presses("tasks/1/replay")
+    assert [row.outcome for row in office.rows(audit)[audited:] if row.outcome != "viewed"] == ["replayed"]
     operator.presses("tasks/1/cancel")
     assert ([task.state for task in office.rows(tasks)], (office.folder / "notes").read_text()) == (
         ["cancelled"],

@@ -23,6 +23,11 @@ NOW = datetime(2026, 9, 14, 10, tzinfo=ZONE)
         ("工作日 ８：３０", "30 8 * * *", "每个工作日 08:30"),
         ("每晚八点半", "30 20 * * *", "每天 20:30"),
         ("每天早上9点和下午5点", "0 9,17 * * *", "每天 09:00、17:00"),
+        ("每天晚上8点和10点", "0 20,22 * * *", "每天 20:00、22:00"),
+        ("每晚十点半、八点半", "30 20,22 * * *", "每天 20:30、22:30"),
+        ("每天上午9点、11点和下午2点、5点", "0 9,11,14,17 * * *", "每天 09:00、11:00、14:00、17:00"),
+        ("每天下午3点和09:00", "0 9,15 * * *", "每天 09:00、15:00"),
+        ("每天中午12点和2点", "0 12,14 * * *", "每天 12:00、14:00"),
         ("每周一", "0 9 * * 1", "每周一 09:00"),
         ("每周三十点", "0 10 * * 3", "每周三 10:00"),
         ("每周一十一点", "0 11 * * 1", "每周一 11:00"),
@@ -50,6 +55,8 @@ def test_recurrences_as_people_say_them(phrase, cron, label):
         "每天25点",
         "每天3点",
         "每天下午",
+        "每天上午9点和3点",
+        "每天晚上11点和1点",
         "每分钟",
         "每月第一个工作日",
         "每天除了周末",
@@ -193,6 +200,21 @@ def test_push_targets_and_the_owners_mailbox(office, at, orders, mailbox, chines
     group.faults = [error(93000, "invalid webhook url")]
     at("2026-09-15 09:01")
     assert office.wecom.seen[-1].to == "employee" and "没能送达" in office.wecom.seen[-1].text
+
+
+def test_a_report_for_others_carries_every_row_or_counts_those_left_out(office, at, orders, mailbox):
+    portal = office.serve(LegacySite())
+    office.export(PORTAL_TOKEN=portal.TOKEN)
+    legacy = {"type": "legacy", "url": portal.url, "field": "content", "fields_env": {"token": "PORTAL_TOKEN"}}
+    office.configure(output={"targets": {"门户": legacy}})
+    at("2026-09-14 08:00")
+    for to in ("门户", "我的邮箱", "我"):
+        schedule(office, f"每天把库存发到{to}")
+    at("2026-09-14 09:01")
+    (attachment,) = [file for mail in mailbox.mail for file in mail.iter_attachments()]
+    assert openpyxl.load_workbook(io.BytesIO(attachment.get_content())).active.max_row == 1 + 36
+    assert "还有 16 条，见附件" in mailbox.mail[0].get_body(("plain",)).get_content()
+    assert "还有 16 条，这里没有列出" in str(portal.posts) and "下一页" in Heard(office.wecom.seen).text
 
 
 def test_the_model_resolves_a_question_once_and_typed_text_stays_text(office, at):
