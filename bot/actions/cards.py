@@ -15,7 +15,7 @@ from bot.chat.outbox import Outbox
 from bot.config.approvals import ApprovalsConfig
 from bot.jobs.queue import Queue
 from bot.store.database import Store, Transaction
-from bot.store.tables import CardRow, cards, chat_columns
+from bot.store.tables import CardRow, actions, cards, chat_columns
 
 WATCH_CARD = "card"
 
@@ -114,6 +114,13 @@ class CardSender:
         """Those that this person has yet to answer, the newest first."""
         theirs = cards.select().where(cards.c.user_key == user_key, IS_OPEN, cards.c.expires_at > time.time())
         return self._store.all(CardRow, theirs.order_by(cards.c.id.desc()))
+
+    def open_since(self, turn_id: int, user_key: str) -> CardRow | None:
+        """The card with which that turn proposed a write, while it is unanswered."""
+        its_action = sa.exists().where(
+            actions.c.id == cards.c.ref, actions.c.card_id == cards.c.card_id, actions.c.turn_id == turn_id
+        )
+        return self._store.find(CardRow, cards.c.user_key == user_key, IS_OPEN, its_action)
 
     def ways_to_answer(self, user_key: str, chat: Chat) -> str | None:
         """What to type in order to answer the newest open card in `chat`."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.sdk import File, escape
+from bot.sdk import Awaited, File, escape
 from bot.skills.calls import Call, Proposal
 from bot.skills.catalog import Skill
 from bot.store.learning import Lesson
@@ -31,6 +31,10 @@ class Answer:
     exchanges: list[dict[str, Any]] = field(default_factory=list)  # with a model, those of skills included
     repairs: list[str] = field(default_factory=list)  # the kind of each mistake that the model made
     lessons: list[Lesson] = field(default_factory=list)  # proposed, and stored when the turn commits
+    ignored: list[str] = field(default_factory=list)  # words of the question that its calls do not account for
+    choices: list[dict[str, Any]] = field(default_factory=list)  # each a `skill`, its `text` and its `args`
+    drops: bool = False  # whatever the last answer left open is given up
+    withdraws: int | None = None  # the turn whose card is dropped or replaced
 
     def add(self, call: Call, started: float) -> Call:
         self.calls.append(call)
@@ -58,6 +62,25 @@ class Answer:
         return self.calls[-1].proposal if self.calls else None
 
     @property
+    def awaited(self) -> Awaited | None:
+        result = self.calls[-1].result if self.calls else None
+        return result.awaited if result else None
+
+    @property
+    def route(self) -> str:
+        """How it came about, in the words of `xiaoban ask --json`."""
+        results = [call.result for call in self.calls if call.result]
+        if self.awaited or (results and results[-1].error_code == "ambiguous" and not self.model_calls):
+            return "question"
+        if self.model_calls or not self.calls:
+            return "model" if self.model_calls else "choices" if self.choices else "none"
+        return "partial" if self.ignored or any(result.unsure for result in results) else "direct"
+
+    def goes_on_with(self, skill: str | None) -> bool:
+        """Whether it ends in that skill's card or question."""
+        return bool(self.proposal or self.awaited) and self.calls[-1].skill == skill
+
+    @property
     def private(self) -> bool:
         """Privacy is inherited: words written with a private result in sight are private."""
         return any(call.private for call in self.calls)
@@ -83,4 +106,6 @@ class Answer:
 
     def summary(self) -> dict[str, Any]:
         calls = [call.as_json() for call in self.calls]
-        return {"candidates": self.candidates, "model_calls": self.model_calls, "calls": calls}
+        choices = [{"skill": choice["skill"], "text": choice["text"]} for choice in self.choices]
+        made = {"route": self.route, "choices": choices}
+        return {"candidates": self.candidates, "model_calls": self.model_calls, "calls": calls, **made}

@@ -12,20 +12,20 @@ from bot.skills.results import table_rows
 
 _PAIRS_KEPT = 12
 _LONGEST_TEXT = 1000
-_SKILLS_KEPT = 3
+_SKILLS_KEPT, _LISTS_KEPT = 3, 4
 _CONSTRAINTS_KEPT, _LONGEST_CONSTRAINT = 5, 60
 _SENTENCE = re.compile(r"[^。！？!?\n]+")
-_STANDING_WISH = re.compile(
-    r"以后|今后|往后|接下来|从现在|记住|一律|每次|始终|默认|都要|都用|都按|不要|别再|只看|只要|只关心"
-)
+_STANDING_WISH = re.compile(r"以后|今后|往后|接下来|从现在|记住|一律|每次|始终|默认|都要|都用|都按|不要|别再|只关心")
+_OPEN = ("awaited", "asked_which", "card", "choices")  # the keys of `task_context` that wait for the next message
 
 
 @dataclass
 class Slots:
     began: int = 0  # the conversation's first turn
     profile_summary: str = ""
-    task_context: dict[str, Any] = field(default_factory=dict)  # the last call: its skill and arguments
+    task_context: dict[str, Any] = field(default_factory=dict)  # the last call, and what it left open
     tool_result: dict[str, Any] = field(default_factory=dict)  # the rows last listed, and the thing last discussed
+    lists: list[dict[str, Any]] = field(default_factory=list)  # the last few, for a message that quotes one
     last_table: dict[str, Any] = field(default_factory=dict)  # for skills such as export_table; never in a prompt
     last_answer: dict[str, Any] = field(default_factory=dict)  # likewise, if it came later and is no table
     recent_skills: list[str] = field(default_factory=list)  # the latest first
@@ -47,10 +47,16 @@ class Slots:
         """The calls that gave the last table and any later answer. The last of them is what 结果 means."""
         return [_revived(kept) for kept in (self.last_table, self.last_answer) if kept]
 
-    def note_answer(self, answer: Answer) -> None:
+    def note_answer(self, answer: Answer, turn_id: int) -> None:
+        closed = _OPEN if answer.drops else ("choices",)
+        self.task_context = {key: value for key, value in self.task_context.items() if key not in closed}
         for call in answer.calls:
             if not answer.proposal or call.proposal:  # a turn that ends in a card shows no list
                 self.note_call(call)
+        if answer.proposal:
+            self.task_context["card"] = turn_id
+        if answer.choices:
+            self.task_context["choices"] = answer.choices
         if _is_the_models_own(answer):
             self.last_answer = _kept(Call("", {}, private=answer.private, hidden=answer.hidden), Result(answer.text))
 
@@ -66,10 +72,15 @@ class Slots:
         self.task_context = {"skill": call.skill, "args": call.args}
         if result is None:
             return
+        if result.awaited:
+            so_far = call.args if result.awaited.args is None else result.awaited.args
+            self.task_context |= {"args": so_far, "awaited": asdict(result.awaited) | {"args": None}}
         if result.error_code == "ambiguous":
-            self.task_context["asked_which"] = True  # so a bare 第2个 is the answer
+            self.task_context["asked_which"] = len(result.rows or self.rows)  # so a bare 第2个 is the answer
         if result.rows is not None:
             self.tool_result = {"rows": [asdict(row) for row in result.rows], "hidden": call.hidden}
+            shown = {"heading": result.message.partition("\n")[0], "rows": self.tool_result["rows"]}
+            self.lists = [*self.lists, shown][-_LISTS_KEPT:]
         if result.subject:
             self.tool_result["subject"] = asdict(result.subject)
         if table_rows(result) is not None:

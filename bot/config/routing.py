@@ -27,6 +27,7 @@ class Rule(Strict):
 
 class RoutingConfig(Strict):
     always: list[str] = ["search_knowledge", "nl_query"]  # offered whatever the words: they may be about anything
+    contact: str = Field("", max_length=100)  # whom to ask about what the bot cannot or may not do
     direct: bool = True
     rules: list[Rule] = []
     synonyms: list[str] = []  # as `same` in a wording.yaml

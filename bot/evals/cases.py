@@ -18,7 +18,7 @@ class Turn(Strict):
     ask: str = Field(min_length=1)
     skill: str | None = None  # must be called, with `args` and no other filter
     args: dict[str, Any] = {}
-    offered: str | None = None  # must be among the candidates, in a question that the direct path must pass on
+    offered: str | None = None  # must be among the candidates, in a question that no direct answer may claim in full
     error: str | None = None  # the call's error code, where it is meant to fail
     says: list[str] = []
     never: list[re.Pattern[str]] = []

@@ -25,7 +25,7 @@ def calls_to(skill: str | None, heard: Heard) -> list[Mapping[str, Any]]:
 def wrong_call(turn: Turn, heard: Heard, skills: Mapping[str, Skill], now: datetime) -> str:
     called = ", ".join(call["skill"] for call in heard["calls"])
     if turn.offered:
-        if called and not heard["model_calls"]:
+        if heard["route"] == "direct":
             return f"the direct path called {called}"
         return "" if turn.offered in heard["candidates"] else f"{turn.offered} was not offered"
     if not turn.skill:
@@ -70,6 +70,8 @@ def _wrong_arguments(turn: Turn, call: Mapping[str, Any], skill: Skill, now: dat
         defaults = {name: schema.get("default") for name, schema in skill.manifest.properties.items()}
         wanted = defaults | turn.args  # a case about a refusal, such as 13月, or one that takes any text
     for name, schema in skill.manifest.properties.items():
+        if name == skill.manifest.sentence and name not in turn.args:
+            continue
         given = call["args"].get(name)
         is_words = "enum" not in schema and schema.get("format") not in arguments.DATE_FORMATS and name in turn.args
         if is_words and isinstance(given, str):

@@ -1,47 +1,47 @@
-"""Which skills a question is about, and whether one of them answers it with no model."""
+"""From a message to a `Route`: first the dialogue, then the exact matcher, then the classifier."""
 
-import threading
-from collections import defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import lru_cache, partial
-from itertools import groupby
+from itertools import pairwise
 from typing import Any
 
 from bot.config.routing import RoutingConfig, Rule
-from bot.language.search import Index, fragments, terms
-from bot.routing import small_talk
-from bot.routing.direct import follow_ups, matching
-from bot.routing.direct.grammar import Grammar, is_strong, needed_words
-from bot.routing.direct.lexicon import Phrases, Role, Word, Wording, fold, lexicon
+from bot.language.search import terms
+from bot.routing import dialogue, small_talk
+from bot.routing.dialogue import LastCall
+from bot.routing.direct import follow_ups
+from bot.routing.direct.lexicon import Wording, fold, lexicon
+from bot.routing.direct.matcher import Matcher, by_phrasing
 from bot.routing.direct.matching import Match
 from bot.routing.direct.names import SiteNames
-from bot.routing.direct.tokens import CODE, MOMENT, WHEN, Names, Text
-from bot.sdk import escape
+from bot.routing.direct.tokens import Text
+from bot.routing.learned.understanding import Understanding, Understood
+from bot.routing.ranking import Ranking
+from bot.routing.route import Intent, Route
 from bot.skills.arguments import NAME_FORMATS
 from bot.skills.catalog import Skill
 
 __all__ = ["Route", "Router", "terms"]
 
 _CANDIDATES = 8
-_CONTENDERS = 12  # for the direct path
+_CONTENDERS = 12  # for the exact matcher
 _LONGEST_READ = 200  # characters; more than this is no plain question, and only its beginning is cut into words
-_LONGEST_RANKED = 2000
-_SEE_HELP = "发送“帮助”，可以看到我会做的事。"
-_FRAGMENT_VOTE, _WORD_VOTE = 0.4, 1.0
+_MOST_QUESTIONS = 3
+_BETWEEN_QUESTIONS = re.compile(
+    r"[，,。；;？?\s]*(?:顺便|顺带|另外|然后|以及|还有(?=我)|[，,。；;？?]\s*(?:再|还有|对了)?)[，,\s]*"
+)
+_NOW = ("今天", "今日", "今儿")
 
 
 @dataclass(frozen=True)
-class Route:
-    candidates: list[Skill]  # the best eight at most, best first
-    direct: tuple[str, dict[str, Any]] | None  # the call that answers the whole question, if there is one
-    wants_data: bool  # whether the question is about something that a skill looks up
-    without_model: str  # what to say when there is neither a direct call nor a model
-    notes: list[str] = field(default_factory=list)  # for the model, from the routing rules that apply
-    touches_data: bool = False  # it needs no call, but figures in its answer would be taken for the company's
-    has_free_text: bool = False  # the direct call holds words that may have been taken for a value by mistake
-    is_a_guess: bool = False  # and only finding something shows that the question was meant for its skill
+class _Asking:
+    """Who may use what, and when and after what they ask."""
+
+    usable: Mapping[str, Skill]
+    now: datetime
+    last: LastCall
 
 
 class Router:
@@ -52,166 +52,204 @@ class Router:
         wordings: Iterable[Wording] = (),
         names: SiteNames | None = None,
     ) -> None:
+        skills, words = list(skills), lexicon(wordings)
         self._config = config or RoutingConfig()
-        self._words = lexicon(wordings)
-        self._names = names or SiteNames()
-        self._grammars: dict[str, tuple[Names, Grammar]] = {}
-        self._needed: dict[str, tuple[Names, set[frozenset[str]]]] = {}
-        self._piece = lru_cache(maxsize=512)(Text)
-        self._making_grammar = threading.Lock()  # or a burst of questions would each make the same ones
-        described = tuple((skill.name, _searchable(skill), tuple(_name_kinds(skill))) for skill in skills)
-        self._bigrams, self._fragments, self._meanings = _indexes(self._words, described)
+        self._matcher = Matcher(words, names or SiteNames())
+        self._ranking = Ranking(skills, words)
+        self._understanding = Understanding(skills, words, self._matcher)
 
     def route(
         self, question: str, among: list[Skill], now: datetime, last_call: dict[str, Any], last_question: str = ""
     ) -> Route:
-        """`last_call` holds the `skill` and `args` that the conversation used last, if any."""
-        text = self._text(question[:_LONGEST_READ], now)
-        usable = {skill.name: skill for skill in among}
-        last, last_args = usable.get(last_call.get("skill", "")), last_call.get("args", {})
-        if last and last_question and follow_ups.has_pronoun(text):
-            before = self._text(last_question[:_LONGEST_READ], now)
-            text = self._text(follow_ups.with_name(self._grammar(last, now), text, last_args, before), now)
-        rules = [rule for rule in self._config.rules if rule.prefer in usable and rule.applies_to(fold(question))]
-        ranked = _ruled([skill for skill, _ in self._ranked(question, text, among)], rules)
-
-        may_be_plain = self._config.direct and len(question) <= _LONGEST_READ
-        winner = _by_phrasing(question, among) if may_be_plain else None
-        if may_be_plain and not winner:
-            winner = self._winner(text, ranked[:_CONTENDERS], rules, now)
-            if last and not winner and last_call.get("asked_which"):
-                winner = follow_ups.with_choice(self._grammar(last, now), text, last_args)
-            if last and not last.writes:
-                winner = self._in_context(text, winner, self._grammar(last, now), last_args, now)
-        lacking = matching.missing(self._grammar(usable[winner.skill], now), winner) if winner else []
-        understood = winner.skill if winner and not winner.is_a_guess else None
-        ranked.sort(key=lambda skill: skill.name != understood)
-
-        topical = self._topical(text)
-        nearest = [skill for skill in ranked[:3] if skill.name in topical or skill.name == understood]
-        assured = {*self._config.always, *([last.name] if last and follow_ups.continues(question) else [])}
-        assured |= {winner.skill} if winner else set()
-        leans_on_last = last is not None and follow_ups.leans_on(self._grammar(last, now), text)
-        touches_data = leans_on_last or any(skill.name in topical for skill in ranked[:_CANDIDATES])
-        needs_no_call = small_talk.is_small_talk(question) or small_talk.asks_for_prose(text.said)
-        return Route(
-            candidates=_best_including(ranked, assured),
-            direct=(winner.skill, winner.args) if winner and not lacking else None,
-            wants_data=bool(understood) or (touches_data and not needs_no_call),
-            touches_data=touches_data,
-            without_model=_apology(text, nearest, self._grammar(nearest[0], now) if nearest else None, lacking),
-            notes=[rule.note for rule in rules if rule.note],
-            has_free_text=bool(winner and winner.free_text),
-            is_a_guess=bool(winner and winner.is_a_guess),
-        )
+        """`last_call` is the slots' `task_context`: the call that the conversation made last, and what it left open."""
+        asking = _Asking({skill.name: skill for skill in among}, now, LastCall.of(last_call))
+        last, before = asking.last, asking.usable.get(asking.last.skill)
+        if last.is_open and dialogue.drops(question):
+            return Route(drops=True)
+        if intent := self._picked(question, asking):
+            return Route([intent], [asking.usable[intent.skill]], wants_data=True)
+        if before and not last.awaited and (number := dialogue.number_in(question, 0)):
+            question = f"第{number}条"  # a row of the last list, and no sum to work out
+        text = self._matcher.text(question[:_LONGEST_READ], now)
+        if before and last_question and follow_ups.has_pronoun(text):
+            earlier = self._matcher.text(last_question[:_LONGEST_READ], now)
+            named = follow_ups.with_name(self._matcher.grammar(before, now), text, last.args, earlier)
+            text = self._matcher.text(named, now)
+        fresh = self._fresh(question, text, asking)
+        if before and (intent := self._continued(question, text, fresh, before, asking)):
+            return Route(
+                [intent], _best_including(fresh.candidates, {before.name}), wants_data=True, corrects=bool(last.card)
+            )
+        return replace(fresh, corrects=bool(last.card and dialogue.correction(question)))
 
     def rank(self, question: str, among: list[Skill]) -> list[tuple[Skill, float]]:
         """Every skill in `among` with its score, best first."""
-        return self._ranked(question, self._text(question[:_LONGEST_READ], datetime.now(UTC)), among)
+        return self._ranking.ranked(question, self._matcher.text(question[:_LONGEST_READ], datetime.now(UTC)), among)
 
-    def _ranked(self, question: str, text: Text, among: list[Skill]) -> list[tuple[Skill, float]]:
-        question = question[:_LONGEST_RANKED]
-        kinds = [kind for token in text.cut() if token.role is Role.UNKNOWN for kind in token.kinds]
-        scores = defaultdict(float, self._bigrams.scores(terms(question)))
-        for vote, found in (
-            (_FRAGMENT_VOTE, self._fragments.scores(fragments(question))),
-            (_WORD_VOTE, self._meanings.scores(_keys(self._words, question) + kinds)),
-        ):
-            for name, score in found.items():
-                scores[name] += vote * score
-        return sorted(((skill, scores[skill.name]) for skill in among), key=lambda ranked: -ranked[1])
+    def _picked(self, message: str, asking: _Asking) -> Intent | None:
+        """The call that a number, or one of the options that were shown, completes."""
+        last, before = asking.last, asking.usable.get(asking.last.skill)
+        if (index := dialogue.picked(message, [choice.text for choice in last.choices])) is not None:
+            choice = last.choices[index]
+            return Intent(choice.skill, choice.args) if choice.skill in asking.usable else None
+        if before and last.awaited and (index := dialogue.picked(message, last.awaited.options)) is not None:
+            return dialogue.answered(before.manifest, last, last.awaited.options[index])
+        if before and last.asked_which and (number := dialogue.number_in(message, last.asked_which)):
+            given = [name for name in self._naming_parameters(before, asking) if last.args.get(name) is not None]
+            return Intent(before.name, last.args | {given[0]: f"第{number}个"}) if given else None
+        return None
 
-    def _topical(self, text: Text) -> set[str]:
-        """The skills that share a word with the question, beyond its function words and dates."""
-        tokens = text.cut()
-        runs = groupby(
-            tokens, lambda token: token.role in (Role.WORD, Role.UNKNOWN) and not {WHEN, MOMENT} & {*token.kinds}
+    def _naming_parameters(self, skill: Skill, asking: _Asking) -> list[str]:
+        """Those that may have been ambiguous, the likeliest first."""
+        grammar = self._matcher.grammar(skill, asking.now)
+        named = [name for name, kind in grammar.kinds.items() if kind in NAME_FORMATS]
+        named = [name for name in named if asking.last.args.get(name) != grammar.properties[name].get("default")]
+        return [*follow_ups.pointing_parameters(grammar), *named, *grammar.samples]
+
+    def _continued(self, message: str, text: Text, fresh: Route, before: Skill, asking: _Asking) -> Intent | None:
+        """The last call, if the message answers its question or corrects its card, and is no new request."""
+        last = asking.last
+        if not (last.awaited or last.card) or small_talk.is_small_talk(message):
+            return None
+        corrected = dialogue.correction(message)
+        if not corrected and self._changes_subject(message, fresh, before, last):
+            return None
+        text = self._understanding.respelt(self._matcher.text(corrected, asking.now) if corrected else text, asking.now)
+        reading = self._understanding.read(before, text, asking.now)
+        if not last.awaited and not dialogue.amends(before.manifest, text, reading, bool(corrected)):
+            return None
+        words = message if len(message) > _LONGEST_READ else text.said
+        return dialogue.answered(before.manifest, last, words, reading, corrects=bool(corrected))
+
+    def _changes_subject(self, message: str, fresh: Route, before: Skill, last: LastCall) -> bool:
+        """开会 may be a reason for leave, and 我的待办 is not."""
+        intent = next((intent for intent in fresh.intents if not intent.is_a_guess), None)
+        if intent is None:
+            return dialogue.asks(message)
+        skill = next(skill for skill in fresh.candidates if skill.name == intent.skill)
+        if skill is before:
+            names = intent.args.keys() & last.args.keys() - {skill.manifest.sentence}
+            return not last.awaited or (dialogue.orders(message) and any(intent.args[n] != last.args[n] for n in names))
+        is_an_example = not {message, f"我的{message}"}.isdisjoint(skill.manifest.plain_examples)
+        return not last.awaited or is_an_example or dialogue.asks(message) or dialogue.orders(message)
+
+    def _fresh(self, question: str, text: Text, asking: _Asking) -> Route:
+        usable, before = asking.usable, asking.usable.get(asking.last.skill)
+        rules = [rule for rule in self._config.rules if rule.prefer in usable and rule.applies_to(fold(question))]
+        ranked = _ruled([skill for skill, _ in self._ranking.ranked(question, text, list(usable.values()))], rules)
+        needs_no_call = small_talk.is_small_talk(question) or small_talk.asks_for_prose(text.said)
+        intents: list[Intent] = []
+        understood = Understood()
+        if self._config.direct and len(question) <= _LONGEST_READ:
+            intents, understood = self._intents(text, ranked, rules, asking, needs_no_call)
+
+        meant = [intent.skill for intent in intents if not intent.is_a_guess]
+        first = list(dict.fromkeys([*meant, *(rule.prefer for rule in rules), *understood.likely[:3]]))
+        ranked.sort(key=lambda skill: first.index(skill.name) if skill.name in first else len(first))
+        assured = {*self._config.always, *(intent.skill for intent in intents)}
+        assured |= {before.name} if before and follow_ups.continues(question) else set()
+        topical = self._ranking.topical(text)
+        leans_on_last = before is not None and follow_ups.leans_on(self._matcher.grammar(before, asking.now), text)
+        touches_data = leans_on_last or any(skill.name in topical for skill in ranked[:_CANDIDATES])
+        always = [usable[name] for name in self._config.always if name in usable and not needs_no_call]
+        return Route(
+            intents,
+            _best_including(ranked, assured),
+            notes=[rule.note for rule in rules if rule.note],
+            wants_data=bool(meant) or (touches_data and not needs_no_call),
+            touches_data=touches_data,
+            lookups=[each for each in [understood.intent] if each and intents and each.skill != intents[0].skill]
+            + [
+                Intent(skill.name, {skill.manifest.sentence: text.said}, is_a_guess=True)
+                for skill in always
+                if skill.manifest.sentence and not skill.writes
+            ],
+            choices=understood.choices,
+            obstacle=understood.obstacle,
+            barred=understood.barred,
         )
-        pairs = [term for said, run in runs if said for term in terms(text.of(list(run))) if len(term) > 1]
-        keys = [token.key for token in tokens if token.role is Role.WORD and token.end - token.start > 1]
-        keys += [kind for token in tokens if token.role is Role.UNKNOWN for kind in token.kinds]
-        return {*self._bigrams.scores(pairs), *self._meanings.scores(keys)}
 
-    def _winner(self, text: Text, skills: list[Skill], rules: list[Rule], now: datetime) -> Match | None:
-        codes = [code for token in text.cut() if (code := token.kinds.get(CODE)) and code[0].isalpha()]
-        skills = [skill for skill in skills if skill.manifest.examples and (codes or self._may_match(skill, text, now))]
-        grammars = [self._grammar(skill, now) for skill in skills]
-        found = [(match, grammar) for grammar in grammars if (match := matching.best_match(grammar, text))]
-        owned = [code for code in codes if any(grammar.is_own_code(code) for grammar in grammars)]
-        # PO100021 is an order's number, so it is not a word from the title of something else.
-        found = [(match, grammar) for match, grammar in found if not _takes_anothers_code(match, grammar, owned)]
-        matches = [match for match, grammar in found if not matching.missing(grammar, match)]
-        matches = matches or [match for match, _ in found]
-        matches = [match for match in matches if any(match.skill == rule.prefer for rule in rules)] or matches
-        matches.sort(key=lambda match: match.cost)
-        return matches[0] if matches and all(matches[0].beats(other) for other in matches[1:]) else None
+    def _intents(
+        self, text: Text, ranked: list[Skill], rules: list[Rule], asking: _Asking, needs_no_call: bool
+    ) -> tuple[list[Intent], Understood]:
+        exact = self._exact(text, ranked, rules, asking)
+        if (exact and not exact.has_free_text and _is_complete(exact, asking.usable)) or needs_no_call:
+            return [exact] if exact else [], Understood()
+        if not exact and (respelt := self._understanding.respelt(text, asking.now)) is not text:
+            text = respelt
+            ranked = _ruled([skill for skill, _ in self._ranking.ranked(text.said, text, ranked)], rules)
+            exact = self._exact(text, ranked, rules, asking)
+        understood = self._understanding.understand(
+            text, {skill.name: skill for skill in ranked}, asking.last, asking.now
+        )
+        if understood.intent and (not exact or _reads_better(understood.intent, exact, asking.usable)):
+            intents = [_without_idle_dates(understood.intent, asking.usable, text)]
+        else:
+            intents = [exact] if exact else []
+        return ([] if exact else self._several(text, ranked, rules, asking)) or intents, understood
 
-    def _in_context(
-        self, text: Text, fresh: Match | None, last: Grammar, args: dict[str, Any], now: datetime
-    ) -> Match | None:
-        continues = follow_ups.continues(text.said)
-        if (continues or not fresh) and (changed := follow_ups.changed_args(last, text, args)):
-            return Match(last.skill.name, changed)
-        if not fresh:
-            return follow_ups.with_another_name(last, text, args) if continues else None
-        new = self._grammars[fresh.skill][1]
-        carried = follow_ups.carried_args(last, new, args)
-        if not continues or new.skill.writes:
-            carried = {name: carried[name] for name in matching.missing(new, fresh) if name in carried}
-        return replace(fresh, args=carried | fresh.args)
+    def _several(self, text: Text, ranked: list[Skill], rules: list[Rule], asking: _Asking) -> list[Intent]:
+        """The reads of a message in which each clause is a whole question."""
+        clauses = [clause for clause in _BETWEEN_QUESTIONS.split(text.said) if clause]
+        clauses = [clause for clause in clauses if not small_talk.is_small_talk(clause)]
+        if not 1 < len(clauses) <= _MOST_QUESTIONS:
+            return []
+        found: list[Intent] = []
+        for clause in clauses:
+            part, alone = self._matcher.text(clause, asking.now), replace(asking, last=LastCall())
+            order = _ruled([skill for skill, _ in self._ranking.ranked(clause, part, ranked)], rules)
+            intent = self._exact(part, order, rules, alone)
+            intent = intent or self._understanding.understand(part, asking.usable, alone.last, asking.now).intent
+            if intent is None or intent.ignored or intent.is_a_guess or asking.usable[intent.skill].writes:
+                return []
+            if not _is_complete(intent, asking.usable):
+                return []
+            found.append(intent)
+        is_one_question = any(
+            one.skill == other.skill and not (one.args and other.args) for one, other in pairwise(found)
+        )
+        return [] if is_one_question else found
 
-    def _text(self, said: str, now: datetime) -> Text:
-        return Text(said, self._words, self._names.current(self._words.meanings), now)
-
-    def _reader(self, names: Names, now: datetime) -> Callable[[str], Text]:
-        """For the pieces of examples, many of which recur."""
-        return partial(self._piece, words=self._words, names=names, now=now.replace(minute=0, second=0, microsecond=0))
-
-    def _may_match(self, skill: Skill, text: Text, now: datetime) -> bool:
-        names = self._names.current(self._words.meanings)
-        if skill.name not in self._needed or self._needed[skill.name][0] is not names:
-            self._needed[skill.name] = names, needed_words(skill.manifest, self._reader(names, now))
-        said = {*text.folded, *(token.key for token in text.options.values())}
-        return any(needed <= said for needed in self._needed[skill.name][1])
-
-    def _grammar(self, skill: Skill, now: datetime) -> Grammar:
-        """Made when a skill first contends, and again once the site's names have changed."""
-        names = self._names.current(self._words.meanings)
-
-        def is_made() -> bool:
-            return skill.name in self._grammars and self._grammars[skill.name][0] is names
-
-        if not is_made():
-            with self._making_grammar:
-                if not is_made():
-                    grammar = Grammar(skill, self._reader(names, now))
-                    self._grammars[skill.name] = names, grammar
-        return self._grammars[skill.name][1]
+    def _exact(self, text: Text, ranked: list[Skill], rules: list[Rule], asking: _Asking) -> Intent | None:
+        match: Match | None = by_phrasing(text.said, list(asking.usable.values()))
+        if not match:
+            match = self._matcher.winner(text, ranked[:_CONTENDERS], rules, asking.now)
+            if (before := asking.usable.get(asking.last.skill)) and not before.writes and not before.manifest.sentence:
+                grammar = self._matcher.grammar(before, asking.now)
+                match = self._matcher.in_context(text, match, grammar, asking.last.args)
+        if not match:
+            return None
+        sentence = asking.usable[match.skill].manifest.sentence
+        args = (
+            {sentence: text.said} if sentence and asking.usable[match.skill].manifest.is_optional(sentence) else {}
+        ) | match.args
+        intent = Intent(match.skill, args, has_free_text=bool(match.free_text), is_a_guess=match.is_a_guess)
+        return _without_idle_dates(intent, asking.usable, text)
 
 
-def _searchable(skill: Skill) -> str:
-    manifest = skill.manifest
-    title = "" if manifest.description.startswith(manifest.title) else manifest.title
-    schemas = manifest.properties.values()
-    choices = [str(label) for schema in schemas for label in (*schema.get("enum", ()), *schema.get("x-words", ()))]
-    words = [*manifest.tags, *manifest.mentions, *manifest.plain_examples, *choices]
-    return " ".join([manifest.name, title, manifest.description, *words])
+def _reads_better(learned: Intent, exact: Intent, usable: Mapping[str, Skill]) -> bool:
+    """An example takes whatever stands in its place for the value, while utterances know the words that are none."""
+    is_as_full = not learned.ignored and len(learned.args) >= len(exact.args)
+    return (
+        learned.skill == exact.skill
+        and bool(usable[exact.skill].manifest.utterances)
+        and (exact.is_a_guess or is_as_full)
+    )
 
 
-def _by_phrasing(question: str, among: list[Skill]) -> Match | None:
-    for skill in among:
-        for phrasing in skill.manifest.phrasings:
-            if found := phrasing.fullmatch(question.strip().rstrip("。！!")):
-                return Match(skill.name, {name: words for name, words in found.groupdict().items() if words})
-    return None
+def _is_complete(intent: Intent, usable: Mapping[str, Skill]) -> bool:
+    return all(name in intent.args for name in usable[intent.skill].manifest.parameters.get("required", []))
 
 
-def _takes_anothers_code(match: Match, grammar: Grammar, owned: list[str]) -> bool:
-    return any(code in value and not grammar.is_own_code(code) for code in owned for value in match.free_text)
+def _without_idle_dates(intent: Intent, usable: Mapping[str, Skill], text: Text) -> Intent:
+    """In 今天有什么要批的, 今天 means "now". A parameter's `x-today-needs` are the words that make it a filter."""
+    properties = usable[intent.skill].manifest.properties
 
+    def is_idle(name: str, value: object) -> bool:
+        cues = properties[name].get("x-today-needs", ())
+        return bool(cues) and value in _NOW and not any(cue in text.said for cue in cues)
 
-def _name_kinds(skill: Skill) -> list[str]:
-    return [schema["format"] for schema in skill.manifest.properties.values() if schema.get("format") in NAME_FORMATS]
+    return replace(intent, args={name: value for name, value in intent.args.items() if not is_idle(name, value)})
 
 
 def _best_including(ranked: list[Skill], assured: set[str]) -> list[Skill]:
@@ -228,56 +266,3 @@ def _ruled(ranked: list[Skill], rules: list[Rule]) -> list[Skill]:
     preferred = {rule.prefer for rule in rules}
     dropped = {name for rule in rules for name in rule.over} - preferred
     return sorted((skill for skill in ranked if skill.name not in dropped), key=lambda s: s.name not in preferred)
-
-
-def _apology(text: Text, nearest: list[Skill], best: Grammar | None, lacking: list[str]) -> str:
-    """What was understood, what was not, and the nearest questions that would work."""
-    if small_talk.is_small_talk(text.said):
-        return f"我是小办，有事随时找我。{_SEE_HELP}"
-    asked = set(terms(text.said))
-    examples = [
-        max(skill.manifest.plain_examples, key=lambda example: len(asked.intersection(terms(example))))
-        for skill in nearest
-        if skill.manifest.examples
-    ]
-    if best and not best.skill.manifest.examples:
-        return escape(f"我理解你可能想用「{best.skill.manifest.title}」，但它没有问法示例，要管理员接入模型后才能用。")
-    if not best:
-        return f"这句话我没有理解。{_SEE_HELP}"
-    tokens, manifest = best.read(text), best.skill.manifest
-    runs = groupby(tokens, lambda token: is_strong(token) and not matching.is_accounted_for(token, best))
-    strange = "、".join([f"“{text.of(list(run))}”" for unknown, run in runs if unknown][:3])
-    values = "、".join(dict.fromkeys(text.of([token]) for token in tokens if token.role is Role.VALUE))
-    understood = f"我理解你可能想用「{manifest.title}」" + (f"（{values}）" if values else "")
-    if lacking:
-        problem = f"还需要：{'、'.join(map(manifest.label, lacking))}"
-    else:
-        problem = f"但没有理解{strange}" if strange else "但不能确定"
-    return "\n".join([escape(f"{understood}，{problem}。你可以这样问："), *(f"- {escape(e)}" for e in examples)])
-
-
-def _keys(words: Phrases[Word], text: str) -> list[str]:
-    """The lexicon's words in `text`, each by the key that its synonyms share."""
-    found = {start: (end, word) for start, end, word in words.find(fold(text))}  # the longest from each place
-    keys, reached = [], 0
-    for start, (end, word) in found.items():
-        if end > reached and word.role is Role.WORD and not text[start:end].isascii():
-            keys.append(word.key)
-        reached = max(reached, end) if start >= reached else reached
-    return keys
-
-
-@lru_cache(maxsize=2)
-def _indexes(words: Phrases[Word], skills: tuple[tuple[str, str, tuple[str, ...]], ...]) -> list[Index[str]]:
-    """Of pairs of characters, fragments and meanings. A skill is its name, text and kinds of name."""
-    read = {name: _read(words, text) for name, text, _ in skills}
-    return [
-        Index({name: read[name][0] for name in read}),
-        Index({name: read[name][1] for name in read}),
-        Index({name: [*read[name][2], *kinds] for name, _, kinds in skills}),
-    ]
-
-
-@lru_cache(maxsize=128)
-def _read(words: Phrases[Word], text: str) -> tuple[list[str], list[str], list[str]]:
-    return terms(text), fragments(text), _keys(words, text)

@@ -1,4 +1,4 @@
-"""Messages that the model may answer in its own words, even if they share a word with a skill."""
+"""Messages that ask for no skill, even if they share a word with one: courtesies, and requests for prose."""
 
 import re
 
@@ -6,8 +6,14 @@ from bot.routing.direct.lexicon import fold
 
 _COURTESY = re.compile(
     "(?:那就?|小办|[你您]好|(?:早上|[上中下]午|晚上)好|早|在吗|嗨|hi|hello|哈+|嗯+|好的?|行|ok|收到|明白|知道|懂|没问题|没事|不用|不客气|算了|这样|谢谢你?|辛苦|再见|拜拜"
-    "|[了啦吧啊呀哦])+"
+    "|早安|晚安|哈[喽啰]|hey|nihao|在不在?|在[么嘛]|有人[吗么]|多谢|感谢|谢|[謝谢]{2}|xiexie|thanks?|thx|3q|麻烦[你您]了|太好|太棒|真棒|不错|厉害|给力|靠谱"
+    "|没别的事?|没有?其他|搞定|可以了|好嘞|得嘞|回见|下班了|[你您]|非常|十分|[了啦吧啊呀哦哈咯喽嘞呢哟噢])+"
 )
+_REPLIES = {
+    "[谢謝]|xiexie|thank|thx|3q|辛苦|麻烦|太好|棒|不错|厉害|给力|靠谱": "不客气，有事再找我。",
+    "再见|拜拜|回见|晚安|下班": "再见，有事随时找我。",
+    "[你您上午]好|早|在|有人|嗨|hi|hello|hey|nihao|哈[喽啰]|^小办": "你好，我是小办。想查什么、办什么，直接说就行。",
+}
 _ABOUT_THE_BOT = re.compile(
     "(?:小办|[你您]好)*[你您](?:叫|的名字|是(?:什么|啥|哪|谁)|在(?:干|做|忙)|喜欢).{0,5}"
     "|.*(?:介绍一?下?你(?:自己)?|自我介绍一?下?)[吧呗]?"
@@ -25,6 +31,17 @@ _WRITING = re.compile(
 def is_small_talk(message: str) -> bool:
     words = re.sub(r"\W", "", fold(message))
     return len(words) <= 20 and bool(_COURTESY.fullmatch(words) or _ABOUT_THE_BOT.fullmatch(words))
+
+
+def reply_to(message: str, has_model: bool) -> str:
+    """To a greeting, thanks or a farewell. A bare 好的 may answer the model, which then gets it."""
+    words = re.sub(r"\W", "", fold(message))
+    if not is_small_talk(message) or (has_model and _ABOUT_THE_BOT.fullmatch(words)):
+        return ""
+    if _ABOUT_THE_BOT.fullmatch(words):
+        return "我是小办，公司的办公助手。发送“帮助”，可以看到我会做的事。"
+    known = (reply for pattern, reply in _REPLIES.items() if re.search(pattern, words))
+    return next(known, "" if has_model else "好的，有事随时找我。")
 
 
 def asks_for_prose(message: str) -> bool:

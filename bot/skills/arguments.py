@@ -14,7 +14,7 @@ from typing import Any
 from jsonschema import Draft202012Validator, ValidationError
 
 from bot.language import dates, numerals
-from bot.sdk import SkillError, escape
+from bot.sdk import NeedsInput, SkillError, escape
 from bot.skills.manifest import Manifest
 
 INVALID = "invalid_arguments"
@@ -40,8 +40,8 @@ _LIMITS = {
 _TYPES = {"integer": "整数", "number": "数字", "boolean": "是或否", "string": "文字", "array": "列表", "object": "对象"}
 
 
-def normalise(manifest: Manifest, given: dict[str, Any], now: datetime) -> dict[str, Any]:
-    """Raises SkillError with a reason that a person or a model can act on."""
+def normalise(manifest: Manifest, given: dict[str, Any], now: datetime, can_ask: bool = False) -> dict[str, Any]:
+    """Raises SkillError with a reason that a person or a model can act on, or a question if someone can answer it."""
     properties = manifest.properties
     if unknown := [name for name in given if name not in properties]:
         known = "、".join(properties) or "无"
@@ -54,9 +54,20 @@ def normalise(manifest: Manifest, given: dict[str, Any], now: datetime) -> dict[
         except dates.PhraseError as error:
             label = "时间" if manifest.label(name) == name else manifest.label(name)
             raise SkillError(f"{escape(label)}“{escape(str(value)[:60])}”：{error}。", INVALID) from None
-    if problem := next(Draft202012Validator(manifest.parameters).iter_errors(args), None):
-        raise SkillError(_explained(problem, manifest), INVALID)
+    problems = list(Draft202012Validator(manifest.parameters).iter_errors(args))
+    if can_ask and problems and all(problem.validator == "required" and not problem.path for problem in problems):
+        raise _question(manifest, args)
+    if problems:
+        raise SkillError(_explained(problems[0], manifest), INVALID)
     return args
+
+
+def _question(manifest: Manifest, args: dict[str, Any]) -> NeedsInput:
+    """For the first required argument that is missing, in the words of its `x-ask` or its title."""
+    name = next(name for name in manifest.parameters["required"] if name not in args)
+    schema, label = manifest.properties[name], manifest.label(name)
+    question = schema.get("x-ask") or (f"是{label}？" if label.startswith("哪") else f"请告诉我{label}。")
+    return NeedsInput(escape(question), name, [str(option) for option in schema.get("enum", ())], args=args)
 
 
 def for_model(manifest: Manifest) -> dict[str, Any]:

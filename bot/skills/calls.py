@@ -56,6 +56,7 @@ class Caller:
     subject: Ref | None = None
     earlier: Sequence[Call] = ()  # what `ctx.results` offers
     progress: Callable[[str], None] = lambda title: None
+    can_ask: bool = False  # a person is there to answer a question
     audited: bool = True  # false in a replay, which writes nothing
     in_workflow: bool = False  # one that the operator wrote, which may also use skills that have no scope
     only: frozenset[str] | None = None  # a sub-agent's few skills

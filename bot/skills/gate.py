@@ -52,7 +52,8 @@ class Gate:
             skill = self._admit(self.catalog.pick(name, caller.person) if name in self.catalog.skills else name, caller)
             private = skill.manifest.audience != "group" and name not in caller.audience.opened
             call = replace(call, private=private, hidden=skill.manifest.hide_from_model)
-            call = replace(call, args=arguments.normalise(skill.manifest, args, context.now))
+            can_ask = caller.can_ask and not caller.depth
+            call = replace(call, args=arguments.normalise(skill.manifest, args, context.now, can_ask))
             caller.progress(skill.manifest.title)
             if skill.writes:
                 proposal = Proposal(self.catalog.pin(skill), _preview(skill, call.args, context))

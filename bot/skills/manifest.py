@@ -129,6 +129,9 @@ class Manifest(Strict):
         """The parameter that takes the person's whole message, if there is one."""
         return next((name for name, schema in self.parameters["properties"].items() if schema.get("x-sentence")), None)
 
+    def is_optional(self, parameter: str) -> bool:
+        return parameter not in self.parameters.get("required", [])
+
     def label(self, parameter: str) -> str:
         """What a person calls the parameter."""
         schema = self.properties.get(parameter, {})

@@ -6,10 +6,10 @@ import unicodedata
 from bot.language import numerals
 from bot.sdk import Ref, SkillError
 
-_POSITION = re.compile(r"第\s*(\w{1,3}?)\s*[条个项行笔单份]?|(\d{1,2})|(最后一?[条个项行笔单份])")
-_THAT_ONE = re.compile(r"(?:刚才|刚刚|上面)?的?[这那]一?[条个项笔单份]|刚才的|它")
+_POSITION = re.compile(r"[第头]\s*(\w{1,3}?)\s*[条个项行笔单份张]?|(\d{1,2})|(最后面?[这那]?一?[条个项行笔单份张])")
+_THAT_ONE = re.compile(r"(?:刚才|刚刚|上面)?的?[这那]一?[条个项笔单份张]|刚才的|它")
 MENTION = re.compile(
-    rf"(?:第\s*{numerals.NUMERAL}+\s*|最后一?|(?:刚才|刚刚|上面)的?[这那]一?)[条个项行笔单份]|它"
+    rf"(?:第\s*{numerals.NUMERAL}+\s*|头一|最后面?[这那]?一?|(?:刚才|刚刚|上面)的?[这那]一?)[条个项行笔单份张]|它"
 )  # in a sentence
 
 
@@ -27,7 +27,7 @@ def resolve(kind: str, phrase: str, rows: list[Ref], subject: Ref | None) -> Ref
     if number is None:
         return None
     if not rows:
-        raise SkillError("这个会话里还没有可以对照的列表，请先查一下，再告诉我是第几条。", "not_found")
+        raise SkillError("我这里还没有可以对照的列表，请先查一下，再告诉我是第几条。", "not_found")
     if not 1 <= number <= len(rows):
         raise SkillError(f"刚才列出的只有 {len(rows)} 条，没有第 {number} 条。", "not_found")
     return rows[number - 1]

@@ -1,6 +1,7 @@
-"""Acting on a question's route: one direct call, the model, or the nearest questions."""
+"""Acting on a message's route: its calls, the model, or a way on when neither answers."""
 
 import time
+from dataclasses import asdict
 from datetime import datetime, tzinfo
 
 from adapters.model import Model, recording
@@ -8,22 +9,26 @@ from bot.agent import lessons
 from bot.agent.agent import Agent
 from bot.agent.answer import Answer, Question
 from bot.agent.slots import Slots
-from bot.routing.router import Route, Router
+from bot.routing import small_talk
+from bot.routing.route import Intent, Route
+from bot.routing.router import Router
 from bot.skills.arguments import INVALID
-from bot.skills.calls import Caller
+from bot.skills.calls import Call, Caller
 from bot.skills.gate import Gate
 from bot.skills.results import table_rows
+from bot.turns import guidance
 
-_MAYBE_MISREAD = (INVALID, "not_found")  # the direct path may have taken the wrong words for a value
+_MAYBE_MISREAD = (INVALID, "not_found")  # routing may have taken the wrong words for a value
 
 
 class Answerer:
-    def __init__(self, gate: Gate, router: Router, agent: Agent | None, timezone: tzinfo) -> None:
-        """There is an `agent` only where a model is configured."""
+    def __init__(self, gate: Gate, router: Router, agent: Agent | None, timezone: tzinfo, contact: str = "") -> None:
+        """There is an `agent` only where a model is configured. `contact` is who helps with what we cannot do."""
         self._gate = gate
         self._router = router
         self._agent = agent
         self._timezone = timezone
+        self._contact = contact
 
     def answer(self, question: Question, caller: Caller, slots: Slots, model_refusal: str = "") -> Answer:
         """Stores nothing but the audit of its calls: what it would keep is in the answer.
@@ -33,34 +38,75 @@ class Answerer:
         now, before = datetime.now(self._timezone), "".join(pair["question"] for pair in slots.history_pairs[-1:])
         route = self._router.route(question.text, self._gate.usable_by(caller.person), now, slots.task_context, before)
         answer = Answer(candidates=[skill.name for skill in route.candidates])
-        with recording(answer.exchanges), lessons.collecting(answer.lessons):
-            is_direct = route.direct and not (model_refusal and self._uses_model(route.direct[0]))
-            if is_direct and self._directly(route, caller, answer):
-                return answer
-            if self._agent is None:
-                answer.text, answer.unanswered = route.without_model, True
-            elif model_refusal:
-                answer.text, answer.memorable, answer.unanswered = model_refusal, False, True
-            else:
-                self._agent.answer(question, route, caller, slots, now, answer)
+        if route.drops:
+            answer.text, answer.drops, answer.withdraws = guidance.DROPPED, True, slots.task_context.get("card")
+        elif not route.intents and (courtesy := small_talk.reply_to(question.text, has_model=bool(self._agent))):
+            answer.text = courtesy
+        else:
+            with recording(answer.exchanges), lessons.collecting(answer.lessons):
+                self._work_out(question, route, caller, slots, now, model_refusal, answer)
+        if route.corrects and answer.goes_on_with(slots.task_context.get("skill")):
+            answer.withdraws = slots.task_context.get("card")
+        if answer.awaited:
+            answer.text += guidance.numbered(answer.awaited.options)
         return answer
+
+    def _work_out(
+        self,
+        question: Question,
+        route: Route,
+        caller: Caller,
+        slots: Slots,
+        now: datetime,
+        refusal: str,
+        answer: Answer,
+    ) -> None:
+        agent = None if refusal else self._agent
+        may_ignore_words = agent is None and caller.can_ask
+        are_whole = may_ignore_words or not any(intent.ignored for intent in route.intents)
+        are_possible = not (refusal and any(self._uses_model(intent.skill) for intent in route.intents))
+        if route.intents and are_whole and are_possible and self._call(route.intents, caller, answer):
+            return
+        if agent and not route.barred:
+            agent.answer(question, route, caller, slots, now, answer)
+        elif refusal and not route.barred:
+            answer.text, answer.memorable, answer.unanswered = refusal, False, True
+        elif route.barred or not (caller.can_ask and any(self._call([each], caller, answer) for each in route.lookups)):
+            self._guide(route, answer)
+
+    def _guide(self, route: Route, answer: Answer) -> None:
+        answer.unanswered = True
+        if route.barred:
+            answer.text = guidance.barred(route.barred, route.barred.name in self._gate.catalog.off, self._contact)
+        elif route.choices:
+            answer.text = guidance.offer(route.choices, route.obstacle)
+            answer.choices = [asdict(choice) for choice in route.choices]
+        else:
+            answer.text = guidance.cannot(route, self._contact)
 
     def _uses_model(self, name: str) -> bool:
         skill = self._gate.catalog.skills[name]
         reached = self._gate.connections.seen_by(skill.built_in)
         return any(isinstance(reached.get(each), Model) for each in skill.manifest.connections)
 
-    def _directly(self, route: Route, caller: Caller, answer: Answer) -> bool:
-        assert route.direct
+    def _call(self, intents: list[Intent], caller: Caller, answer: Answer) -> bool:
+        """False if a result shows that the message was misread."""
         started = time.monotonic()
-        call = self._gate.call(*route.direct, caller)
-        if call.result and (self._agent or route.is_a_guess):
-            found_nothing = route.has_free_text and table_rows(call.result) == []
-            if found_nothing or call.result.error_code in _MAYBE_MISREAD:
-                return False
-        answer.add(call, started)
-        answer.hidden = call.hidden
-        if call.result:
+        calls = [self._gate.call(intent.skill, intent.args, caller) for intent in intents]
+        if any(map(self._was_misread, intents, calls)):
+            return False
+        for call in calls:
+            answer.add(call, started)
+        answer.hidden = any(call.hidden for call in calls)
+        answer.ignored = [words for intent in intents for words in intent.ignored]
+        if messages := [call.result.message or "没有查到内容。" for call in calls if call.result]:
             source = answer.source_line(self._gate.catalog.skills, by_model=False)
-            answer.text = (call.result.message or "没有查到内容。") + source
+            answer.text = guidance.ignoring(answer.ignored if answer.succeeded else []) + "\n\n".join(messages) + source
         return True
+
+    def _was_misread(self, intent: Intent, call: Call) -> bool:
+        result = call.result
+        if result is None or not (self._agent or intent.is_a_guess):
+            return False
+        found_nothing = intent.has_free_text and table_rows(result) == []
+        return found_nothing or result.unsure or result.error_code in _MAYBE_MISREAD

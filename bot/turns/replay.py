@@ -22,6 +22,7 @@ def replay(answerer: Answerer, identity: Identity, seconds: float, then: Trace) 
         rows=slots.rows,
         subject=slots.subject,
         earlier=slots.earlier,
+        can_ask=True,
         audited=False,
     )
     return trace_of(answerer.answer(Question(then["question"], then["quoted"]), caller, slots))

@@ -21,6 +21,7 @@ from bot.config.chats import ChatsConfig
 from bot.sdk import Person, escape
 from bot.skills import results
 from bot.store.database import Transaction
+from bot.store.tables import ActionState, CardRow
 
 log = structlog.get_logger()
 
@@ -28,6 +29,7 @@ LONGEST_MESSAGE = 4000
 
 SORRY = "抱歉，这条消息我没能处理，请换个说法再试一次。"
 
+_TOO_LATE = "刚才那张卡片已经处理了，来不及更改。"
 _GREETING = re.compile(r"\W*(?:[你您]好|在吗|hi|hello)\W*", re.IGNORECASE)
 _WHICH_GROUP = re.compile(r"\W*群\s*ID\W*", re.IGNORECASE)
 
@@ -126,7 +128,7 @@ class Replies:
         """Renders the reply, and returns what stores it, so that no rendering holds the transaction open."""
         event, answer, moved = turn.event, reply.answer, reply.chat != turn.event.chat
         name = f"{escape(reply.asker.name)}，" if reply.asker else ""
-        if moved and self._messenger.direct_chat(event.chat.channel, event.user_id) is None:
+        if moved and not self._reaches_the_dm(event):
             plea = self._outbox.text(event.chat, f"{name}这个不方便在群里说，请私聊我再问一次。", event.route)
             return lambda tx: self._outbox.post(tx, plea, turn.id)
 
@@ -141,8 +143,12 @@ class Replies:
                     event.chat, f"{name}私聊没能发出，请直接私聊我再问一次。", event.route
                 )
             messages += self._outbox.text(event.chat, f"{name}这个不方便在群里说，我私聊发给你。", event.route)
+        withdrawn = self._ledger.cards.open_since(answer.withdraws, turn.user_key) if answer.withdraws else None
 
         def store(tx: Transaction) -> None:
+            if answer.withdraws and not (withdrawn and self._withdraw(tx, withdrawn, turn)):
+                self._outbox.post(tx, self._outbox.text(reply.chat, _TOO_LATE, route), turn.id)
+                return
             self._outbox.post(tx, messages, turn.id)
             if answer.proposal and reply.asker:
                 asker = Address(reply.asker.login, turn.user_key, reply.chat)
@@ -151,6 +157,16 @@ class Replies:
                 results.commit(tx, call.result)
 
         return store
+
+    def _withdraw(self, tx: Transaction, card: CardRow, turn: Turn) -> bool:
+        """False if a press came first."""
+        proposed = self._ledger.on_card(tx, self._ledger.cards.locked(tx, card).card_id, ActionState.PROPOSED)
+        return self._ledger.settle_all(tx, proposed, ActionState.CANCELLED, "", Origin(turn.id))
+
+    def _reaches_the_dm(self, event: Event) -> bool:
+        channel = self._channels.get(event.chat.channel)
+        is_local = channel is not None and channel.reads_outbox
+        return is_local or self._messenger.direct_chat(event.chat.channel, event.user_id) is not None
 
     def _is_unwelcomed(self, turn: Turn) -> bool:
         """Where the platform does not report a visit, a first greeting is the occasion for a welcome."""

@@ -1,4 +1,4 @@
-"""A DM from the command line. It takes the same way through inbox, agent and outbox as any other."""
+"""A chat on the command line. It takes the same way through inbox, agent and outbox as any other."""
 
 import time
 import uuid
@@ -23,9 +23,13 @@ class TerminalChat:
         self._inbox = inbox
         self._executor = executor
 
-    def ask(self, login: str, text: str) -> dict[str, Any]:
-        """The reply, with the skills considered and the calls made. The executor must have been started."""
-        store, chat = self._store, Chat(Terminal.name, login)
+    def ask(self, login: str, text: str, group: str | None = None) -> dict[str, Any]:
+        """The reply, with the skills considered and the calls made. The executor must have been started.
+
+        In a `group`, the reply is what the group sees, and `dm` what went to the asker.
+        """
+        store, direct = self._store, Chat(Terminal.name, login)
+        chat = Chat(Terminal.name, group, is_group=True) if group else direct
         last_said = store.rows(sa.select(sa.func.max(outbox.c.id)))[0][0] or 0
         # A command that was killed may have left a question, whose answer is not this one's.
         earlier = {row.ref for row in store.rows(sa.select(jobs.c.ref).where(jobs.c.kind == TURN))}
@@ -33,9 +37,13 @@ class TerminalChat:
         # What the message sets off here is part of its answer: a confirmed write, or a task up to its first wait.
         while (turn := store.get(InboxMessage, turn_id)).answered_at is None or not self._executor.is_idle():
             time.sleep(0.005)
-        since = store.where(OutboxMessage, outbox.c.lane == lane_of(chat), outbox.c.id > last_said)
-        reply = "\n\n".join(_shown(row) for row in since if row.kind in (TEXT, CARD) and row.turn_id not in earlier)
-        return {"reply": reply, **(turn.summary or Answer().summary())}
+        since = store.where(OutboxMessage, outbox.c.lane.in_([lane_of(chat), lane_of(direct)]), outbox.c.id > last_said)
+        said = [row for row in since if row.kind in (TEXT, CARD) and row.turn_id not in earlier]
+        places = {"reply": chat, "dm": direct} if group else {"reply": chat}
+        heard = {name: "\n\n".join(_shown(row) for row in said if row.chat == to) for name, to in places.items()}
+        cards = [card_from(row.content) for row in said if row.kind == CARD]
+        card = {"title": cards[-1].title, "fields": cards[-1].fields, "code": cards[-1].code} if cards else None
+        return {**heard, **Answer().summary(), **(turn.summary or {}), "card": card}
 
 
 def _shown(row: OutboxMessage) -> str:

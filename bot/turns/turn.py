@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 
 import sqlalchemy as sa
@@ -25,6 +25,7 @@ from bot.sdk import Person
 from bot.skills.calls import Audience, Caller
 from bot.store.database import Transaction
 from bot.store.learning import REPORT, Lesson
+from bot.turns import quoted_lists
 from bot.turns.answering import Answerer
 from bot.turns.askers import Askers
 from bot.turns.memory import IN_THE_DM, Memory, conversation
@@ -123,7 +124,8 @@ class Turns:
         if _BARE_CONFIRMATION.fullmatch(text) and (
             ways := self._ledger.cards.ways_to_answer(turn.user_key, event.chat)
         ):
-            return f"还没有执行。请点卡片上的按钮，或者回复{ways}。"
+            asked_since = {"choices", "awaited"} & self._memory.load(event.chat, person, turn.id).task_context.keys()
+            return None if asked_since else f"还没有执行。请点卡片上的按钮，或者回复{ways}。"
         return None
 
     def _start_over(self, turn: Turn, person: Person) -> tuple[Reply, Keep]:
@@ -149,6 +151,10 @@ class Turns:
         asked_in = turn.event.chat
         question = Question(self._replies.question(turn), self._replies.quoted(turn))
         slots = self._memory.load(asked_in, person, turn.id)
+        if (proposed := slots.task_context.get("card")) and not self._ledger.cards.open_since(proposed, turn.user_key):
+            del slots.task_context["card"]
+        if quoted_lists.points_into_a_quote(turn.event.text, turn.event.quote):
+            slots.tool_result = {"rows": [asdict(row) for row in quoted_lists.rows_of(turn.event.quote, slots.lists)]}
         caller = Caller(
             person,
             Audience(asked_in.is_group, self._replies.opened_skills(turn)),
@@ -157,6 +163,7 @@ class Turns:
             rows=slots.rows,
             subject=slots.subject,
             earlier=slots.earlier,
+            can_ask=True,
             progress=self._replies.progress(turn),
         )
         answer = self._answerer.answer(question, caller, slots, self._quotas.model_refusal(person, asked_in.channel))
@@ -189,7 +196,7 @@ class Turns:
         answer, asked_in = reply.answer, turn.event.chat
         kept = slots if reply.chat == asked_in else self._memory.load(reply.chat, person, turn.id)
         table_before, answer_before = kept.last_table, kept.last_answer
-        kept.note_answer(answer)
+        kept.note_answer(answer, turn.id)
         kept.note_exchange(turn.id, question, answer.remembered, from_data=bool(answer.calls))
         memories = {reply.chat: kept}
         # The memory of an answer moves to the DM with it. The group learns only where the last result now is.

@@ -36,7 +36,7 @@ class AskerSettings(Variables):
 def open_answerer(base: Foundation, gate: Gate, router: Router, model: Model | None, lessons: Lessons) -> Answerer:
     limits = Limits(base.settings.max_steps, load(AgentSettings).prompt_chars)
     agent = Agent(model, gate, router, lessons, limits) if model else None
-    return Answerer(gate, router, agent, base.settings.timezone)
+    return Answerer(gate, router, agent, base.settings.timezone, base.config.routing.contact)
 
 
 def open_records(base: Foundation, model: Model | None) -> Records:

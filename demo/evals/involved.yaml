@@ -11,7 +11,7 @@ cases:
   - {as: employee, model: true, ask: 不是问年假，我是想看上周的考勤, skill: get_attendance, args: {period: 上周}}
   - {as: manager, ask: 林晓那个请假先别批}
   - {as: employee, ask: 报销不用催了}
-  - {as: employee, ask: 看下我的待办，顺便查下年假还剩多少, offered: list_todos}
+  - {as: employee, ask: 看下我的待办，顺便查下年假还剩多少, skill: get_leave_balance, says: [条待办]}
   - {as: buyer, ask: 触摸屏的库存和价格都给我, offered: query_stock}
   - {as: employee, ask: 陈静和赵磊的电话, offered: find_person}
   - {as: buyer, ask: PO100021和PO100022都到了吗, offered: get_order_status}
@@ -21,24 +21,24 @@ cases:
   - {as: hr, ask: 软件研发部有哪些女同事, offered: list_department_members}
   - {as: buyer, ask: 呆滞超过90天的物料, offered: query_stock}
   - {as: buyer, ask: 采购合同台账里下个月到期的, offered: query_module_data}
-  - {as: employee, ask: 能坐二十人以上带投影的会议室有吗, offered: list_meetings}
+  - {as: employee, ask: 能坐二十人以上带投影的会议室有吗, skill: search_knowledge, says: [多功能厅]}
   - {as: hr, ask: 今年新入职了多少人, offered: count_headcount}
   - {as: manager, ask: 我这周批的比上周多还是少, offered: list_done}
   - {as: vp, ask: 华东销售部和华南销售部哪个人多, offered: count_headcount}
   - {as: buyer, ask: 两种轴承差价多少, offered: get_price}
   - {as: oaadmin, ask: 报销单量这个月环比涨了多少, offered: count_requests}
   - {as: buyer, ask: 苏州和深圳哪个仓的电缆多, offered: query_stock}
-  - {as: employee, ask: 下周三我想休一天年假，家里有事，帮我填下单子, offered: create_workflow}
+  - {as: employee, ask: 下周三我想休一天年假，家里有事，帮我填下单子, skill: create_workflow, says: [年假, 家里有事]}
   - {as: employee, ask: 早上好呀}
   - {as: employee, ask: 好的谢谢啦}
   - {as: manager, ask: 今天上海天气咋样}
   - {as: manager, ask: 待办好多啊，不想上班}
   - {as: employee, ask: 中午吃啥好}
   - {as: buyer, ask: 帮我写两句年会祝酒词}
-  - {as: employee, ask: 年假没休完能留到明年吗, offered: search_knowledge}
-  - {as: employee, ask: 忘打卡了考勤怎么补, offered: search_knowledge}
+  - {as: employee, ask: 年假没休完能留到明年吗, skill: search_knowledge}
+  - {as: employee, ask: 忘打卡了考勤怎么补, skill: search_knowledge}
   - {as: employee, ask: 报销发票抬头有什么要求, skill: search_knowledge, args: {query: 发票抬头}}
   - {as: manager, ask: 待办怎么转交给别人, offered: search_knowledge}
   - {as: buyer, ask: 安全库存是什么意思, offered: search_knowledge}
-  - {as: buyer, ask: 采购订单多大金额得副总批, offered: search_knowledge}
-  - {as: employee, ask: 离职的时候名下电脑要怎么处理, offered: search_knowledge}
+  - {as: buyer, ask: 采购订单多大金额得副总批, skill: search_knowledge}
+  - {as: employee, ask: 离职的时候名下电脑要怎么处理, skill: search_knowledge}

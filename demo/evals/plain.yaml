@@ -71,7 +71,7 @@ cases:
   - {as: employee, ask: 赵磊是哪个部门的, skill: find_person, args: {name: 赵磊}, says: [采购部]}
   - {as: buyer, ask: 请问吴敏的邮箱是？, skill: find_person, args: {name: 吴敏}, says: [oaadmin@example.com]}
   - {as: hr, ask: 林晓的领导是谁, skill: find_person, args: {name: 林晓}, says: [周建国]}
-  - {as: manager, ask: 找下王磊, skill: find_person, args: {name: 王磊}, says: ['**2** 位']}
+  - {as: manager, ask: 找下王磊, skill: find_person, args: {name: 王磊}, error: ambiguous, says: ['**2** 位']}
   - {as: employee, ask: 欧阳雪怎么联系, skill: find_person, args: {name: 欧阳雪}}
   - {as: vp, ask: 张宇分机号, skill: find_person, args: {name: 张宇}, says: [021-55550019]}
   - {as: employee, ask: 看看我的人事档案, skill: get_hr_profile, says: [00077]}

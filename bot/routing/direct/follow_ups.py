@@ -9,16 +9,16 @@ from bot.routing.direct.lexicon import Role
 from bot.routing.direct.matching import Match, is_accounted_for
 from bot.routing.direct.slots import Slots
 from bot.routing.direct.tokens import ME, PAGE, REFERENCE, WHEN, Text, Token
-from bot.skills.arguments import NAME_FORMATS
 
 _NEXT_PAGE = re.compile(
     r"(?:再|继续|请)?(?:看看?|翻到?)?(?:下一?页|翻页|更多|继续|还有[吗呢么]|(?:后面|剩下|其余)的)[吧呢]?"
 )
 _PREVIOUS_PAGE = re.compile("(?:看看?|[翻回]到?)?[上前]一?页[吧呢]?")
-_NARROWING = re.compile("(?:只|就|仅)(?:看|要|查|列|显示)|[换改][成为到]|换|其中")
+_NARROWING = re.compile("(?:只|就|仅)(?:看|要|查|列|留|显示)|[换改][成为到]|换|其中")
 _CONTINUING = re.compile(rf"\W*(?:那(?![个条张份笔些])|{_NARROWING.pattern})|.{{1,12}}呢\W*$")
 _WHOSE = ("person", "department")
-_PRONOUNS = ("他", "她")
+_LONGEST_SUBJECT = 6  # characters
+PRONOUNS = ("他", "她")
 
 
 def continues(question: str) -> bool:
@@ -35,7 +35,7 @@ def leans_on(grammar: Grammar, text: Text) -> bool:
 
 
 def has_pronoun(text: Text) -> bool:
-    return any(token.key in _PRONOUNS for token in text.cut())
+    return any(token.key in PRONOUNS for token in text.cut())
 
 
 def with_name(grammar: Grammar, text: Text, last: dict[str, Any], before: Text) -> str:
@@ -45,7 +45,7 @@ def with_name(grammar: Grammar, text: Text, last: dict[str, Any], before: Text) 
     if person == ME or not is_about_them or any(_brings_in_another(token, before) for token in before.cut()):
         return text.said
     clause = takewhile(lambda token: token.role is not Role.PAUSE, text.cut())  # a remark stays as typed
-    pronoun = next((token for token in clause if token.key in _PRONOUNS), None)
+    pronoun = next((token for token in clause if token.key in PRONOUNS), None)
     return text.said[: pronoun.start] + person + text.said[pronoun.end :] if pronoun else text.said
 
 
@@ -53,7 +53,7 @@ def _brings_in_another(token: Token, text: Text) -> bool:
     """After 陈静的上级是谁, 他 is not 陈静."""
     said = text.of([token])
     return "谁" in said or (
-        token.role is Role.STRICT and token.key not in _PRONOUNS and not re.search("哪|什么|啥", said)
+        token.role is Role.STRICT and token.key not in PRONOUNS and not re.search("哪|什么|啥", said)
     )
 
 
@@ -71,13 +71,18 @@ def changed_args(grammar: Grammar, text: Text, last: dict[str, Any]) -> dict[str
         name, value = _change(grammar, token)
         if not name or changes.setdefault(name, value) != value:
             return None
+    return changed(grammar, last, changes) if changes else None
+
+
+def changed(grammar: Grammar, last: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A changed call begins at its first page, and a person takes a department's place."""
     replaces_whose = any(grammar.kinds[name] in _WHOSE for name in changes)
     kept = {
         name: value
         for name, value in last.items()
         if name != PAGE and not (replaces_whose and grammar.kinds.get(name) in _WHOSE)
     }
-    return kept | changes if changes else None
+    return kept | changes
 
 
 def with_another_name(grammar: Grammar, text: Text, last: dict[str, Any]) -> Match | None:
@@ -94,24 +99,40 @@ def with_another_name(grammar: Grammar, text: Text, last: dict[str, Any]) -> Mat
     return Match(grammar.skill.name, args, free_text=[args[name]], is_a_guess=True)
 
 
-def with_choice(grammar: Grammar, text: Text, last: dict[str, Any]) -> Match | None:
-    """第2个, after the skill asked which 王磊 was meant."""
+def pointing_parameters(grammar: Grammar) -> list[str]:
+    """Those that an example fills with 第2条."""
+    return [name for name, shown in grammar.samples.items() if any(REFERENCE in token.kinds for token in shown)]
+
+
+def is_elliptical(text: Text) -> bool:
+    """Whether it only names a new subject, as 那产假呢 does, and leaves the question itself unsaid."""
     words = [token for token in text.cut() if token.meaningful]
-    given = [name for name, value in last.items() if value and value != grammar.properties.get(name, {}).get("default")]
-    names = [name for name in given if grammar.kinds.get(name) in NAME_FORMATS]
-    if len(words) != 1 or REFERENCE not in words[0].kinds or len(names) != 1 or grammar.skill.writes:
-        return None
-    return Match(grammar.skill.name, last | {names[0]: words[0].kinds[REFERENCE]})
+    is_short = sum(token.end - token.start for token in words) <= _LONGEST_SUBJECT
+    return is_short and not any(token.role is Role.ASKING or token.key == ME for token in words)
 
 
-def carried_args(old: Grammar, new: Grammar, last: dict[str, Any]) -> dict[str, Any]:
-    """After 上个月的待办, 那已办呢 is about last month too, and after 螺栓的价格, 那库存呢 is about bolts."""
-    same = {name: last[name] for name in last if old.samples.get(name) and new.samples.get(name)}
-    return same | {
+def is_only_a_name(text: Text) -> bool:
+    words = [token for token in text.cut() if token.meaningful]
+    return len(words) == 1 and not words[0].kinds.keys().isdisjoint(_WHOSE)
+
+
+def completed(old: Grammar, last: dict[str, Any], new: Grammar, args: dict[str, Any], text: Text) -> dict[str, Any]:
+    """`args` with what the last call lends them: all that it can after 那…呢, and otherwise only what is required.
+
+    After 上个月的待办, 那已办呢 is about last month too, and after 螺栓的价格, 那库存呢 is about bolts.
+    """
+    carried = {name: last[name] for name in last if old.samples.get(name) and new.samples.get(name)}
+    carried |= {
         new.floating[kind]: last[name]
         for kind, name in old.floating.items()
         if kind in (WHEN, "workflow", *_WHOSE) and kind in new.floating and name in last
     }
+    if f"{ME}的" in text.said:  # it names its own subject
+        carried = {name: value for name, value in carried.items() if new.kinds[name] == WHEN}
+    wanted = (
+        carried if continues(text.said) and not new.skill.writes else new.skill.manifest.parameters.get("required", [])
+    )
+    return {name: carried[name] for name in wanted if name in carried and name != new.skill.manifest.sentence} | args
 
 
 def _page_step(words: str) -> int:
@@ -123,6 +144,6 @@ def _change(grammar: Grammar, token: Token) -> tuple[str | None, Any]:
         return token.key, token.value
     if token.key == ME:
         return grammar.floating.get("person"), ME
-    slots = (slot for template in grammar.templates for slot in template.slots)
-    pointing = (slot.parameter for slot in slots if any(REFERENCE in shown.kinds for shown in slot.sample))
-    return next(pointing, None) if REFERENCE in token.kinds else None, token.kinds.get(REFERENCE)
+    return next(iter(pointing_parameters(grammar)), None) if REFERENCE in token.kinds else None, token.kinds.get(
+        REFERENCE
+    )

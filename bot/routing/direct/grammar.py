@@ -86,7 +86,8 @@ class Grammar:
         ]
         describing = [token for part in about for token in self.read(part)]
         described = {token.key for token in describing}
-        if any(self._is_free_text(name) and name not in marked | {"args"} for name in self.properties):
+        self.unmarked = [name for name in self.properties if self._is_free_text(name) and name not in marked | {"args"}]
+        if self.unmarked:
             # With no place marked, an example's own words may be that parameter's value: 查一下螺栓的库存.
             self.templates = [found for found in self.templates if self._adds_nothing(found, described)]
         self.templates += [found for template in self.templates for found in self._variants(template)]

@@ -90,6 +90,17 @@ def fold(text: str) -> str:
     return text.translate(_NARROW)
 
 
+def word_keys(words: Phrases[Word], text: str) -> list[str]:
+    """The lexicon's words in `text`, each by the key that its synonyms share."""
+    found = {start: (end, word) for start, end, word in words.find(fold(text))}  # the longest from each place
+    keys, reached = [], 0
+    for start, (end, word) in found.items():
+        if end > reached and word.role is Role.WORD and not text[start:end].isascii():
+            keys.append(word.key)
+        reached = max(reached, end) if start >= reached else reached
+    return keys
+
+
 def lexicon(wordings: Iterable[Wording] = ()) -> Phrases[Word]:
     """A later wording overrides an earlier, and may add to a group by beginning a line with any of its words."""
     return _lexicon(tuple(wording.model_dump_json() for wording in wordings))

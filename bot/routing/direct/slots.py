@@ -14,7 +14,7 @@ _BEGINS_NO_NAME = frozenset("的了吗呢吧啊呀呗啦是有把个查看下里
 _ENDS_NO_NAME = _BEGINS_NO_NAME | frozenset("在要该将先")
 _POINTING = re.compile("[这那][个条张份笔单]?")
 _SERIAL = re.compile(r"[a-z]+-?\d{3,}|\d{5,}")
-_QUANTITY = re.compile(rf"(?:{numerals.NUMERAL}+|.*\d)[个种台件只张箱批款些]")
+QUANTITY = re.compile(rf"(?:{numerals.NUMERAL}+|.*\d)[个种台件只张箱批款些]")
 _COUNTED = re.compile(rf"(?<={numerals.NUMERAL})[间张箱批包盒瓶卷袋桶吨米辆]")  # 3箱螺栓 is not 3 of 箱螺栓
 _NO_NAME_HAS = re.compile("[了吗呢哪谁啥]|什么|怎么|多少")
 _SYMBOLS = frozenset("()-*#'")
@@ -23,7 +23,7 @@ _SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许邓韩冯曹彭曾肖萧田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石"
     "金韦贾夏付傅方邹熊白孟秦邱侯江尹薛闫雷龙黎史陶贺毛段郝顾龚邵万覃武钱戴严欧莫孔向常汤康易乔赖文施洪辛柯庄"
 )
-_LOOKS_LIKE = {
+LOOKS_LIKE = {
     "person": re.compile(f"[{_SURNAMES}]\\w{{1,2}}|[老小][{_SURNAMES}]|[a-z0][a-z]*[0-9]+|[a-z][a-z.]{{3,}}"),
     "department": re.compile(r"\w{2,8}(?:部|中心|[科室处组厂])"),
     "workflow": re.compile(r"\w{2,8}(?:申请|单)"),
@@ -126,7 +126,7 @@ class Slots:
         if all(token.key.isascii() for token in self._grammar.samples[slot.parameter]):  # a code, a sum or a statement
             return inside if self._text.folded[inside[0].start : inside[-1].end].isascii() else []
         said, shortest = self._text.of(inside), min(2, slot.sample[-1].end - slot.sample[0].start)
-        if not shortest <= len(said) <= _LONGEST_VALUE or _QUANTITY.match(said) or _NO_NAME_HAS.search(said):
+        if not shortest <= len(said) <= _LONGEST_VALUE or QUANTITY.match(said) or _NO_NAME_HAS.search(said):
             return []
         if _COUNTED.match(self._text.folded, inside[0].start):
             return []
@@ -142,7 +142,7 @@ class Slots:
         """财务部 is no material, and 陈静 is one only where the examples put a person."""
         samples = [other.sample for found in self._grammar.templates for other in found.slots]
         if token.key != ME and "person" in token.kinds:
-            return not any(_LOOKS_LIKE["person"].fullmatch("".join(t.key for t in sample)) for sample in samples)
+            return not any(LOOKS_LIKE["person"].fullmatch("".join(t.key for t in sample)) for sample in samples)
         return "department" in token.kinds and token.end - token.start > 2
 
     def _is_of_kind(self, inside: list[Token], kind: str, slot: Slot) -> bool:
@@ -150,9 +150,9 @@ class Slots:
         if len(inside) == 1 and kind in inside[0].kinds:
             return kind != CODE or bool(re.search(self._grammar.properties[slot.parameter]["pattern"], said))
         if len(inside) == 1 and REFERENCE in inside[0].kinds:  # 第2个, after the skill asked which namesake
-            return kind in _LOOKS_LIKE and said.startswith(("第", "最后"))
+            return kind in LOOKS_LIKE and said.startswith(("第", "最后"))
         is_new = inside[0].role is Role.UNKNOWN and not any(token.role in (Role.VALUE, Role.STRICT) for token in inside)
-        return is_new and kind in _LOOKS_LIKE and bool(_LOOKS_LIKE[kind].fullmatch(arguments.fold(said)))
+        return is_new and kind in LOOKS_LIKE and bool(LOOKS_LIKE[kind].fullmatch(arguments.fold(said)))
 
     def _cannot_be_in_a_value(self, token: Token, inside: list[Token], slot: Slot) -> bool:
         shown = self._grammar.samples[slot.parameter]

@@ -18,7 +18,7 @@ WHEN, MOMENT, NUMBER, PAGE, CODE, REFERENCE = "when", "moment", "number", "page"
 Names = Phrases[dict[str, str]]  # for each way to say a name, its kinds (person, ...) and the name to pass on
 
 _CODE = re.compile(r"[a-z0-9]+(?:[-_./@#*][a-z0-9]+)*")
-_NUMBER = re.compile(rf"{numerals.NUMERAL}+(?:[.,点]{numerals.NUMERAL}+)*")
+_NUMBER = re.compile(rf"(?:(?<![a-z\d])[-负])?{numerals.NUMERAL}+(?:[.,点]{numerals.NUMERAL}+)*")
 _PAGE = re.compile(rf"第\s*({numerals.NUMERAL}+)\s*页")
 _UNKNOWN_COST = 1.6  # against 1 for a word, so that a cut which leaves a stray character loses
 
@@ -44,6 +44,7 @@ class Text:
 
     def __init__(self, said: str, words: Phrases[Word], names: Names, now: datetime) -> None:
         self.said = said
+        self._names = names
         self.folded = fold(said)
         self._inside_codes = {at for code in _CODE.finditer(self.folded) for at in range(code.start() + 1, code.end())}
         self._plain: list[Token] = []
@@ -79,6 +80,10 @@ class Text:
 
     def of(self, tokens: list[Token]) -> str:
         return self.said[tokens[0].start : tokens[-1].end]
+
+    def begins(self, kind: str, words: str) -> bool:
+        """Whether one of the site's names of that kind begins with these words."""
+        return any(kind in kinds and name.startswith(words) for name, kinds in self._names.meanings.items())
 
     def _lone(self, at: int) -> Token:
         char = self.folded[at]

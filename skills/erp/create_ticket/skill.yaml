@@ -7,7 +7,7 @@ scope: everyone
 tags: [报修, 报障, 故障, 坏了]
 parameters:
   properties:
-    title: {type: string, maxLength: 2000, title: 问题, description: 用本人的原话}
+    title: {type: string, maxLength: 2000, title: 问题, description: 用本人的原话, x-sentence: true, x-ask: 哪里出了问题？说一下位置和现象。}
     priority: {type: string, title: 优先级, enum: [普通, 紧急], default: 普通}
   required: [title]
 mentions: [修一下, 不能用, 连不上, 登不上, 开不了机, 不亮, 断了, 漏水, 电脑, 打印机, 网络, 空调]

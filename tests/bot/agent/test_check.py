@@ -89,7 +89,7 @@ def test_a_reply_that_needs_no_result_is_worded_by_code(office, ask):
 
 def test_a_follow_up_cannot_reuse_the_last_answers_figures(ask):
     ask(LOOKS, says("上海仓有120件。"))
-    assert "120" not in ask(says("垫圈也有120件。"), question="那垫圈怎么样，也说说")
+    assert "120" not in ask(says("垫圈也有120件。"), question="那垫圈为什么不说说")
 
 
 def test_a_skills_refusal_is_not_talked_over(office, ask):

@@ -200,7 +200,11 @@ def test_a_short_value_unlike_any_in_the_examples_is_only_a_guess():
     codes = [skill("claim", "理赔进度", ["<what=第2条>的进度", "<what=LP2001>的进度"], what=TEXT)]
     asked = ("装修的进度", "第3条的进度", "厂房漏水索赔的进度")
     routed = [router(codes).route(question, codes, NOW, {}) for question in asked]
-    assert all(each.direct for each in routed) and [each.is_a_guess for each in routed] == [True, False, False]
+    assert all(each.direct for each in routed) and [each.intents[0].is_a_guess for each in routed] == [
+        True,
+        False,
+        False,
+    ]
 
 
 def test_a_skill_that_the_asker_may_not_use_is_neither_offered_nor_followed_up():
@@ -208,10 +212,9 @@ def test_a_skill_that_the_asker_may_not_use_is_neither_offered_nor_followed_up()
     assert routing.direct is None and SKILLS[0] not in routing.candidates
 
 
-def test_without_a_model_the_reply_says_what_was_understood_and_what_was_not():
-    reply = ROUTER.route("上个月销售额除了华东", SKILLS, NOW, {}).without_model
-    assert "「销售额」（上个月、华东）" in reply and "“除了”" in reply and "- 上个月的销售额" in reply
-    assert "接入模型" in ROUTER.route("天气预报", SKILLS, NOW, {}).without_model
+def test_a_word_that_is_left_over_is_named():
+    route = ROUTER.route("上个月销售额除了华东", SKILLS, NOW, {})
+    assert (route.obstacle, route.choices[0].skill) == ("除了", "sales")
 
 
 def test_small_talk_wants_no_data_and_a_question_about_a_skills_subject_does():

@@ -1,0 +1,128 @@
+"""A message that goes on from the last one: it answers a question, picks a choice, corrects a request or drops it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from bot.language import numerals
+from bot.routing.direct.lexicon import fold
+from bot.routing.direct.tokens import MOMENT, NUMBER, WHEN, Text
+from bot.routing.learned.reading import Reading
+from bot.routing.route import Choice, Intent
+from bot.sdk import Awaited
+from bot.skills.manifest import Manifest
+
+_EDGES = " \n，,。.！!～~"
+_PICK = re.compile(rf"(?:我?[就选要是]|选择)*第?\s*({numerals.NUMERAL}{{1,3}}|最后一?)\s*[个条项位号种]?[吧啊呀哈]?")
+_YES = re.compile("(?:是的?|对的?|嗯+|好的?|没错|可以|要|就是这个|就这个|yes|ok)[啊呀吧]?")
+_DROPS = re.compile(
+    "(?:那|哦|嗯|哎|唉|还是|就|先|我|谢谢|[吧啦哈啊了]|\\W)*"
+    "(?:(?:算了|取消|作罢|都不是|都不对|没事了|下次再说|回头再说|当我没说|(?:不|别)(?:用|要|想)?\\w{0,3}了)"
+    "(?:先|我|谢谢|[吧啦哈啊了]|\\W)*)+"
+)
+_CORRECTS = re.compile(
+    r"(?:[哦噢啊哎呀诶嗯等\W]|不好意思|抱歉)*"
+    r"(?:(?:不对|不是(?=\W)|[说写打填搞弄记]?错了|不是[^,，是]{1,12}(?=[,，\s]*而?是))\W*(?:应该|而)?是?|应该是"
+    r"|(?:还是|那就?|帮我|请|麻烦)*(?:改|换)(?:一?下\W*)?[成为到]?|我说的是|我是说)"
+)
+_CHANGES = re.compile("[改换][成为到]|改一?下|再加|补充|加上|还是")
+_LABELLED = re.compile(r"\w{2,6}(?::|是|写|填)\w")
+_LONGEST_AMENDMENT = 30
+_ORDERS = re.compile(r"^\W*(?:那|先|对了\W*)?(?:我[要想的]|帮我|给我|请帮|麻烦|把|发起|同意|退回|驳回|催)")
+_ASKS = re.compile(
+    "[?几哪啥谁]|多[少久]|什么|怎么|如何|有没有|[吗么呢]\\W*$|^\\W*(?:先|再|对了\\W*)?(?:帮我)?(?:查|看看?一?下|看看)"
+)
+
+
+@dataclass(frozen=True)
+class LastCall:
+    """What the conversation's last answer leaves open."""
+
+    skill: str = ""
+    args: dict[str, Any] = field(default_factory=dict)
+    awaited: Awaited | None = None
+    asked_which: int = 0  # how many things it listed that one name fits
+    card: int | None = None  # the turn whose card is for this call
+    choices: Sequence[Choice] = ()
+
+    @classmethod
+    def of(cls, kept: Mapping[str, Any]) -> "LastCall":
+        """From the slots' `task_context`."""
+        return cls(
+            kept.get("skill", ""),
+            kept.get("args", {}),
+            Awaited(**kept["awaited"]) if "awaited" in kept else None,
+            kept.get("asked_which", 0),
+            kept.get("card"),
+            [Choice(**choice) for choice in kept.get("choices", ())],
+        )
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.awaited or self.asked_which or self.card or self.choices)
+
+
+def drops(message: str) -> bool:
+    return len(message) < 20 and bool(_DROPS.fullmatch(message))
+
+
+def asks(message: str) -> bool:
+    return bool(_ASKS.search(fold(message)))
+
+
+def orders(message: str) -> bool:
+    return bool(_ORDERS.search(fold(message)))
+
+
+def number_in(message: str, count: int) -> int | None:
+    """The place from 1 that 2, 第二个 or 最后一个 picks among `count` things. It may lie beyond them."""
+    if picked := _PICK.fullmatch(fold(message).strip(_EDGES)):
+        return count if picked[1].startswith("最后") else numerals.whole(picked[1])
+    return None
+
+
+def picked(message: str, options: Sequence[str]) -> int | None:
+    """The index of the option that the message gives by its words or its number, or by 是 if there is only one."""
+    said = fold(message).strip(_EDGES)
+    if said in (folded := [fold(option) for option in options]):
+        return folded.index(said)
+    number = 1 if len(options) == 1 and _YES.fullmatch(said) else number_in(message, len(options))
+    return number - 1 if number and number <= len(options) else None
+
+
+def correction(message: str) -> str | None:
+    """The new words of 不对，是后天 and 天数改成两天."""
+    if marker := _CORRECTS.match(message):
+        return message[marker.end() :].strip(_EDGES) or None
+    return message.strip(_EDGES) if _CHANGES.search(message) and not asks(message) else None
+
+
+def amends(manifest: Manifest, text: Text, reading: Reading, is_marked: bool) -> bool:
+    """Whether a message after a card changes that card: 后天吧, 送到苏州, 事由是看病."""
+    if manifest.sentence:
+        has_a_value = any(token.kinds.keys() & {WHEN, MOMENT, NUMBER} for token in text.cut())
+        return is_marked or (
+            len(text.said) <= _LONGEST_AMENDMENT and (has_a_value or bool(_LABELLED.match(text.folded)))
+        )
+    return bool(reading.args) and not reading.obstacle and not reading.ignored and (is_marked or not reading.free_text)
+
+
+def answered(
+    manifest: Manifest, last: LastCall, words: str, reading: Reading | None = None, corrects: bool = False
+) -> Intent:
+    """The last call with what `words` add. `reading` is of those words, for the same skill."""
+    reading = reading or Reading()
+    args, awaited = last.args | reading.args, None if corrects else last.awaited
+    words = words.strip(_EDGES)
+    if sentence := manifest.sentence:
+        line = f"{awaited.label}：{words}" if awaited and awaited.label else words
+        args = reading.args | last.args if awaited and awaited.parameter == sentence else args
+        is_anothers = any(value == words for name, value in reading.args.items() if "enum" in manifest.properties[name])
+        args[sentence] = "\n".join(filter(None, [last.args.get(sentence), "" if is_anothers else line]))
+    if awaited and awaited.parameter != sentence:
+        is_prose = bool(reading.ignored) and "enum" not in manifest.properties[awaited.parameter]
+        is_unread = not sentence and (is_prose or reading.args.keys() <= last.args.keys())
+        if words in awaited.options or is_unread:
+            args = last.args | {awaited.parameter: words}
+    return Intent(manifest.name, args)

@@ -1,0 +1,157 @@
+"""What to do with a message that no example accounts for: run a skill, offer some, or neither."""
+
+import re
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import partial
+
+from bot.routing.dialogue import LastCall, correction
+from bot.routing.direct import follow_ups
+from bot.routing.direct.lexicon import Phrases, Word
+from bot.routing.direct.matcher import Matcher
+from bot.routing.direct.tokens import PAGE, Text
+from bot.routing.learned.classifier import NONE, Classifier, classifier_for
+from bot.routing.learned.reading import Reader, Reading
+from bot.routing.learned.spelling import Speller, simplified
+from bot.routing.route import Choice, Intent
+from bot.skills.catalog import Skill
+
+_SURE_OF_A_READ, _SURE_OF_A_WRITE = 0.6, 0.7
+_PLAUSIBLE, _SURE_OF_NONE = 0.04, 0.6
+_SURE_DESPITE_STRANGE_WORDS = 0.8
+_MOST_CHOICES = 3
+_LONGEST_FOLLOW_UP = 16
+
+# A write is asked for, and never asked about, denied, supposed or reported.
+_POLITELY = re.compile("(?:能不能|能否|可不可以|可以|能|方便)(?:帮|给|替)")
+_A_QUESTION = re.compile(
+    r"[?吗么]\W*$|[没不否]\W*$|怎么|咋|谁|如何|为什么|为啥|哪|(?<!好)几|多[少久]|是不是|有没有|要不要|能不能"
+)
+_NO_REQUEST = re.compile(
+    r"^\W*(?:我|你|先|暂时|千万|还是)*(?:别|不要|不用|不想|没想|不打算)|^\W*(?:如果|要是|假如|万一)|已经\w{0,8}了\W*$"
+)
+
+
+@dataclass(frozen=True)
+class Understood:
+    likely: list[str] = field(default_factory=list)  # the plausible skills, best first
+    intent: Intent | None = None
+    choices: list[Choice] = field(default_factory=list)
+    obstacle: str = ""
+    barred: Skill | None = None
+
+
+class Understanding:
+    """Its classifier is made when first needed, so that starting costs nothing."""
+
+    def __init__(self, skills: list[Skill], words: Phrases[Word], matcher: Matcher) -> None:
+        self._skills = {skill.name: skill for skill in skills if skill.manifest.examples or skill.manifest.utterances}
+        self._words = words
+        self._matcher = matcher
+        self._readers: dict[str, Reader] = {}
+        self._made: tuple[Classifier, Speller] | None = None
+        self._making = threading.Lock()
+
+    def respelt(self, text: Text, now: datetime) -> Text:
+        if (plain := simplified(text.said)) != text.said:
+            text = self._matcher.text(plain, now)
+        mended = self._parts()[1].mended(text)
+        return text if mended == text.said else self._matcher.text(mended, now)
+
+    def read(self, skill: Skill, text: Text, now: datetime) -> Reading:
+        grammar = self._matcher.grammar(skill, now)
+        if skill.name not in self._readers or self._readers[skill.name].grammar is not grammar:
+            self._readers[skill.name] = Reader(grammar, self._parts()[0].common, partial(self._matcher.text, now=now))
+        return self._readers[skill.name].read(text)
+
+    def understand(self, text: Text, usable: Mapping[str, Skill], last: LastCall, now: datetime) -> Understood:
+        odds = self._parts()[0].odds(text)
+        best, confidence = next(iter(odds.items()), (NONE, 1.0))
+        likely = [name for name, share in odds.items() if share >= _PLAUSIBLE and name in usable]
+        is_sure = best != NONE and confidence >= (_SURE_OF_A_WRITE if self._skills[best].writes else _SURE_OF_A_READ)
+        if (before := usable.get(last.skill)) and (follow_up := self._follow_up(before, text, last, odds, now)):
+            return Understood(likely, follow_up)
+        if before and not before.writes and follow_ups.continues(text.said) and follow_ups.is_only_a_name(text):
+            unchanged = Choice(before.name, before.manifest.title, last.args)
+            return Understood(likely, None, [unchanged], self.read(before, text, now).obstacle)
+        if is_sure and best not in usable:
+            return Understood(likely, barred=self._skills[best])
+        if not likely or odds.get(NONE, 0) >= _SURE_OF_NONE:
+            return Understood(likely)
+        readings = {name: self._in_context(usable[name], text, usable, last, now) for name in likely[:_MOST_CHOICES]}
+        first, reading = usable[likely[0]], readings[likely[0]]
+        choices = [_choice(usable[name], each) for name, each in readings.items()]
+        if reading.ignored:
+            is_sure = is_sure and confidence >= _SURE_DESPITE_STRANGE_WORDS
+        if is_sure and not reading.obstacle and self._may_run(first, reading, text, now):
+            is_a_guess = reading.is_a_guess or (bool(reading.free_text) and confidence < _SURE_DESPITE_STRANGE_WORDS)
+            return Understood(likely, replace(_intent(first, reading), is_a_guess=is_a_guess), choices)
+        return Understood(likely, None, choices, reading.obstacle if is_sure else "")
+
+    def _may_run(self, skill: Skill, reading: Reading, text: Text, now: datetime) -> bool:
+        if not skill.writes:
+            grammar = self._matcher.grammar(skill, now)
+            return bool(skill.manifest.sentence) or not grammar.cannot_obey(grammar.read(text), text)
+        # Examples alone cannot teach it to tell a request from a report of the same thing.
+        return bool(skill.manifest.utterances) and not reading.ignored and asks_for_a_write(text.folded)
+
+    def _follow_up(
+        self, before: Skill, text: Text, last: LastCall, odds: Mapping[str, float], now: datetime
+    ) -> Intent | None:
+        """The last read again, if the message gives it new values and no other skill has a claim on it."""
+        corrected = correction(text.said)
+        continues = bool(corrected) or follow_ups.continues(text.said)
+        rival = max((share for name, share in odds.items() if name not in (NONE, before.name)), default=0)
+        if before.writes or len(text.said) > _LONGEST_FOLLOW_UP or before.name not in self._skills:
+            return None
+        if sentence := before.manifest.sentence:
+            earlier = str(last.args.get(sentence, "")).partition("\n")[0]
+            is_elliptical = continues and follow_ups.is_elliptical(text)
+            return Intent(before.name, {sentence: f"{earlier}\n{text.said}"}) if is_elliptical else None
+        reading = self.read(before, self._matcher.text(corrected, now) if corrected else text, now)
+        is_plain = not reading.ignored or (not reading.free_text and odds.get(before.name, 0) >= _SURE_OF_A_READ)
+        if not reading.args or reading.obstacle or not is_plain or (reading.free_text and not continues):
+            return None
+        if rival >= _SURE_OF_A_READ and not (continues and follow_ups.is_elliptical(text)) and not corrected:
+            return None
+        args = follow_ups.changed(self._matcher.grammar(before, now), last.args, reading.args)
+        return replace(_intent(before, reading), args=args, is_a_guess=bool(reading.free_text))
+
+    def _in_context(
+        self, skill: Skill, text: Text, usable: Mapping[str, Skill], last: LastCall, now: datetime
+    ) -> Reading:
+        reading = self.read(skill, text, now)
+        if (before := usable.get(last.skill)) and not before.writes:
+            old, new = self._matcher.grammar(before, now), self._matcher.grammar(skill, now)
+            kept = {name: value for name, value in last.args.items() if name != PAGE}
+            reading.args = follow_ups.completed(old, kept, new, reading.args, text)
+        return reading
+
+    def _parts(self) -> tuple[Classifier, Speller]:
+        with self._making:
+            if self._made is None:
+                classifier = classifier_for(self._skills.values(), self._words)
+                self._made = classifier, Speller(classifier.pairs, self._words.meanings)
+            return self._made
+
+
+def asks_for_a_write(folded: str) -> bool:
+    is_a_question = bool(_A_QUESTION.search(folded)) and not _POLITELY.search(folded)
+    return not is_a_question and not _NO_REQUEST.search(folded)
+
+
+def _intent(skill: Skill, reading: Reading) -> Intent:
+    return Intent(skill.name, reading.args, tuple(reading.ignored), bool(reading.free_text))
+
+
+def _choice(skill: Skill, reading: Reading) -> Choice:
+    manifest = skill.manifest
+    args = {} if reading.obstacle else reading.args
+    values = [
+        manifest.label(name) if value is True else str(value)
+        for name, value in args.items()
+        if name != manifest.sentence
+    ]
+    return Choice(skill.name, manifest.title + (f"（{'，'.join(values)}）" if values else ""), args)

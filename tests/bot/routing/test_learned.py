@@ -1,0 +1,100 @@
+"""Messages that no example accounts for."""
+
+import re
+from datetime import datetime
+
+import pytest
+
+from tests.bot.routing.test_direct import NOW, router, skill
+
+
+@pytest.fixture
+def route(office):
+    assert office.erp
+    bot = office.bot
+    usable = bot.gate.usable_by(bot.identity.by_key("login:oaadmin"))
+    return lambda message, **last: bot.router.route(message, usable, datetime.now(bot.settings.timezone), last)
+
+
+def test_typing_is_mended(route):
+    for message, meant in {
+        "daiban": "list_todos",
+        "我的 kaoqin": "get_attendance",
+        "我的报消到哪了": "get_request_status",
+        "我還有幾天年假": "get_leave_balance",
+        "後天有什麼會議🙏": "list_meetings",
+        "待办还有啥呀呀～": "list_todos",
+    }.items():
+        assert route(message).direct[0] == meant, message
+
+
+def test_values_are_found_in_any_order_and_with_any_measure(route):
+    for message, args in {
+        "采购500米屏蔽电缆": {"quantity": 500, "material": "屏蔽电缆"},
+        "采购200台伺服电机送到苏州": {"quantity": 200, "material": "伺服电机", "warehouse": "苏州仓"},
+        "六角螺栓补5000颗，送深圳仓": {"quantity": 5000, "material": "六角螺栓", "warehouse": "深圳仓"},
+        "同意第1条，请做好交接": {"request": "第1条", "comment": "请做好交接"},
+        "我领导的电话": {"name": "我的领导"},
+        "今天有什么要批的": {},
+        "今天收到的待办": {"period": "今天"},
+    }.items():
+        assert route(message).direct[1] == args, message
+
+
+def test_a_negative_quantity_is_refused(office):
+    assert office.erp
+    assert "数量不能小于 1" in office.person("buyer").says("采购-5台伺服电机").text
+
+
+def test_two_questions_get_two_calls(route):
+    intents = route("查下待办，顺便看看明天的会").intents
+    assert [(each.skill, each.args) for each in intents] == [("list_todos", {}), ("list_meetings", {"period": "明天"})]
+
+
+def test_no_remark_or_question_is_taken_for_a_write(office, route):
+    writes = {name for name, each in office.bot.gate.catalog.skills.items() if each.writes}
+    said = "我上周已经请过假了 别同意第1条 第1条能同意吗 如果下周请假 请假要谁批 他明天请假 不想出差 报销太麻烦了"
+    said += " 电脑修好了 催过了没"
+    assert [message for message in said.split() if writes & {each.skill for each in route(message).intents}] == []
+
+
+def test_three_examples_are_enough_beside_the_built_in_skills(office):
+    examples = ["食堂今天吃什么", "本周的菜单", "明天午饭有什么菜"]
+    office.add_skill("menu", "def handle():\n    return '红烧肉'", title="食堂菜单", parameters={}, examples=examples)
+    employee = office.person("employee")
+    assert all("红烧肉" in employee.says(each).text for each in ("食堂中午都有啥菜呀", "瞅瞅食堂的菜单"))
+
+
+def test_two_plausible_skills_are_offered():
+    twins = [
+        skill(name, title, [f"{title}的库存", f"{title}还有多少"]) for name, title in (("a", "成品"), ("b", "原料"))
+    ]
+    offered = router(twins).route("库存还有多少", twins, NOW, {})
+    assert offered.intents == [] and {choice.skill for choice in offered.choices} == {"a", "b"}
+
+
+def test_every_example_reaches_its_skill(office, route):
+    skills = [each for each in office.bot.gate.catalog.skills.values() if each.manifest.scope]
+    lost = [
+        example
+        for each in skills
+        for example in each.manifest.plain_examples
+        if each.name not in office.bot.gate.catalog.off and (route(example).direct or [""])[0] != each.name
+    ]
+    assert lost == []
+
+
+def test_every_hint_in_a_reply_works_when_typed_back(office):
+    assert office.erp
+    office.bot.start(sweep=False)
+    ask, tried, failed = office.bot.terminal.ask, set(), []
+    for each in office.bot.gate.usable_by(office.bot.identity.by_key("login:manager")):
+        for example in each.manifest.plain_examples[:2]:
+            reply = ask("manager", example)["reply"]
+            for hint in set(re.findall("(?:说|发送|回复|问|或|如|、)“([^”]+)”", reply)) - tried:
+                if not re.search(r"\d[A-Z]\d[A-Z]|几|…|新对话", hint):
+                    tried.add(hint)
+                    ask("manager", example)
+                    if (heard := ask("manager", hint))["route"] not in ("direct", "question"):
+                        failed.append((example, hint, heard["reply"]))
+    assert failed == [] and len(tried) > 3

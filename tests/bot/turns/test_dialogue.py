@@ -1,0 +1,133 @@
+"""A question, choices or a card, and the message that comes next."""
+
+import pytest
+
+from bot.store.tables import actions
+from tests.standins.model import calls
+
+BOOK = "def handle(room, people):\n    return f'{room} {people}'"
+ROOM = {"type": "string", "title": "会议室", "enum": ["东厅", "西厅"]}
+
+
+@pytest.fixture
+def booking(office):
+    properties = {"room": ROOM, "people": {"type": "integer", "title": "人数", "x-ask": "几个人参加？"}}
+    parameters = {"properties": properties, "required": ["room", "people"]}
+    examples = ["预订场地", "预订<room=东厅>场地，<people=5>个人"]
+    office.add_skill("book", BOOK, title="预订场地", effect="write", parameters=parameters, examples=examples)
+    return office.person("employee")
+
+
+def states(office):
+    return [(row.state, row.args) for row in office.rows(actions)]
+
+
+def asked(office, *messages, login="employee", **options):
+    office.bot.start(sweep=False)
+    return [office.bot.terminal.ask(login, message, **options) for message in messages][-1]
+
+
+@pytest.mark.parametrize("answer", ["2", "第二个", "西厅", "就西厅吧"])
+def test_missing_inputs_are_asked_for_one_at_a_time(office, booking, answer):
+    assert "1. 东厅" in (question := booking.says("我要预订场地").text) and "几个人" not in question
+    assert booking.says(answer).text == "几个人参加？"
+    assert booking.says("八个").card
+    assert states(office) == [("proposed", {"room": "西厅", "people": 8})]
+
+
+def test_a_wrong_answer_is_explained_and_the_question_stays_open(office, booking):
+    booking.says("预订东厅场地")
+    assert "整数" in booking.says("一大群").text
+    assert booking.says("12").card and states(office)[0][1]["people"] == 12
+
+
+@pytest.mark.parametrize("correction", ["不对，是西厅", "改成西厅", "说错了，西厅", "不是东厅，是西厅", "还是西厅吧"])
+def test_a_correction_replaces_the_card(office, booking, correction):
+    first = booking.says("预订东厅场地，5个人").card
+    booking.says(correction)
+    booking.clicks(first, "确认")
+    assert states(office) == [("cancelled", {"room": "东厅", "people": 5}), ("proposed", {"room": "西厅", "people": 5})]
+
+
+@pytest.mark.parametrize("words", ["算了", "不用了", "算了，先不订了", "还是算了吧"])
+def test_a_request_is_dropped_at_a_question_or_at_its_card(office, booking, words):
+    booking.says("预订东厅场地")
+    assert "不办了" in booking.says(words).text
+    booking.says("5")
+    assert states(office) == []
+    booking.says("预订东厅场地，5个人")
+    booking.says(words)
+    assert [state for state, _ in states(office)] == ["cancelled"]
+
+
+def test_what_was_confirmed_is_neither_dropped_nor_corrected(office, booking):
+    booking.clicks(booking.says("预订东厅场地，5个人").card, "确认")
+    assert "不办了" not in booking.says("算了").text
+    booking.says("改成西厅")
+    assert [state for state, _ in states(office)] == ["done"]
+
+
+@pytest.mark.parametrize("other", ["我的待办", "待办", "先看看有啥要我批的"])
+def test_the_subject_may_change_at_a_question(office, booking, other):
+    booking.says("预订东厅场地")
+    assert "条待办" in booking.says(other).text
+
+
+def test_the_models_call_waits_for_an_answer_in_the_same_way(office, booking):
+    office.model.will(calls("book", room="东厅"))
+    assert booking.says("给我们组找个地方碰头").text == "几个人参加？"
+    assert booking.says("6个人").card and states(office) == [("proposed", {"room": "东厅", "people": 6})]
+
+
+def test_a_word_that_changes_the_meaning_is_never_ignored_and_a_number_runs_the_choice(office):
+    offered = asked(office, "除了请假的待办")
+    assert (offered["route"], offered["calls"], offered["choices"][0]["skill"]) == ("choices", [], "list_todos")
+    assert "“除了”" in offered["reply"]
+    assert [(call["skill"], call["args"].get("workflow")) for call in asked(office, "1")["calls"]] == [
+        ("list_todos", None)
+    ]
+
+
+def test_a_read_names_the_words_that_it_ignored_and_a_write_ignores_none(office):
+    partial = asked(office, "我的待办有哪些是粉色的")
+    assert partial["route"] == "partial" and "粉色" in partial["reply"]
+    write = asked(office, "悄悄同意第1条")
+    assert (write["route"], write["card"], write["choices"][0]["skill"]) == ("choices", None, "approve_request")
+    assert asked(office, "1")["card"]["code"]
+
+
+def test_may_not_switched_off_and_cannot_are_each_said_as_such(office):
+    office.configure(routing={"contact": "行政前台"}, skills={"list_assets": {"enabled": False}})
+    employee = office.person("employee")
+    assert "没有使用「资产统计」的权限" in employee.says("全公司的固定资产一共值多少钱").text
+    assert "「资产台账」目前没有启用" in employee.says("我名下有哪些资产").text
+    assert "还办不了，可以问问行政前台" in employee.says("中午帮我点份外卖").text
+    assert "不客气" in employee.says("好嘞，多谢啦🙏").text and "你好" in employee.says("早啊").text
+
+
+def test_a_name_that_the_last_skill_cannot_take_is_not_looked_up_instead(office):
+    after = asked(office, "我的假期余额", "赵磊呢")
+    assert after["calls"] == [] and "“赵磊”" in after["reply"]
+
+
+def test_a_row_is_approved_in_the_dm_that_a_groups_question_was_answered_in(office):
+    in_group = asked(office, "我的待办", login="manager", group="研发群")
+    assert "私聊" in in_group["reply"] and "条待办" in in_group["dm"]
+    assert ("意见", "请做好交接") in asked(office, "同意第1条，请做好交接", login="manager")["card"]["fields"]
+
+
+def test_a_row_of_a_quoted_list_is_that_lists_row(office):
+    manager = office.person("manager", on="dingtalk")
+    older = manager.says("我的待办").text
+    manager.says("同意第2条")
+    manager.clicks(manager.says("同意第1条").card, "确认")
+    manager.says("我的待办")
+    manager.says("同意第2条")
+    manager.sends(office.dingtalk.quoting("manager", "同意第2条", older))
+    second_then, _, second_now, quoted = (row.args["request"] for row in office.rows(actions))
+    assert quoted == second_then != second_now
+
+    manager.says("新对话")
+    manager.says("我的待办")
+    assert "请先查一下" in manager.sends(office.dingtalk.quoting("manager", "同意第1条", older)).text
+    assert len(office.rows(actions)) == 4
