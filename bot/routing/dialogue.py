@@ -1,16 +1,17 @@
-"""A message that goes on from the last one: it answers a question, picks a choice, corrects a request or drops it."""
+"""What a conversation has left open, and the words that pick from it, correct it or drop it."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from bot.language import numerals
 from bot.routing.direct.lexicon import fold
-from bot.routing.direct.tokens import MOMENT, NUMBER, WHEN, Text
 from bot.routing.learned.reading import Reading
 from bot.routing.route import Choice, Intent
 from bot.sdk import Awaited
+from bot.skills.catalog import Skill
 from bot.skills.manifest import Manifest
 
 _EDGES = " \n，,。.！!～~"
@@ -26,9 +27,7 @@ _CORRECTS = re.compile(
     r"(?:(?:不对|不是(?=\W)|[说写打填搞弄记]?错了|不是[^,，是]{1,12}(?=[,，\s]*而?是))\W*(?:应该|而)?是?|应该是"
     r"|(?:还是|那就?|帮我|请|麻烦)*(?:改|换)(?:一?下\W*)?[成为到]?|我说的是|我是说)"
 )
-_CHANGES = re.compile("[改换][成为到]|改一?下|再加|补充|加上|还是")
-_LABELLED = re.compile(r"\w{2,6}(?::|是|写|填)\w")
-_LONGEST_AMENDMENT = 30
+_CHANGES = re.compile("[改换][成为到]|改一?下|再加|补充|加上|还是(?!.*[吗呢])|[多少再]请|延[到长]|提前到|推迟")
 _ORDERS = re.compile(r"^\W*(?:那|先|对了\W*)?(?:我[要想的]|帮我|给我|请帮|麻烦|把|发起|同意|退回|驳回|催)")
 _ASKS = re.compile(
     "[?几哪啥谁]|多[少久]|什么|怎么|如何|有没有|[吗么呢]\\W*$|^\\W*(?:先|再|对了\\W*)?(?:帮我)?(?:查|看看?一?下|看看)"
@@ -61,6 +60,20 @@ class LastCall:
     @property
     def is_open(self) -> bool:
         return bool(self.awaited or self.asked_which or self.card or self.choices)
+
+
+@dataclass(frozen=True)
+class Situation:
+    """What the asker may use, and when and after what they speak."""
+
+    usable: Mapping[str, Skill]
+    now: datetime
+    last: LastCall
+
+    @property
+    def before(self) -> Skill | None:
+        """The skill of the last call."""
+        return self.usable.get(self.last.skill)
 
 
 def drops(message: str) -> bool:
@@ -96,16 +109,6 @@ def correction(message: str) -> str | None:
     if marker := _CORRECTS.match(message):
         return message[marker.end() :].strip(_EDGES) or None
     return message.strip(_EDGES) if _CHANGES.search(message) and not asks(message) else None
-
-
-def amends(manifest: Manifest, text: Text, reading: Reading, is_marked: bool) -> bool:
-    """Whether a message after a card changes that card: 后天吧, 送到苏州, 事由是看病."""
-    if manifest.sentence:
-        has_a_value = any(token.kinds.keys() & {WHEN, MOMENT, NUMBER} for token in text.cut())
-        return is_marked or (
-            len(text.said) <= _LONGEST_AMENDMENT and (has_a_value or bool(_LABELLED.match(text.folded)))
-        )
-    return bool(reading.args) and not reading.obstacle and not reading.ignored and (is_marked or not reading.free_text)
 
 
 def answered(

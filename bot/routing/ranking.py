@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby
 
+from bot.config.routing import Rule
 from bot.language.search import Index, fragments, terms
 from bot.routing.direct.lexicon import Phrases, Role, Word, word_keys
 from bot.routing.direct.tokens import MOMENT, WHEN, Text
@@ -44,6 +45,13 @@ class Ranking:
         keys = [token.key for token in tokens if token.role is Role.WORD and token.end - token.start > 1]
         keys += [kind for token in tokens if token.role is Role.UNKNOWN for kind in token.kinds]
         return {*self._bigrams.scores(pairs), *self._meanings.scores(keys)}
+
+
+def ruled(scored: list[tuple[Skill, float]], rules: list[Rule]) -> list[Skill]:
+    """The skills in their order once the operator's rules have applied."""
+    preferred = {rule.prefer for rule in rules}
+    dropped = {name for rule in rules for name in rule.over} - preferred
+    return sorted((skill for skill, _ in scored if skill.name not in dropped), key=lambda s: s.name not in preferred)
 
 
 def _searchable(skill: Skill) -> str:

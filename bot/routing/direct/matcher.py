@@ -13,7 +13,7 @@ from bot.routing.direct.grammar import Grammar, needed_words
 from bot.routing.direct.lexicon import Phrases, Word
 from bot.routing.direct.matching import Match
 from bot.routing.direct.names import SiteNames
-from bot.routing.direct.tokens import CODE, Names, Text
+from bot.routing.direct.tokens import CODE, LONGEST_READ, Names, Text
 from bot.skills.catalog import Skill
 
 
@@ -27,7 +27,7 @@ class Matcher:
         self._making_grammar = threading.Lock()  # or a burst of questions would each make the same ones
 
     def text(self, said: str, now: datetime) -> Text:
-        return Text(said, self._words, self._names.current(self._words.meanings), now)
+        return Text(said[:LONGEST_READ], self._words, self._names.current(self._words.meanings), now)
 
     def winner(self, text: Text, skills: list[Skill], rules: list[Rule], now: datetime) -> Match | None:
         codes = [code for token in text.cut() if (code := token.kinds.get(CODE)) and code[0].isalpha()]

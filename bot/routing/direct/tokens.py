@@ -11,6 +11,8 @@ from bot.language import mentions, numerals
 from bot.routing.direct.lexicon import Phrases, Role, Word, fold
 from bot.skills import references
 
+LONGEST_READ = 200  # characters; more is no plain question, and only its beginning is cut into words
+
 ME = "我"
 PAUSE = ","
 WHEN, MOMENT, NUMBER, PAGE, CODE, REFERENCE = "when", "moment", "number", "page", "code", "reference"

@@ -205,10 +205,12 @@ class _Attempt:
     def _is_a_name(self, name: str, value: str, run: list[Token]) -> bool:
         samples = self._reader.samples[name]
         is_expected = not self._manifest.is_optional(name) or self._finder(name).is_attested(run)
+        if samples.points and any(REFERENCE in token.kinds for token in run):
+            return True
         if QUANTITY.match(value) or any(joint in value and not samples.inside[joint] for joint in "的和、"):
             return False
         if samples.pointing == samples.count:
-            return any(REFERENCE in token.kinds for token in run)
+            return False
         if kind := self._grammar.kinds[name]:
             return value in samples.whole or (is_expected and bool(LOOKS_LIKE[kind].fullmatch(value)))
         return is_expected and (len(value) > 1 or (value != "" and samples.inside[value] > 1))

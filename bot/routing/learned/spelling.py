@@ -24,7 +24,8 @@ def _converter() -> OpenCC:
 
 
 def simplified(said: str) -> str:
-    return str(_converter().convert(said))
+    """In standard written Chinese, as far as routing needs it."""
+    return re.sub("([今明昨后前])儿个?", r"\1天", _converter().convert(said))
 
 
 def _sound(words: str) -> str:
@@ -48,7 +49,7 @@ class Speller:
         for at, character in enumerate(folded):
             places = [start for start in (at - 1, at) if 0 <= start < len(folded) - 1]
             pairs = [folded[start : start + 2] for start in places]
-            if at in known or not _HAN.match(character) or any(map(self._pairs.get, pairs)):
+            if at in known or not _HAN.match(character) or any(self._pairs.get(p) for p in pairs if p.isalpha()):
                 continue
             for start, pair in zip(places, pairs, strict=True):
                 meant, other = self._usual.get(_sound(pair), ""), start + 1 - at

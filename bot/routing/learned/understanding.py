@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 
-from bot.routing.dialogue import LastCall, correction
+from bot.routing.dialogue import LastCall, Situation, correction
 from bot.routing.direct import follow_ups
 from bot.routing.direct.lexicon import Phrases, Word
 from bot.routing.direct.matcher import Matcher
@@ -22,7 +22,7 @@ _SURE_OF_A_READ, _SURE_OF_A_WRITE = 0.6, 0.7
 _PLAUSIBLE, _SURE_OF_NONE = 0.04, 0.6
 _SURE_DESPITE_STRANGE_WORDS = 0.8
 _MOST_CHOICES = 3
-_LONGEST_FOLLOW_UP = 16
+_LONGEST_FOLLOW_UP, _LINES_KEPT = 16, 4
 
 # A write is asked for, and never asked about, denied, supposed or reported.
 _POLITELY = re.compile("(?:能不能|能否|可不可以|可以|能|方便)(?:帮|给|替)")
@@ -41,6 +41,7 @@ class Understood:
     choices: list[Choice] = field(default_factory=list)
     obstacle: str = ""
     barred: Skill | None = None
+    follows_up: bool = False  # the intent adds a line to the last question, whatever the message would mean alone
 
 
 class Understanding:
@@ -66,13 +67,14 @@ class Understanding:
             self._readers[skill.name] = Reader(grammar, self._parts()[0].common, partial(self._matcher.text, now=now))
         return self._readers[skill.name].read(text)
 
-    def understand(self, text: Text, usable: Mapping[str, Skill], last: LastCall, now: datetime) -> Understood:
+    def understand(self, text: Text, situation: Situation) -> Understood:
+        usable, last, now, before = situation.usable, situation.last, situation.now, situation.before
         odds = self._parts()[0].odds(text)
         best, confidence = next(iter(odds.items()), (NONE, 1.0))
         likely = [name for name, share in odds.items() if share >= _PLAUSIBLE and name in usable]
         is_sure = best != NONE and confidence >= (_SURE_OF_A_WRITE if self._skills[best].writes else _SURE_OF_A_READ)
-        if (before := usable.get(last.skill)) and (follow_up := self._follow_up(before, text, last, odds, now)):
-            return Understood(likely, follow_up)
+        if before and (follow_up := self._follow_up(before, text, last, odds, now)):
+            return Understood(likely, follow_up, follows_up=bool(before.manifest.sentence))
         if before and not before.writes and follow_ups.continues(text.said) and follow_ups.is_only_a_name(text):
             unchanged = Choice(before.name, before.manifest.title, last.args)
             return Understood(likely, None, [unchanged], self.read(before, text, now).obstacle)
@@ -107,8 +109,10 @@ class Understanding:
         if before.writes or len(text.said) > _LONGEST_FOLLOW_UP or before.name not in self._skills:
             return None
         if sentence := before.manifest.sentence:
-            earlier = str(last.args.get(sentence, "")).partition("\n")[0]
-            is_elliptical = continues and follow_ups.is_elliptical(text)
+            first, *later = str(last.args.get(sentence, "")).split("\n")
+            earlier = "\n".join([first, *later[-_LINES_KEPT:]])
+            is_anothers = rival >= _SURE_OF_A_READ and odds.get(before.name, 0) < _PLAUSIBLE / 4
+            is_elliptical = continues and follow_ups.is_elliptical(text) and not is_anothers
             return Intent(before.name, {sentence: f"{earlier}\n{text.said}"}) if is_elliptical else None
         reading = self.read(before, self._matcher.text(corrected, now) if corrected else text, now)
         is_plain = not reading.ignored or (not reading.free_text and odds.get(before.name, 0) >= _SURE_OF_A_READ)
