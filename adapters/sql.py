@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
@@ -28,10 +29,30 @@ _SQLGLOT_NAMES = {"mssql": "tsql", "mariadb": "mysql", "postgresql": "postgres"}
 _DRIVERS = {"mysql": "mysql+pymysql", "mariadb": "mysql+pymysql", "postgres": "postgresql"}
 _TIMEOUT_OPTIONS = {
     "pymysql": ("connect_timeout", "read_timeout", "write_timeout"),
+    "psycopg": ("connect_timeout",),
     "pyodbc": ("timeout",),
     "oracledb": ("tcp_connect_timeout",),
 }
 _READ_ONLY_SESSION = {"sqlite": "PRAGMA query_only = ON", "mysql": "SET SESSION TRANSACTION READ ONLY"}
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    sql: str  # the name, in double quotes if it needs them
+    holds: type  # as the driver gives it; `object` where that is not known
+    comment: str
+    is_unique: bool  # by a constraint on this column alone
+    refers_to: tuple[str, str] | None  # a table and its column
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A table or a view, as the database describes it."""
+
+    sql: str
+    comment: str
+    columns: list[Column]
 
 
 def open_engine(url: str, setting: str, **options: Any) -> sa.Engine:
@@ -46,7 +67,8 @@ def open_engine(url: str, setting: str, **options: Any) -> sa.Engine:
     except (sa.exc.ArgumentError, ValueError):
         raise ConfigError(f"{setting} is not a database URL such as mysql://user:password@host/name") from None
     except ImportError as error:
-        raise ConfigError(f"{setting} needs the driver {error.name}, which is not installed") from None
+        way = '. Install the extra: pip install ".[postgresql]"' if error.name == "psycopg" else ""
+        raise ConfigError(f"{setting} needs the driver {error.name}, which is not installed{way}") from None
 
 
 class Database:
@@ -59,6 +81,8 @@ class Database:
         sa.event.listen(self._engine, "do_connect", _limit_login)
         if statement := _READ_ONLY_SESSION.get(self._dialect):
             sa.event.listen(self._engine, "connect", lambda connection, _: connection.cursor().execute(statement))
+        if self._dialect == "postgres":  # where a SET would be undone with the transaction that ran it
+            self._engine.update_execution_options(postgresql_readonly=True)
 
     @read_only
     def dialect_name(self) -> str:
@@ -87,7 +111,7 @@ class Database:
 
     @read_only
     def readable(self, table: str, columns: Sequence[str]) -> list[str]:
-        """Those of the columns that exist and that this account may read. CardSender costs no scan.
+        """Those of the columns that exist and that this account may read. Asking costs no scan.
 
         Only a full yes is remembered: a no may come from a lock, or from a table that is made later.
         """
@@ -103,6 +127,25 @@ class Database:
             self._readable.add((table, *columns))
             return list(columns)
         return [name for name in columns if probe([name])]
+
+    @read_only
+    def outline(self, table: str) -> Outline | None:
+        """None if there is no such table. `table` may be SCHEMA.NAME."""
+        with self._connection(_QUERY_SECONDS) as connection:
+            try:
+                return _outline(connection, table)
+            except sa.exc.NoSuchTableError:
+                return None
+
+    @read_only
+    def encoded(self, column: str, value: Any) -> Any:
+        """`value` as that column stores it."""
+        return value
+
+    @read_only
+    def decoded(self, column: str, value: Any) -> Any:
+        """What a value that is stored in that column stands for."""
+        return value
 
     def probe(self) -> str:
         with self._connection(_QUERY_SECONDS):
@@ -164,6 +207,8 @@ def _limit_time(connection: sa.Connection, seconds: float) -> None:
         deadline = time.monotonic() + seconds
         driver.set_progress_handler(lambda: time.monotonic() > deadline, 100_000)
         driver.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LONGEST_VALUE)
+    elif connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(f"SET LOCAL statement_timeout = {math.ceil(seconds * 1000)}")
     elif connection.info.get("seconds") != seconds:
         milliseconds = math.ceil(seconds * 1000)
         match connection.dialect.name:
@@ -176,6 +221,35 @@ def _limit_time(connection: sa.Connection, seconds: float) -> None:
             case "mssql" if connection.dialect.driver == "pyodbc":
                 driver.timeout = math.ceil(seconds)
         connection.info["seconds"] = seconds
+
+
+def _outline(connection: sa.Connection, name: str) -> Outline:
+    schema, _, bare = name.rpartition(".")
+    table = sa.Table(bare, sa.MetaData(), schema=schema or None, autoload_with=connection, resolve_fks=False)
+    keys = [each for each in table.constraints if isinstance(each, sa.PrimaryKeyConstraint | sa.UniqueConstraint)]
+    unique = [key.columns.keys() for key in keys]
+    references = {
+        key.column_keys[0]: key.elements[0].target_fullname.rpartition(".")[::2]
+        for key in table.foreign_key_constraints
+        if len(key.elements) == 1
+    }
+
+    def quoted(identifier: str) -> str:
+        is_plain = connection.dialect.identifier_preparer.quote(identifier) == identifier
+        return exp.to_identifier(identifier, quoted=not is_plain).sql()
+
+    columns = [
+        Column(
+            each.name,
+            quoted(each.name),
+            each.type.python_type,
+            each.comment or "",
+            [each.name] in unique,
+            references.get(each.name),
+        )
+        for each in table.columns
+    ]
+    return Outline(".".join(map(quoted, name.split("."))), table.comment or "", columns)
 
 
 def _distinct(names: Iterable[str]) -> list[str]:
@@ -192,6 +266,8 @@ def transpile(sql: str, dialect: str) -> str:
     tree = sqlglot.parse_one(sql)
     if not isinstance(tree, exp.Query):
         raise ValueError(f"only a SELECT can run on a read-only connection, not {tree.key.upper()}")
+    if dialect == "postgres":  # sqlglot would write %(name)s, and SQLAlchemy binds only :name
+        tree = tree.transform(lambda node: exp.var(f":{node.name}") if isinstance(node, exp.Placeholder) else node)
     return tree.sql(dialect)
 
 

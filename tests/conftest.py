@@ -93,6 +93,21 @@ def new_mariadb(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def new_postgresql():
+    """Like `new_mariadb`."""
+    with servers.postgresql_server() as server:
+        url = f"postgresql://postgres@127.0.0.1:{server.port}"
+
+        def create():
+            name = f"test_{uuid.uuid4().hex}"
+            with sa.create_engine(url, poolclass=sa.NullPool, isolation_level="AUTOCOMMIT").connect() as connection:
+                connection.exec_driver_sql(f"CREATE DATABASE {name}")
+            return f"{url}/{name}"
+
+        yield create
+
+
+@pytest.fixture(scope="session")
 def redis_process(tmp_path_factory):
     with servers.redis_server(tmp_path_factory.mktemp("redis")) as server:
         yield server

@@ -18,9 +18,14 @@ class TranslatedDatabase(Database):
 
     @read_only
     def query(self, sql: str, /, **params: Any) -> list[Row]:
-        theirs = {name: self._outgoing(name.removesuffix(DAY_AFTER), value) for name, value in params.items()}
+        theirs = {name: self.encoded(name.removesuffix(DAY_AFTER), value) for name, value in params.items()}
         rows: list[Row] = self._dictionary.incoming(super().query(sql, **theirs))
         return rows
 
-    def _outgoing(self, name: str, value: Any) -> Any:
-        return self._dictionary.outgoing({name: value})[name]
+    @read_only
+    def encoded(self, column: str, value: Any) -> Any:
+        return self._dictionary.outgoing({column: value})[column]
+
+    @read_only
+    def decoded(self, column: str, value: Any) -> Any:
+        return self._dictionary.incoming({column: value})[column]

@@ -1,4 +1,4 @@
-"""Private Redis and MariaDB servers on free ports, and the real `xiaoban` as a process."""
+"""Private Redis, MariaDB and PostgreSQL servers on free ports, and the real `xiaoban` as a process."""
 
 import getpass
 import os
@@ -7,8 +7,11 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
+from pathlib import Path
 
 import httpx2
 import pytest
@@ -18,7 +21,7 @@ XIAOBAN = [sys.executable, "-m", "bot"]
 
 def program(*names):
     """The first of these on PATH."""
-    path = os.pathsep.join([os.environ["PATH"], "/usr/sbin"])
+    path = os.pathsep.join([os.environ["PATH"], "/usr/sbin", *map(str, Path("/usr/lib/postgresql").glob("*/bin"))])
     if found := next(filter(None, (shutil.which(name, path=path) for name in names)), None):
         return found
     return unmet(f"{names[0]} is not on PATH")
@@ -116,3 +119,25 @@ def mariadb_server(folder):
         "--max-allowed-packet=4M",  # MySQL 5.7's default
     ]
     return _running([program("mariadbd"), *common, *listen], port, folder)
+
+
+@contextmanager
+def postgresql_server():
+    """It will not run as root, and another user cannot enter pytest's folders, so it has a folder of its own."""
+    if not find_spec("psycopg"):
+        unmet("psycopg, the extra `postgresql`, is not installed")
+    initdb, postgres, is_ready, port = program("initdb"), program("postgres"), program("pg_isready"), free_port()
+    with tempfile.TemporaryDirectory(prefix="xiaoban-postgresql-") as name:
+        folder, options = Path(name), {"cwd": name} | ({"user": "nobody"} if os.geteuid() == 0 else {})
+        if "user" in options:
+            shutil.chown(folder, options["user"])
+        install = [initdb, "data", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"]
+        subprocess.run(install, check=True, capture_output=True, **options)
+        listen = ["-h", "127.0.0.1", "-p", str(port)]
+        process = Process([postgres, "-D", "data", *listen, "-k", "", "-F"], port, folder / "server.log", **options)
+        try:
+            eventually(lambda: subprocess.run([is_ready, "-q", *listen, "-U", "postgres"]).returncode == 0)
+            yield process
+        finally:
+            process.popen.send_signal(signal.SIGQUIT)  # a kill would leave its shared memory behind
+            process.popen.wait()
