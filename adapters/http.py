@@ -66,8 +66,10 @@ class Http:
         return httpx2.Response(response.status_code, headers=headers, content=bytes(body), request=request)
 
     def json(self, method: str, url: str, **options: Any) -> dict[str, Any]:
+        return self.result(self.request(method, url, **options))
+
+    def result(self, response: httpx2.Response) -> dict[str, Any]:
         """The JSON object in the reply. One that comes with an error status is returned if it has a `code`."""
-        response = self.request(method, url, **options)
         try:
             body = response.json()
         except ValueError:

@@ -15,7 +15,8 @@ ReplyRoute = dict[str, Any]
 
 The outbox reads two keys itself. `user` is who spoke, for when a group can no longer be answered. `polled_until` says
 that the platform will come and ask for the answer, until that time. `file` says that `download` has something to
-fetch: the event's own file, or one that it quotes. It is empty if the platform withholds that file.
+fetch: the event's own file, or one that it quotes. It is empty if the platform withholds that file. With it, `media`
+is `picture` or `voice` if the file was sent as one. `quoted` says that `with_quote` has a message to fetch.
 """
 
 
@@ -172,6 +173,10 @@ class Channel(ABC):
     def plain_user_id(self, user_id: str) -> str:
         """The id that the company's address book has, where the platform reports another."""
         return user_id
+
+    def with_quote(self, event: Event) -> Event:
+        """The event with the words or the file that it quotes or forwards, where the platform sent only their id."""
+        return event
 
     def download(self, route: ReplyRoute) -> File:
         """The file that came with an event."""

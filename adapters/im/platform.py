@@ -8,7 +8,7 @@ from adapters.cache import Cache
 from adapters.im.base import Channel
 from adapters.push.base import PushTarget
 from adapters.settings import Variables
-from egress.im import Dialect
+from egress import Renderer
 
 Group = TypeVar("Group", bound=Variables)
 
@@ -34,7 +34,7 @@ class Platform:
     headings: tuple[str, ...]  # that its column of ids may also have in a staff list
     ids_ignore_case: bool
     titles: Mapping[str, str]  # what people call each of its channels and dialects
-    dialects: Mapping[str, Dialect]  # by the names that `xiaoban render --to` takes
+    dialects: Mapping[str, Renderer]  # by the names that `xiaoban render --to` takes
     open_channels: Callable[[Host], Iterable[Channel]]
     """Those that the settings switch on, in the order in which an unprompted DM tries them.
 

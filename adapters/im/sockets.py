@@ -1,4 +1,4 @@
-"""What the long connections share: one WebSocket of JSON frames, read on a thread of its own."""
+"""What the long connections share: one WebSocket, read on a thread of its own."""
 
 import json
 import threading
@@ -19,7 +19,7 @@ log = structlog.get_logger()
 Frame = dict[str, Any]
 
 
-class Socket(ABC):
+class RawSocket(ABC):
     """A `Connection`. Frames arrive as soon as `__init__` has run, so a subclass calls it last."""
 
     def __init__(self, system: str, url: str, ping_seconds: float | None) -> None:
@@ -37,14 +37,14 @@ class Socket(ABC):
         self._reader.start()
 
     @abstractmethod
-    def handle(self, frame: Frame) -> None: ...
+    def receive(self, data: str | bytes) -> None: ...
 
     def tend(self) -> None:  # noqa: B027  (not every protocol has a heartbeat of its own)
         pass
 
-    def send(self, frame: Frame) -> None:
+    def write(self, data: str | bytes) -> None:
         try:
-            self._socket.send(json.dumps(frame, ensure_ascii=False))
+            self._socket.send(data)
         except ConnectionClosed:
             raise NotConnectedError(f"the connection to {self._system} is closed") from None
 
@@ -59,11 +59,24 @@ class Socket(ABC):
 
     def _read(self) -> None:
         with suppress(ConnectionClosed):
-            for text in self._socket:
+            for data in self._socket:
                 try:
-                    self.handle(json.loads(text))
+                    self.receive(data)
                 except (BadCallbackError, NotConnectedError) as error:
                     log.warning("frame not handled", system=self._system, reason=str(error))
                 except Exception:  # one bad frame must not cost the connection
                     log.exception("frame failed", system=self._system)
         self.end(f"the socket closed with code {self._socket.close_code}")
+
+
+class Socket(RawSocket):
+    """One whose frames are JSON."""
+
+    @abstractmethod
+    def handle(self, frame: Frame) -> None: ...
+
+    def receive(self, data: str | bytes) -> None:
+        self.handle(json.loads(data))
+
+    def send(self, frame: Frame) -> None:
+        self.write(json.dumps(frame, ensure_ascii=False))

@@ -80,10 +80,10 @@ class Inbox:
         return self._store.one(InboxMessage, _BY_KEY, key=event_key(channel, event_id))
 
     def event(self, turn_id: int) -> Event:
-        """The stored event, with the sender's id as the address book has it."""
+        """The stored event, with the sender's id as the address book has it, and with what it quotes."""
         row = self._store.get(InboxMessage, turn_id)
         user_id, quote = self._plain_user_id(row), row.quote or ""
-        return Event(
+        event = Event(
             row.event_key,
             row.chat,
             user_id,
@@ -93,6 +93,7 @@ class Inbox:
             route=row.route,
             quote=quote,
         )
+        return self._with_quote(turn_id, event) if "quoted" in row.route and row.kind in ("text", "forward") else event
 
     def is_first(self, turn_id: int, user_key: str) -> bool:
         """Whether nothing was heard from this person in a DM before."""
@@ -130,6 +131,16 @@ class Inbox:
             with self._store.transaction() as tx:
                 tx.update(inbox, row.id, user_id=user_id, user_key=self._identity.user_key(row.channel, user_id))
         return user_id
+
+    def _with_quote(self, turn_id: int, event: Event) -> Event:
+        """Fetched only now, like the user's id, and only once."""
+        if channel := self._channels.get(event.chat.channel):
+            event = channel.with_quote(event)
+        route = {key: value for key, value in event.route.items() if key != "quoted"}
+        event = replace(event, quote=event.quote[:_LONGEST_QUOTE], route=route)
+        with self._store.transaction() as tx:
+            tx.update(inbox, turn_id, kind=event.kind, text=event.text, quote=event.quote, route=route)
+        return event
 
     def _store_event(self, tx: Transaction, key: str, event: Event) -> int:
         chat, now = event.chat, time.time()

@@ -1,7 +1,6 @@
 """What we have to say: rendered for its channel, and stored with the work that produced it."""
 
 import time
-import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
@@ -9,7 +8,6 @@ from typing import Any
 import egress
 from adapters.errors import RemoteError
 from adapters.im.base import Button, Card, Channel, Chat, ReplyRoute
-from adapters.push.base import MESSAGE_ID
 from bot.jobs.queue import Queue
 from bot.store.database import Store, Transaction, digest
 from bot.store.files import read_file, write_file
@@ -19,7 +17,7 @@ from egress.files import File
 
 SEND = "send"
 
-LARGEST_FILE_MB = 10  # both platforms take that much of any type
+LARGEST_FILE_MB = 10  # every platform takes that much of any type
 POLL_PATIENCE_S = 15  # a stream that has not been polled for so long is taken for dead
 
 
@@ -80,8 +78,7 @@ class Outbox:
         return self._text(chat, "\n".join(notes), route) + messages
 
     def unprompted(self, chat: Chat, markdown: str, files: Sequence[File] = ()) -> list[Outgoing]:
-        messages = self.text(chat, markdown, {}) + self.files(chat, files, {})
-        return [replace(message, route=message.route | {MESSAGE_ID: uuid.uuid4().hex}) for message in messages]
+        return self.text(chat, markdown, {}) + self.files(chat, files, {})
 
     def card(self, chat: Chat, card: Card, route: ReplyRoute) -> list[Outgoing]:
         """The card, after its details in full if it cannot show them."""
@@ -106,8 +103,7 @@ class Outbox:
 
     def send_again(self, tx: Transaction, row: OutboxMessage) -> None:
         """As an unprompted message, since the way to reply has long expired."""
-        fresh = {"route": {MESSAGE_ID: uuid.uuid4().hex}, "created_at": time.time()}
-        tx.update(outbox, row.id, state=PENDING, error=None, failures=0, **fresh)
+        tx.update(outbox, row.id, state=PENDING, error=None, failures=0, route={}, created_at=time.time())
         self._enqueue(tx, row.id, row.chat)
 
     def has_answered(self, turn_id: int) -> bool:

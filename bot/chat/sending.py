@@ -10,10 +10,11 @@ import structlog
 from adapters.errors import RefusedError, RemoteError, UnavailableError
 from adapters.im.base import Channel, Chat, NoRouteError, NotConnectedError, ReplyRoute
 from adapters.metrics import Histogram
+from adapters.push.base import MESSAGE_ID
 from bot.chat.outbox import Outbox, Outgoing, card_from
 from bot.config import logs
 from bot.jobs.queue import Job
-from bot.store.database import Store, Transaction
+from bot.store.database import Store, Transaction, digest
 from bot.store.tables import (
     CARD,
     CARD_UPDATE,
@@ -97,11 +98,12 @@ class Sender:
     def _deliver(self, row: OutboxMessage) -> ReplyRoute:
         """Sends the row, and returns what a later update of it will need."""
         chat, channel = row.chat, self._channel(row.channel)
+        route = {MESSAGE_ID: digest(row.chat_id, str(row.id), str(row.created_at))[:32]} | row.route
         if row.kind == TEXT:
-            channel.send_text(chat, row.content["text"], row.route)
+            channel.send_text(chat, row.content["text"], route)
             return {}
         if row.kind == FILE:
-            channel.send_file(chat, self._outbox.file(row), row.route)
+            channel.send_file(chat, self._outbox.file(row), route)
             return {}
         card = card_from(row.content)
         earlier = self._store.where(OutboxMessage, outbox.c.card_id == card.id, outbox.c.id < row.id)
@@ -110,7 +112,7 @@ class Sender:
                 raise RefusedError("the card's details did not arrive, so the card was held back")
             if any(details.state == REROUTED and details.lane == row.lane for details in earlier):
                 raise NoRouteError("the card follows its details")
-            return channel.send_card(chat, card, row.route)
+            return channel.send_card(chat, card, route)
         for original in earlier:
             if original.kind == CARD and original.state == SENT:
                 route = original.route | (row.route if original.lane == row.lane else {})

@@ -68,7 +68,8 @@ def _try_model(settings: ModelSettings) -> str:
 def platforms(bot: Bot, person: Person | None) -> Iterator[Finding]:
     """Nothing is sent, and no long connection is opened: that would take it from the running bot."""
     if not any(channel.platform in PLATFORMS for channel in bot.channels.values()):
-        yield Finding("warn", "platforms", "none is set up; docs/wecom.md and docs/dingtalk.md have the steps")
+        pages = ", ".join(f"docs/{name}.md" for name in PLATFORMS)
+        yield Finding("warn", "platforms", f"none is set up; the steps are in {pages}")
     for name, channel in bot.channels.items():
         if hasattr(channel, "probe"):
             yield attempt(name, channel.probe, PLATFORMS[channel.platform].fix)

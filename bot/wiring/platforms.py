@@ -2,10 +2,11 @@
 
 import egress
 from adapters.im.dingtalk.platform import DINGTALK
+from adapters.im.feishu.platform import FEISHU
 from adapters.im.local import LocalChannel
 from adapters.im.wecom.platform import WECOM
 
-PLATFORMS = {platform.name: platform for platform in (WECOM, DINGTALK)}  # as an unprompted DM tries them
+PLATFORMS = {platform.name: platform for platform in (WECOM, DINGTALK, FEISHU)}  # as an unprompted DM tries them
 
 HEADINGS = {name: platform.headings for name, platform in PLATFORMS.items()}
 IDS_IGNORE_CASE = {LocalChannel.platform, *(name for name, platform in PLATFORMS.items() if platform.ids_ignore_case)}

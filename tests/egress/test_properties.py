@@ -21,7 +21,7 @@ from tests.support.markups import deliverable, render
 
 OA = "oa.example.com"
 POLICY = Policy(frozenset({OA}), frozenset(legacy.TAGS), legacy_limit=600)
-LIMITS = {"wecom": 2048, "wecom-bot": 20480, "wecom-webhook": 4096, "dingtalk": 7000}
+LIMITS = {"wecom": 2048, "wecom-bot": 20480, "wecom-webhook": 4096, "dingtalk": 7000, "feishu": 26000}
 CLIENT = MarkdownIt("commonmark").enable("table")
 CLIENT.validateLink = lambda url: True
 APP_CLIENT = MarkdownIt("commonmark").disable("emphasis")  # a WeCom app message has no italics

@@ -1,12 +1,16 @@
 """One way to talk to the bot over each adapter, so that one test can run on all of them."""
 
 from bot.chat.gateway import Gateway
+from bot.store.tables import PENDING, outbox
 from tests.standins.dingtalk_stream import StreamGateway
+from tests.standins.feishu import THROTTLED, Feishu
+from tests.standins.feishu_socket import FeishuGateway
 from tests.standins.wecom_bot import SocketBot, UrlBot
 from tests.support.office import Heard
 from tests.support.servers import eventually
 
 NO_APP = {f"WECOM_{name}": "" for name in ("CORP_ID", "AGENT_ID", "SECRET", "TOKEN", "AES_KEY")}
+_PENDING = outbox.select().where(outbox.c.state == PENDING)
 
 
 def gateway_of(bot, channel, resources):
@@ -18,6 +22,7 @@ def gateway_of(bot, channel, resources):
 
 class Wire:
     hears_groups = True
+    on_a_picture = "请发文字"
     settled = "已完成"  # what a confirmed card comes to show
 
     def __init__(self, office):
@@ -142,4 +147,44 @@ class DingTalkStream(DingTalkHttp):
         assert self.stream.deliver(callback)[0] == 200
 
 
-WIRES = [WeComApp, WeComUrl, WeComSocket, DingTalkHttp, DingTalkStream]
+class FeishuHttp(Wire):
+    channel, on_a_picture = "feishu", "《图片.jpg》"
+
+    def __init__(self, office):
+        super().__init__(office)
+        self.platform = office.serve(Feishu())
+        self.platform.enforce_rate()
+        office.set(**self.platform.settings())
+
+    def deliver(self, callback):
+        response = self.office.post(callback)
+        assert response.status_code == 200, response.text
+        self.platform.acknowledged(callback, response.json)
+
+    def settle(self):
+        """Five messages a second is fewer than a test sends, so the clock moves on while any waits for that."""
+        self.office.work()
+        while (waiting := self.office.bot.store.rows(_PENDING)) and not any(row.error for row in waiting):
+            self.office.later(1)
+
+    def fail_once(self):
+        self.platform.faults.append(THROTTLED)
+
+
+class FeishuSocket(FeishuHttp):
+    def __init__(self, office):
+        super().__init__(office)
+        self.stream = FeishuGateway(self.platform, office.resources)
+        office.set(FEISHU_MODE="socket", FEISHU_ENCRYPT_KEY="", FEISHU_VERIFICATION_TOKEN="")
+
+    def open(self):
+        self.gateway = gateway_of(self.office.bot, self.channel, self.office.bot.resources)
+        self.gateway.step()
+        eventually(lambda: self.stream.open)
+        return self
+
+    def deliver(self, callback):
+        assert self.stream.deliver(callback) == 200
+
+
+WIRES = [WeComApp, WeComUrl, WeComSocket, DingTalkHttp, DingTalkStream, FeishuHttp, FeishuSocket]

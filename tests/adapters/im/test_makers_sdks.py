@@ -4,6 +4,7 @@ Each client defaults to its maker's hosts, so every address is overridden, and a
 """
 
 import asyncio
+import io
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -12,8 +13,10 @@ from contextlib import ExitStack
 import pytest
 
 from demo.loopback import serving
-from tests.standins import dingtalk, wecom
+from egress.feishu import card as feishu_card
+from tests.standins import dingtalk, feishu, wecom
 from tests.standins.dingtalk_stream import MESSAGES, PRESSES, StreamGateway
+from tests.standins.feishu_socket import FeishuGateway
 from tests.standins.wecom_bot import BOT_ID, BOT_SECRET, SocketBot
 from tests.support.servers import eventually
 
@@ -198,3 +201,79 @@ def test_alibabacloud_dingtalk_gets_a_token_and_sends(resources):
     with pytest.raises(Exception, match="tooLong"):
         send("长" * 5000)
     assert [(message.to, message.text) for message in platform.seen] == [("team", "订单 12")]
+
+
+@pytest.mark.filterwarnings("ignore:websockets.*deprecated")
+def test_lark_oapi_calls_the_api_opens_callbacks_and_holds_the_long_connection(resources, monkeypatch):
+    """One test, since the SDK takes seconds to import in each process that runs one."""
+    import lark_oapi as lark
+    from lark_oapi.api.im import v1 as im
+    from lark_oapi.event.callback.model.p2_card_action_trigger import P2CardActionTriggerResponse
+
+    platform = feishu.Feishu()
+    gateway = FeishuGateway(platform, resources)
+    served(platform, resources)
+    api = lark.Client.builder().app_id(feishu.APP_ID).app_secret(feishu.SECRET).domain(platform.base).build().im.v1
+
+    def built(kind, **fields):
+        builder = kind.builder()
+        for name, value in fields.items():
+            builder = getattr(builder, name)(value)
+        return builder.build()
+
+    def send(kind, content):
+        body = built(im.CreateMessageRequestBody, receive_id="team", msg_type=kind, content=json.dumps(content))
+        return api.message.create(built(im.CreateMessageRequest, receive_id_type="chat_id", request_body=body))
+
+    sent = send("interactive", feishu_card("订单 12")).data.message_id
+    change = built(im.PatchMessageRequestBody, content=json.dumps(feishu_card("已发货")))
+    assert api.message.patch(built(im.PatchMessageRequest, message_id=sent, request_body=change)).success()
+    assert api.message.get(built(im.GetMessageRequest, message_id=sent)).data.items[0].msg_type == "interactive"
+    content = ("a.txt", io.BytesIO(b"content"))
+    upload = built(im.CreateFileRequestBody, file_type="stream", file_name="a.txt", file=content)
+    key = api.file.create(built(im.CreateFileRequest, request_body=upload)).data.file_key
+    holder = send("file", {"file_key": key}).data.message_id
+    resource = built(im.GetMessageResourceRequest, message_id=holder, file_key=key, type="file")
+    assert api.message_resource.get(resource).file.read() == b"content"
+    assert send("interactive", feishu_card("长" * 10_000)).code == 230025
+    assert [(each.text, each.status) for each in platform.seen] == [("订单 12", "已发货"), ("a.txt", "")]
+
+    heard = []
+
+    def on_press(press):
+        heard.append((press.event.operator.open_id, press.event.action.value, press.event.context.open_chat_id))
+        return P2CardActionTriggerResponse({"card": {"type": "raw", "data": feishu_card(f"第 {len(heard)} 次")}})
+
+    def on_message(message):
+        event = message.event
+        heard.append((event.sender.sender_id.open_id, event.message.content, event.message.mentions[0].id.open_id))
+
+    dispatcher = (
+        lark.EventDispatcherHandler.builder(feishu.ENCRYPT_KEY, feishu.TOKEN)
+        .register_p2_im_message_receive_v1(on_message)
+        .register_p2_card_action_trigger(on_press)
+        .build()
+    )
+    card = platform.seen[0]
+    card.buttons = {"确认": {"key": "yes"}}
+    callbacks = [platform.message("employee", "你好", "team"), platform.press("employee", card, "确认")]
+    for callback in callbacks:
+        raw = lark.RawRequest()
+        raw.uri, raw.headers, raw.body = callback["path"], callback["headers"], callback["content"].encode()
+        assert dispatcher.do(raw).status_code == 200
+
+    async def listen():
+        """The SDK's own loop cannot be stopped, so this one runs its parts."""
+        monkeypatch.setattr(lark.ws.client, "loop", asyncio.get_running_loop())
+        client = lark.ws.Client(feishu.APP_ID, feishu.SECRET, lark.LogLevel.ERROR, dispatcher, platform.base, False)
+        await client._connect()
+        pinging = asyncio.create_task(client._ping_loop())
+        await asyncio.to_thread(eventually, lambda: gateway.pings)
+        codes = [await asyncio.to_thread(gateway.deliver, callback, parts=3) for callback in callbacks]
+        pinging.cancel()
+        await client._conn.close()
+        return codes
+
+    assert asyncio.run(asyncio.wait_for(listen(), 60)) == [200, 200]
+    expected = [("employee", '{"text": "@_user_1 你好"}', feishu.BOT_ID), ("employee", {"key": "yes"}, "team")]
+    assert (heard, card.status) == (expected * 2, "第 4 次")

@@ -10,7 +10,7 @@ import pytest
 from adapters.im.dingtalk.inbound import message_event
 from tests.standins.dingtalk import CORP_ID, DingTalk
 from tests.standins.model import calls, says
-from tests.support.wires import DingTalkHttp, WeComApp, WeComSocket, WeComUrl
+from tests.support.wires import DingTalkHttp, FeishuHttp, WeComApp, WeComSocket, WeComUrl
 
 RECORD = [{"senderName": "赵磊", "content": "周五交货"}, {"senderNick": "陈静", "content": {"text": "收到"}}]
 
@@ -58,7 +58,7 @@ def test_json_that_a_person_pasted_stays_text_and_deep_nesting_is_harmless():
     assert event_of(msgtype="chatRecord", content={"chatRecord": "[" * 5000 + "]" * 5000}).kind == "unsupported"
 
 
-@pytest.mark.parametrize("kind", [WeComUrl, WeComSocket, DingTalkHttp])
+@pytest.mark.parametrize("kind", [WeComUrl, WeComSocket, DingTalkHttp, FeishuHttp])
 def test_a_quoted_file_is_read_with_the_question(office, kind):
     office.model.will(lambda body: says("七天。" if "退货期是七天" in str(body["messages"][-1]) else "不知道。"))
     wire = kind(office).open()

@@ -1,0 +1,28 @@
+"""Feishu's app bot and group webhook, as one platform."""
+
+from collections.abc import Iterator
+
+from adapters.im.base import Channel
+from adapters.im.feishu.bot import MARKUP, FeishuBot
+from adapters.im.feishu.bot_socket import SocketBot
+from adapters.im.feishu.settings import FeishuSettings
+from adapters.im.feishu.webhook import FeishuWebhook
+from adapters.im.platform import Host, Platform
+
+
+def _open_channels(host: Host) -> Iterator[Channel]:
+    settings = host.load(FeishuSettings)
+    if settings.enabled:
+        yield (SocketBot if settings.mode == "socket" else FeishuBot)(settings, host.cache, host.callback_window)
+
+
+FEISHU = Platform(
+    name="feishu",
+    headings=("飞书", "lark"),
+    ids_ignore_case=False,
+    titles={"feishu": "飞书"},
+    dialects={"feishu": MARKUP},
+    open_channels=_open_channels,
+    fix="Check XIAOBAN_FEISHU_APP_ID and its secret, that the bot is enabled, and the way to XIAOBAN_FEISHU_API_BASE.",
+    open_webhook=FeishuWebhook,
+)
