@@ -76,10 +76,10 @@ cases:
   - {as: oaadmin, ask: 采购申请一般在哪个环节拖得最久, skill: find_bottlenecks, args: {workflow: 采购申请}}
   - {as: hr, ask: 全公司谁积压的单子最多, skill: find_bottlenecks, args: {by: 人员}}
   - {as: oaadmin, ask: 上月哪种流程审批最慢, skill: find_bottlenecks, args: {by: 流程, period: 上个月}}
-  # Plain: create_workflow
-  - {as: employee, ask: 帮我起个请假申请, skill: create_workflow, args: {workflow: 请假}}
+  # Plain: submit_request and create_workflow
+  - {as: employee, ask: 帮我起个请假申请, skill: submit_request, args: {workflow: 请假}}
   - {as: employee, ask: 我要报销，先给我建个草稿, skill: create_workflow, args: {workflow: 报销}}
-  - {as: buyer, ask: 发起一个出差申请, skill: create_workflow, args: {workflow: 出差申请}}
+  - {as: buyer, ask: 发起一个出差申请, skill: submit_request, args: {workflow: 出差申请}}
   # Plain: approve_request
   - {as: manager, ask: 林晓的年假同意了, skill: approve_request, args: {request: 林晓}}
   - {as: manager, ask: 把10831批了，意见写：尽快到货, skill: approve_request, args: {request: '10831', comment: 尽快到货}}

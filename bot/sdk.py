@@ -10,7 +10,9 @@ from adapters.errors import DeclinedError, OutcomeUnknownError, RefusedError, Un
 from bot.language.dates import Period
 from bot.language.forms.choosing import likely_forms
 from bot.language.forms.fields import FieldKind, Form, FormField
+from bot.language.forms.fields import Role as FieldRole
 from bot.language.forms.reading import Filled, fault_in, fill_form
+from bot.language.forms.wishes import Wishes, wishes_in
 from bot.language.search import most_relevant
 from egress.compose import Markdown, escape, link, table, without_paging
 from egress.files import File
@@ -20,6 +22,7 @@ __all__ = [
     "Context",
     "DeclinedError",
     "FieldKind",
+    "FieldRole",
     "File",
     "Filled",
     "Form",
@@ -36,6 +39,7 @@ __all__ = [
     "SkillError",
     "SkillInfo",
     "UnavailableError",
+    "Wishes",
     "containing",
     "escape",
     "fault_in",
@@ -45,6 +49,7 @@ __all__ = [
     "most_relevant",
     "prompt",
     "table",
+    "wishes_in",
     "without_paging",
 ]
 
@@ -178,6 +183,9 @@ class Context(Protocol):
 
     def day(self, phrase: str) -> date:
         """The day that 下周三 or 2026/1/5 means. Raises SkillError if it is no single day."""
+
+    def period(self, phrase: str) -> Period:
+        """The days that 上周 or 11月 means. Raises SkillError if it names none."""
 
     def attachment(self) -> File | None:
         """The newest file that the asker sent. In a group, only one that they sent there."""

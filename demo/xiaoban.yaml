@@ -24,6 +24,7 @@ packs:
   erp: {enabled: true}
   e9:
     approve_workflows: all
+    submit_workflows: [请假申请, 费用报销, 出差申请]
     closed_fields: [岗位工资]
     aliases:
       盖章: XZ-03印章使用申请

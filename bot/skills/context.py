@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, tzinfo
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from adapters.access import is_read_only
 from adapters.errors import RefusedError, UnavailableError
@@ -16,6 +16,8 @@ from bot.skills.calls import Call, Caller
 from bot.skills.catalog import Skill
 from bot.skills.connections import Connections
 from bot.skills.hooks import Hook, call_hook
+
+_Days = TypeVar("_Days", date, dates.Period)
 
 _DEEPEST_CALL = 4
 
@@ -86,8 +88,14 @@ class CallContext:
         return found
 
     def day(self, phrase: str) -> date:
+        return self._read_date(dates.day, phrase)
+
+    def period(self, phrase: str) -> dates.Period:
+        return self._read_date(dates.period, phrase)
+
+    def _read_date(self, read: Callable[[str, date, dates.Looks], _Days], phrase: str) -> _Days:
         try:
-            return dates.day(phrase, self.now.date(), self._looks)
+            return read(phrase, self.now.date(), self._looks)
         except dates.PhraseError as error:
             raise SkillError(f"“{escape(phrase[:60])}”：{error}。", arguments.INVALID) from None
 

@@ -52,6 +52,7 @@ class _Options(PackConfig):
 
     aliases: dict[str, str] = {}
     approve_workflows: Literal["all"] | Names = []
+    submit_workflows: Literal["all"] | Names = []
     closed_workflows: ClosedNames = []
     closed_fields: ClosedNames = []
     web_url: BaseUrl = ""
@@ -125,7 +126,8 @@ def _workflow_names(database: Database) -> set[str]:
 
 def unknown_workflows(options: dict[str, Any], database: Database) -> list[str]:
     """The workflows that `packs.e9` names and E9 does not have. Such an entry closes and enables nothing."""
-    enabled = [] if options["approve_workflows"] == "all" else options["approve_workflows"]
+    lists = (options["approve_workflows"], options["submit_workflows"])
+    enabled = [name for listed in lists if listed != "all" for name in listed]
     with_closed_fields = [entry.rpartition("/")[0] for entry in options["closed_fields"] if "/" in entry]
     named = dict.fromkeys([*options["closed_workflows"], *enabled, *with_closed_fields])
     known = _workflow_names(database) if named else set()

@@ -25,6 +25,7 @@ _CODES = ["SUCCESS", "PARAM_ERROR", "NO_PERMISSION", "SYSTEM_INNER_ERROR", "USER
 _NESTED = ("mainData", "detailData", "otherParams", "conditions")
 _LOGIN_COOKIE = "ecology_JSessionid"
 _SILENCE_S = 2
+_LARGEST_BODY = 32 * 2**20
 _PAGE = "<!doctype html><meta charset=utf-8><title>演示 OA</title><p>正式部署时，这个链接会打开 OA 里的页面。"
 
 
@@ -45,6 +46,7 @@ class E9StandIn:
         )
         self.server_key = base64.b64encode(der).decode()
         self.app = Flask(__name__)
+        self.app.config.update(MAX_CONTENT_LENGTH=_LARGEST_BODY, MAX_FORM_MEMORY_SIZE=_LARGEST_BODY)
         self.app.post("/api/ec/dev/auth/regist")(self.register)
         self.app.post("/api/ec/dev/auth/applytoken")(self.apply_token)
         self.app.post("/api/workflow/paService/<name>")(self.workflow)
@@ -94,7 +96,7 @@ class E9StandIn:
         try:
             with self._lock, self._database.begin() as db:
                 service = PaService(db, person)
-                if service.site.people.get(person, {}).get("status") not in (0, 1, 2, 3):
+                if not service.site.is_employed(person):
                     return _denied("该账号存在异常，请联系管理员")
                 return (service.endpoint(name) or abort(404))(self._fields())
         except FailureError as failure:

@@ -19,6 +19,9 @@ DEPARTMENT, NAMED_PEOPLE, EVERYONE, FORM_FIELD, CREATOR, CREATORS_MANAGER = 1, 3
 # workflow_currentoperator.isremark
 WAITING, FORWARDED, HANDLED, ARCHIVED, COPIED = "0", "1", "2", "4", "8"
 _UNDECIDED = (WAITING, "5", "7")  # also overdue, and assisting
+# forwardFlag, and the log type that each leaves
+SHARE, CONSULT, HAND_OVER = 1, 2, 3
+_FORWARD_LOGS = {SHARE: "7", CONSULT: "a", HAND_OVER: "h"}
 
 
 class Site:
@@ -49,6 +52,9 @@ class Site:
             group["nodeid"]: rule for group in read(schema.workflow_nodegroup) for rule in details[group["id"]][:1]
         }
         self.starts = {row["workflowid"]: node for node, row in self.nodes.items() if row["nodetype"] == "0"}
+
+    def is_employed(self, person: int) -> bool:
+        return self.people.get(person, {}).get("status") in (0, 1, 2, 3)
 
     def may_start(self, workflow: int, person: int) -> bool:
         rule = self.rules[self.starts[workflow]]
@@ -103,9 +109,37 @@ class Case:
             self.move(person, way["destnodeid"], way["linkname"], at, isbereject="1")
         return way is not None
 
+    def withdraw(self, remark: str, at: datetime) -> bool:
+        """The creator takes it back, as if it had not been sent. False unless it is being approved."""
+        if self.request["currentnodetype"] not in ("1", "2"):
+            return False
+        creator, start = self.request["creater"], self.site.starts[self.request["workflowid"]]
+        for visit in self.visits:
+            if visit["isremark"] == FORWARDED:
+                _close(visit)
+        self.log(creator, "r", remark, at, destnodeid=start)
+        self.move(creator, start, "", at)
+        return True
+
+    def forward(self, person: int, way: int, receivers: list[int], remark: str, at: datetime) -> bool:
+        """False if `person` has no part in it. To consult or hand over, they must be one of the holders."""
+        own = [visit for visit in self.visits if (visit["userid"], visit["usertype"]) == (person, 0)]
+        if not own:
+            return False
+        self.log(person, _FORWARD_LOGS[way], remark, at, receivedpersons=",".join(map(self._name, receivers)))
+        if way == HAND_OVER:
+            _close(own[-1])
+        elif way == CONSULT:
+            own[-1]["takisremark"] = -2
+        for receiver in receivers:
+            if receiver not in self.holders:  # a copy must not take the place of their to-do
+                state = WAITING if way == HAND_OVER else FORWARDED
+                self.receive(receiver, state, at, takisremark=2 if way == CONSULT else None)
+        return True
+
     def move(self, actor: int, node: int, exit_name: str, at: datetime, **marks: Any) -> None:
         for visit in self._waiting():  # one of their group has acted for them all
-            visit |= {"isremark": HANDLED, "preisremark": visit["isremark"]}
+            _close(visit)
         kind, request = self.site.nodes[node]["nodetype"], self.request
         request |= {"lastnodeid": request["currentnodeid"], "lastnodetype": request["currentnodetype"]}
         request |= {"currentnodeid": node, "currentnodetype": kind, "status": exit_name, "lastoperator": actor}
@@ -177,3 +211,7 @@ class Case:
 
     def _name(self, person: int) -> str:
         return unpack(self.site.people[person]["lastname"] or "") if person in self.site.people else "系统管理员"
+
+
+def _close(visit: Row) -> None:
+    visit |= {"isremark": HANDLED, "preisremark": visit["isremark"]}

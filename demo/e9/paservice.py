@@ -1,5 +1,7 @@
 """E9's workflow endpoints, as changes to the demo database."""
 
+import base64
+import json
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any
@@ -8,7 +10,8 @@ import sqlalchemy as sa
 
 from demo.e9 import schema
 from demo.e9.company import TIMEZONE
-from demo.e9.engine import Case, Site
+from demo.e9.engine import CONSULT, HAND_OVER, SHARE, Case, Site
+from demo.e9.office import tables
 from demo.e9.rows import Row
 
 Reply = dict[str, Any]
@@ -40,6 +43,8 @@ class PaService:
             "doCreateRequest": self._create,
             "submitRequest": self._submit,
             "rejectRequest": self._reject,
+            "withdrawRequest": self._withdraw,
+            "forwardRequest": self._forward,
             "getToDoWorkflowRequestCount": self._count_todos,
         }
         return endpoints.get(name)
@@ -55,7 +60,8 @@ class PaService:
         options = fields.get("otherParams") or {}
         if options.get("isVerifyPer") != "0" and not self.site.may_start(workflow["id"], self._person):
             raise FailureError("NO_PERMISSION")
-        values, submits = _values(form, fields["mainData"]), options.get("isnextflow") != "0"
+        pairs = [self._uploaded(workflow["formid"], pair) for pair in fields["mainData"]]
+        values, submits = _values(form, pairs), options.get("isnextflow") != "0"
         request_id = self._db.execute(sa.select(sa.func.max(_requests.c.requestid))).scalar_one() + 1
         columns = {"requestid": request_id, "requestname": fields["requestName"]}
         columns["requestlevel"] = _number(fields.get("requestLevel"))
@@ -65,9 +71,9 @@ class PaService:
         self._db.execute(_requests.insert().values(case.request))
         main = self._db.execute(form.insert().values(requestid=request_id, **values)).lastrowid
         details = _details.select().where(_details.c.billid == workflow["formid"])
-        tables = {row["tablename"]: self._table(row["tablename"]) for row in self._rows(details)}
+        by_name = {row["tablename"]: self._table(row["tablename"]) for row in self._rows(details)}
         for detail in fields.get("detailData") or []:
-            if (table := tables.get(detail.get("tableDBName"))) is None:
+            if (table := by_name.get(detail.get("tableDBName"))) is None:
                 raise FailureError("PARAM_ERROR", {"detailData": "明细表不存在"})
             for record in detail["workflowRequestTableRecords"]:
                 line = _values(table, record["workflowRequestTableFields"])
@@ -75,6 +81,31 @@ class PaService:
         if submits and not case.submit(self._person, fields.get("remark", ""), self._now):
             raise FailureError("FAIL")
         return self._save(case) | {"data": {"requestid": request_id}}
+
+    def _uploaded(self, form: int, pair: Row) -> Row:
+        """An attachment field is sent files, and stores the ids of the documents that they become."""
+        name, value = pair.get("fieldName"), pair.get("fieldValue")
+        kinds = {
+            each["fieldname"]: each["fieldhtmltype"] for each in self.site.fields.values() if each["billid"] == form
+        }
+        if kinds.get(name) != "6" or not value:
+            return pair
+        try:
+            files = json.loads(value) if isinstance(value, str) else value
+            return pair | {"fieldValue": ",".join(str(self._document(**file)) for file in files)}
+        except (ValueError, TypeError):
+            raise FailureError("PARAM_ERROR", {f"error_param_{name}": "附件上传失败"}) from None
+
+    def _document(self, **file: str) -> int:
+        """Only the file's name is kept. E9 would also fetch a URL, which the demo never does."""
+        kind, _, content = file.get("filePath", "").partition(":")
+        if kind != "base64" or not base64.b64decode(content, validate=True) or not (name := file.get("fileName")):
+            raise ValueError("not a named file in base64")
+        owner = {"doccreaterid": self._person, "ownerid": self._person, "doccreatedate": str(self._now.date())}
+        document = self._db.execute(tables.docdetail.insert().values(docsubject=name, docstatus="1", **owner)).lastrowid
+        image = self._db.execute(tables.imagefile.insert().values(imagefilename=name)).lastrowid
+        self._db.execute(tables.docimagefile.insert().values(docid=document, imagefileid=image, versionid=1))
+        return document
 
     def _submit(self, fields: Row) -> Reply:
         case = self._held(fields)
@@ -88,6 +119,24 @@ class PaService:
         case = self._held(fields)
         if not case.reject(self._person, fields.get("remark", ""), self._now):
             raise FailureError("FAIL")
+        return self._save(case)
+
+    def _withdraw(self, fields: Row) -> Reply:
+        case = self._case(fields)
+        if case.request["creater"] != self._person or not case.withdraw(fields.get("remark", ""), self._now):
+            raise FailureError("NO_PERMISSION")
+        return self._save(case)
+
+    def _forward(self, fields: Row) -> Reply:
+        way = _number(fields.get("forwardFlag"))
+        people = [_number(each) for each in str(fields.get("forwardResourceIds", "")).split(",")]
+        if way not in (SHARE, CONSULT, HAND_OVER):
+            raise FailureError("PARAM_ERROR", {"forwardFlag": way})
+        if not all(map(self.site.is_employed, people)) or (way == HAND_OVER and len(people) > 1):
+            raise FailureError("PARAM_ERROR", {"forwardResourceIds": fields.get("forwardResourceIds")})
+        case = self._case(fields) if way == SHARE else self._held(fields)
+        if not case.forward(self._person, way, people, fields.get("remark", ""), self._now):
+            raise FailureError("NO_PERMISSION")
         return self._save(case)
 
     def _count_todos(self, fields: Row) -> int:
@@ -111,16 +160,20 @@ class PaService:
         )
 
     def _held(self, fields: Row) -> Case:
+        if self._person not in (case := self._case(fields)).holders:
+            raise _not_theirs()
+        return case
+
+    def _case(self, fields: Row) -> Case:
         request_id = _number(fields.get("requestId"))
         if not (found := self._rows(_requests.select().where(_requests.c.requestid == request_id))):
             raise FailureError("PARAM_ERROR", {"requestId": request_id})
         form = self._form(self.site.workflows[found[0]["workflowid"]])
         stored = [] if form is None else self._rows(form.select().where(form.c.requestid == request_id))
         visits = self._rows(_visits.select().where(_visits.c.requestid == request_id).order_by(_visits.c.id))
-        case = Case(self.site, found[0], stored[0] if stored else {}, visits)
-        if self._person not in case.holders or found[0]["deleted"] or found[0]["currentstatus"] in (0, 1):
-            raise FailureError("NO_PERMISSION", {"isremark": 2}, msgType="NO_REQUEST_SUBMIT_PERMISSION")
-        return case
+        if found[0]["deleted"] or found[0]["currentstatus"] in (0, 1):
+            raise _not_theirs()
+        return Case(self.site, found[0], stored[0] if stored else {}, visits)
 
     def _form(self, workflow: Row) -> sa.Table | None:
         """The main table, as the database has it now. A legacy form has none."""
@@ -146,6 +199,10 @@ class PaService:
 
     def _rows(self, select: sa.Select[Any]) -> list[Row]:
         return [dict(row) for row in self._db.execute(select).mappings()]
+
+
+def _not_theirs() -> FailureError:
+    return FailureError("NO_PERMISSION", {"isremark": 2}, msgType="NO_REQUEST_SUBMIT_PERMISSION")
 
 
 def _number(value: object) -> int:

@@ -56,9 +56,9 @@ cases:
   - {as: oaadmin, ask: 报销哪个环节最慢, skill: find_bottlenecks, args: {workflow: 报销}}
   - {as: oaadmin, ask: 谁手里压的单子最多, skill: find_bottlenecks, args: {by: 人员}}
   - {as: hr, ask: 上个月各流程平均审批耗时, skill: find_bottlenecks, args: {by: 流程, period: 上个月}}
-  - {as: employee, ask: 我要请假, skill: create_workflow, args: {workflow: 请假}, error: needs_input}
-  - {as: employee, ask: 帮我起个用车申请, skill: create_workflow, args: {workflow: 用车}, error: fill_in_by_hand}
-  - {as: buyer, ask: 新建一个合同评审, skill: create_workflow, args: {workflow: 合同评审}, error: fill_in_by_hand}
+  - {as: employee, ask: 我要请假, skill: submit_request, args: {workflow: 请假}, error: needs_input}
+  - {as: employee, ask: 帮我起个用车申请, skill: submit_request, args: {workflow: 用车}, error: fill_in_by_hand}
+  - {as: buyer, ask: 新建一个合同评审, skill: submit_request, args: {workflow: 合同评审}, error: fill_in_by_hand}
   - {as: manager, model: true, ask: 林晓的请假同意了, skill: approve_request, args: {request: 林晓}, says: [同意这条审批, 年假5天]}
   - {as: manager, ask: 批准10831, skill: approve_request, args: {request: '10831'}}
   - {as: manager, ask: 10805通过，意见写注意行车安全, skill: approve_request, args: {request: '10805', comment: 注意行车安全}}

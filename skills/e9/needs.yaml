@@ -292,6 +292,30 @@ search_requests:
   workflow_nodebase: id nodename
   workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted lastoperatedate lastoperatetime requestid requestlevel requestmark requestname status workflowid
   workflow_type: id typename
+submit_request:
+  hrmdepartment: canceled departmentmark departmentname id showorder subcompanyid1 supdepid
+  hrmjobtitles: id jobtitlename
+  hrmresource: accounttype departmentid id jobtitle lastname loginid managerid managerstr seclevel status subcompanyid1 workcode
+  hrmresourcemanager: id lastname
+  hrmsubcompany: canceled id showorder subcompanyname supsubcomid
+  htmllabelindex: id indexdesc
+  htmllabelinfo: indexid labelname languageid
+  mode_selectitempagedetail: cancel id mainid name
+  workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
+  workflow_bill: detailkeyfield detailtablename id tablename
+  workflow_billdetailtable: billid id orderid tablename title
+  workflow_billfield: billid detailtable dsporder fielddbtype fieldhtmltype fieldlabel fieldname id pubchoiceid type viewtype
+  workflow_currentoperator: agentorbyagentid agenttype id isbereject islasttimes isprocessed isremark nodeid operatedate operatetime receivedate receivetime requestid takisremark userid usertype
+  workflow_datainput_entry: workflowid
+  workflow_flownode: nodeid nodetype workflowid
+  workflow_formdetailinfo: colcalstr formid maincalstr rowcalstr
+  workflow_nodebase: id nodename
+  workflow_nodefieldattr: nodeid
+  workflow_nodeform: fieldid isedit ismandatory isview nodeid
+  workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted lastoperatedate lastoperatetime requestid requestlevel requestmark requestname status workflowid
+  workflow_selectitem: cancel fieldid id isbill listorder selectname selectvalue
+  workflow_type: id typename
+  workflow_viewattrlinkage: nodeid workflowid
 summarize_assets:
   cptcapital: capitalnum capitaltypeid departmentid isdata startprice stateid
   cptcapitalstate: id name

@@ -17,11 +17,13 @@ from adapters.errors import OutcomeUnknownError, RefusedError, UnavailableError
 from adapters.http import Http
 from adapters.settings import BaseUrl, Variables
 from adapters.tokens import TokenRejectedError, Tokens
+from egress.files import File
 
 Reply = TypeVar("Reply")
-Values = Mapping[str, str]  # what is to be stored, by column
+Values = Mapping[str, str | Sequence[File]]  # what is to be stored, by column
 
 _TOKEN_LIFE_S = 1800
+_FORWARD_FLAGS = {"转发": 1, "征询": 2, "转办": 3}
 _REFUSALS = {
     "NO_PERMISSION": "OA 说你没有权限，或者这一步已经处理过了",
     "PARAM_ERROR": "OA 不接受这些内容",
@@ -39,6 +41,7 @@ class E9ApiSettings(Variables):
     secret: SecretStr = SecretStr("")
     server_key: str = ""
     api_encoding: Literal["form", "json"] = "form"  # builds differ in which one they read
+    api_attachments: Literal["list", "text"] = "list"  # and in whether the files are JSON within the JSON
     api_timeout: float = 20
 
     @field_validator("server_key")
@@ -77,18 +80,38 @@ class E9Api:
     def reject_request(self, person: int, request_id: int, remark: str) -> None:
         self._write(person, "rejectRequest", {"requestId": request_id, "remark": remark})
 
+    def withdraw_request(self, person: int, request_id: int, remark: str) -> None:
+        self._write(person, "withdrawRequest", {"requestId": request_id, "remark": remark, "isremind": 1})
+
+    def forward_request(self, person: int, request_id: int, way: str, to: Sequence[int], remark: str) -> None:
+        """`way` is 转发, 征询 or 转办."""
+        whom = {"forwardFlag": _FORWARD_FLAGS[way], "forwardResourceIds": ",".join(map(str, to))}
+        self._write(person, "forwardRequest", {"requestId": request_id, "remark": remark, **whom})
+
     def create_draft(
         self, person: int, workflow_id: int, title: str, main: Values, details: Mapping[str, Sequence[Values]]
     ) -> int:
-        """The new request's id. E9 cannot tell a repeated call from a new one."""
-        fields: dict[str, Any] = {"workflowId": workflow_id, "requestName": title, "mainData": _pairs(main)}
-        fields["otherParams"] = {"isnextflow": "0", "delReqFlowFaild": "1", "isVerifyPer": "1"}
+        return self.create_request(person, workflow_id, title, main, details, submits=False)
+
+    def create_request(
+        self,
+        person: int,
+        workflow_id: int,
+        title: str,
+        main: Values,
+        details: Mapping[str, Sequence[Values]],
+        *,
+        submits: bool,
+    ) -> int:
+        """The new request's id. E9 cannot tell a repeated call from a new one, and may not check required fields."""
+        fields: dict[str, Any] = {"workflowId": workflow_id, "requestName": title, "mainData": self._pairs(main)}
+        fields["otherParams"] = {"isnextflow": "1" if submits else "0", "delReqFlowFaild": "1", "isVerifyPer": "1"}
         if details:
             fields["detailData"] = [
                 {
                     "tableDBName": table,
                     "workflowRequestTableRecords": [
-                        {"recordOrder": 0, "workflowRequestTableFields": _pairs(row)} for row in rows
+                        {"recordOrder": 0, "workflowRequestTableFields": self._pairs(row)} for row in rows
                     ],
                 }
                 for table, rows in details.items()
@@ -142,6 +165,18 @@ class E9Api:
         nested = {name: json.dumps(value) for name, value in fields.items() if isinstance(value, dict | list)}
         return {"data": fields | nested}
 
+    def _pairs(self, values: Values) -> list[dict[str, Any]]:
+        return [
+            {"fieldName": column, "fieldValue": value if isinstance(value, str) else self._uploads(value)}
+            for column, value in values.items()
+        ]
+
+    def _uploads(self, files: Sequence[File]) -> list[dict[str, str]] | str:
+        listed = [
+            {"filePath": f"base64:{base64.b64encode(file.content).decode()}", "fileName": file.name} for file in files
+        ]
+        return json.dumps(listed) if self._settings.api_attachments == "text" else listed
+
     def _fetch_token(self) -> tuple[str, float]:
         secret = self._encrypt(self._settings.secret.get_secret_value())
         headers = {"appid": self._settings.app_id, "secret": secret, "time": str(_TOKEN_LIFE_S)}
@@ -160,10 +195,6 @@ def _public_key(encoded: str) -> rsa.RSAPublicKey:
     if not isinstance(key, rsa.RSAPublicKey):
         raise ValueError("must be the key that `xiaoban e9-register` printed")
     return key
-
-
-def _pairs(values: Values) -> list[dict[str, str]]:
-    return [{"fieldName": column, "fieldValue": value} for column, value in values.items()]
 
 
 def _authenticated(reply: dict[str, Any]) -> dict[str, Any]:

@@ -83,6 +83,10 @@ class Form:
         stems = [_PAPERWORK.sub("", _PAPERWORK.sub("", name)) for name in whole]
         return sorted({name for name in (*whole, *stems) if name}, key=lambda name: (-len(name), name))
 
+    @property
+    def is_leave(self) -> bool:
+        return self.is_about("假|调休")
+
     def having(self, *roles: Role) -> list[FormField]:
         return [field for field in self.fields if field.role in roles]
 

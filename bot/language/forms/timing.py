@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from itertools import count, islice
 from math import ceil
 
@@ -11,6 +11,7 @@ from bot.language.forms.fields import Form, FormField, Role
 from bot.language.stretches import AFTERNOON, DAYS, HOURS, MORNING, Length, Point
 
 _HALF = Decimal("0.5")
+_HOURS_A_DAY = 8
 _UNSAID = Point()
 _MOST_DAYS = 1000
 _LAST_YEAR = 2100
@@ -86,6 +87,9 @@ class Timing:
             return self._measured(working)
         if self.length and self.length.unit == DAYS:
             return self._extended(self.start.day, self.length, working)
+        if working and self.length and self.length.amount > _HOURS_A_DAY:
+            days = Length(self.length.amount / _HOURS_A_DAY, DAYS)
+            return replace(self, end=self._extended(self.start.day, days, working).end)
         if self.length or self.end != Point() or (not self.open_ended and (one_day or self.start.half)):
             half = self.end.half or self.start.half
             return replace(self, end=Point(self.start.day, half, self.end.clock))._measured(working)
@@ -106,6 +110,14 @@ class Timing:
         if field.kind == "time":
             return f"{clock:%H:%M}" if clock else None
         return f"{point.day} {clock:%H:%M}" if point.day and clock else None
+
+    def working_time(self, field: FormField) -> str | None:
+        """The length in the unit of `field`, which is not the one that it was said in: 2 hours are 0.25 days."""
+        if not self.length:
+            return None
+        amount = self.length.amount
+        amount = amount / _HOURS_A_DAY if field.role is Role.DAYS else amount * _HOURS_A_DAY
+        return f"{amount.quantize(Decimal('0.01'), ROUND_HALF_UP).normalize():f}"
 
     def unplaced(self, form: Form) -> str:
         """The time of day, if the form has no field for it."""
@@ -177,8 +189,20 @@ class Timing:
         end = Point(ends.date() if self.start.day else None, self.end.half, ends.time())
         if ends - begins >= timedelta(1):
             return replace(self, end=end)._measured(working)
-        hours = round(Decimal((ends - begins).seconds) / 3600, 2)
+        away = _office_time(begins, ends) if working else None
+        hours = round(Decimal((away or ends - begins).seconds) / 3600, 2)
         return Timing(self.start, end, self.length or Length(hours, HOURS))
+
+
+def _office_time(begins: datetime, ends: datetime) -> timedelta:
+    """The time between, less the lunch hours, and for leave that runs overnight less the night."""
+    if begins.date() != ends.date():
+        evening = datetime.combine(begins, _OFFICE_HOURS[Role.END][""])
+        morning = datetime.combine(ends, _OFFICE_HOURS[Role.START][""])
+        return _office_time(begins, max(begins, evening)) + _office_time(min(morning, ends), ends)
+    noon = datetime.combine(begins, _OFFICE_HOURS[Role.END][MORNING])
+    back = datetime.combine(begins, _OFFICE_HOURS[Role.START][AFTERNOON])
+    return ends - begins - max(min(ends, back) - max(begins, noon), timedelta())
 
 
 def _over(earlier: Point, later: Point) -> Point:

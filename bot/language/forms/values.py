@@ -67,6 +67,9 @@ class Reader:
             self._refuse(error)
             timing = Timing(self.timing.start)
         values = {each: value for each in self._timed() if (value := timing.value_of(each))}
+        lengths = form.having(Role.DAYS, Role.HOURS) if self._is_leave() else []
+        if not any(each in values for each in lengths):
+            values |= {each: value for each in lengths if (value := timing.working_time(each))}
         values |= self.values
         if (reason := form.first(Role.REASON)) and (note := timing.unplaced(form)):
             if reason in values:
@@ -112,8 +115,11 @@ class Reader:
         return stretches.Length(so_far.amount + (change.amount if way["more"] else -change.amount), change.unit)
 
     def _completed_timing(self) -> Timing:
-        is_leave = self.form.is_about("假|调休") and not any(map(_BY_THE_CALENDAR.search, self.values.values()))
-        return self.timing.completed(working=is_leave, one_day=not self.form.having(Role.DESTINATION))
+        return self.timing.completed(working=self._is_leave(), one_day=not self.form.having(Role.DESTINATION))
+
+    def _is_leave(self) -> bool:
+        """Of the kind that counts working time alone."""
+        return self.form.is_leave and not any(map(_BY_THE_CALENDAR.search, self.values.values()))
 
     def _skip(self, field: FormField) -> None:
         self._skipped |= {field, *(self.form.having(*_TIMED) if field.role is Role.START else ())}

@@ -1,10 +1,8 @@
 """How people describe a request (我上周提的那个报销, 陈静请假, 打车那笔), taken apart into whose, when and what."""
 
 import re
-from calendar import monthrange
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import timedelta
 
 from bot.sdk import Context, Period, SkillError
 from skills.e9.shared import workflows
@@ -77,18 +75,6 @@ def _take_period(ctx: Context, found: Description, part: str) -> str:
     if not found.period:
         for end in range(min(len(part), _LONGEST_DATE), 1, -1):
             with suppress(SkillError):
-                found.period, found.period_words = _days(ctx, part[:end]), part[:end]
+                found.period, found.period_words = ctx.period(part[:end]), part[:end]
                 return part[end:]
     return part
-
-
-def _days(ctx: Context, words: str) -> Period:
-    """A week or a month is found by its first day."""
-    if words.endswith(("周", "星期", "礼拜")):
-        first = ctx.day(f"{words}一")
-        return Period(first, first + timedelta(days=6))
-    if words.endswith("月"):
-        first = ctx.day(f"{words}1号")
-        return Period(first, first.replace(day=monthrange(first.year, first.month)[1]))
-    first = ctx.day(words)
-    return Period(first, first)

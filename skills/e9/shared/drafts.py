@@ -1,11 +1,11 @@
 """A new request as the asker described it, checked against the form at its start node."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.sdk import Context, Form, FormField, NeedsInput, SkillError, escape, fault_in, fill_form, link
+from bot.sdk import Context, FieldRole, File, Form, FormField, NeedsInput, SkillError, escape, fault_in, fill_form, link
 from skills.e9.shared import automation, browsers, field_rights, form_input, forms, links, names, workflows
 from skills.e9.shared.field_rights import View
 from skills.e9.shared.form_input import Entry
@@ -14,9 +14,11 @@ from skills.e9.shared.sql import Row, query
 
 _COLLEAGUES = f"SELECT DISTINCT h.lastname FROM hrmresource h WHERE {names.EMPLOYED} AND h.lastname IN :names"
 _LONGEST_LIST = 1000  # Oracle takes no more after IN
+_MOST_FILES, _MOST_MB = 30, 8  # attachments may wait in the action's row
 _APPLICANT = re.compile("(?:申请|发起|填[表报]|报销|请假|出差|创建)人|姓名")
 _OWN_DEPARTMENT = re.compile("(?:申请人?|发起|所[在属])?部门")
 _TODAY = re.compile("(?:申请|发起|填[表报]|创建)日期")
+_NO_FORM = Form("", [])
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,28 @@ class Draft:
     missing: list[str]  # the labels of required fields that have no value to store
     by_hand_because: str  # empty if the API can save it
     question: NeedsInput | None = None  # what to ask before it is saved
+    form: Form = _NO_FORM
+    file_field: Field | None = None  # where attachments go
+    files: Sequence[File] = ()
+
+    def with_files(self, files: Sequence[File]) -> "Draft":
+        """Raises SkillError if the form has no place for them, or they are too many or too large."""
+        if not files:
+            return self
+        if not self.file_field:
+            raise SkillError(f"“{escape(self.workflow['name'])}”的表单没有附件栏，附不了文件。", "no_attachments")
+        if len(files) > _MOST_FILES or sum(len(file.content) for file in files) > _MOST_MB * 2**20:
+            raise SkillError(f"附件太多了：一张单子最多 {_MOST_FILES} 个，一共 {_MOST_MB} MB。", "too_large")
+        return replace(self, files=files, missing=[label for label in self.missing if label != self.file_field.label])
+
+    def entry(self, role: FieldRole, kinds: Container[str] = ("number",)) -> Entry | None:
+        """What was entered for the main table's field that has this role, and is of one of these kinds."""
+        labels = [field.label for field in self.form.having(role) if field.kind in kinds]
+        return next((entry for entry in self.main if entry.field.label in labels and entry.stored), None)
+
+    @property
+    def applicant(self) -> Entry | None:
+        return next((entry for entry in self.main if _is_the_applicant(entry.field)), None)
 
     def frozen(self) -> dict[str, Any]:
         """Arguments that give this draft on any day, in any conversation."""
@@ -54,6 +78,8 @@ class Draft:
             yield entry.field.label, _noted(entry, self)
         for line in self.lines:
             yield line.name, "，".join(f"{entry.field.label} {_noted(entry, self)}" for entry in line.entries)
+        if self.file_field and self.files:
+            yield self.file_field.label, "、".join(file.name for file in self.files)
 
     def checklist(self, ctx: Context, reason: str) -> str:
         """`reason` is Markdown."""
@@ -108,12 +134,24 @@ def described(
         main.append(Entry(next((field for field in editable if field not in entered), editable[0]), "", ""))
     held = {entry.field for entry in main if entry.stored}
     missing = [field.label for field in view.of_table() if field.id in view.required and field not in held]
+    missing += [f"{line.name} 的{field.label}" for line in lines for field in _left_out(line, view)]
     if fault := fault_in(form, {entry.field.label: entry.shown for entry in main}):
         raise NeedsInput(escape(fault.text), "text", label=fault.label)
     asked = NeedsInput(escape(question.text), "text", question.options, question.label) if question else None
     if asked and question and question.is_about_a_fault:
         raise asked
-    return Draft(workflow, title, main, lines, missing, by_hand_because, asked)
+    for_files = [field for field in editable if field.control == forms.ATTACHMENT]
+    file_field = min(for_files, key=lambda field: field.id not in view.required, default=None)
+    return Draft(workflow, title, main, lines, missing, by_hand_because, asked, form, file_field)
+
+
+def _left_out(line: Line, view: View) -> list[Field]:
+    held = {entry.field for entry in line.entries if entry.stored}
+    return [field for field in view.of_table(line.table) if field.id in view.required and field not in held]
+
+
+def _is_the_applicant(field: Field) -> bool:
+    return field.source == browsers.PEOPLE and bool(_APPLICANT.fullmatch(field.label))
 
 
 def _form(
@@ -157,7 +195,7 @@ def _known(ctx: Context, view: View) -> Iterator[Entry]:
     """What E9's page would fill in by itself: the applicant, their department and the date."""
     me, today = names.me(ctx), ctx.now.date().isoformat()
     for field in view.of_table():
-        if field.source == browsers.PEOPLE and _APPLICANT.fullmatch(field.label):
+        if _is_the_applicant(field):
             yield Entry(field, me["lastname"], str(me["id"]))
         elif field.source == browsers.DEPARTMENTS and _OWN_DEPARTMENT.fullmatch(field.label) and me["departmentname"]:
             yield Entry(field, me["departmentname"], str(me["departmentid"]))

@@ -73,6 +73,12 @@ def listed_ids(ctx: Context, listed: list[str]) -> list[int]:
     return [version for family in _listed(ctx, listed, families(ctx) if listed else []) for version in family["ids"]]
 
 
+def is_enabled(ctx: Context, setting: str, version: int) -> bool:
+    """Whether a setting such as `submit_workflows` lists the workflow, or says `all`."""
+    listed = ctx.options("e9")[setting]
+    return listed == "all" or version in listed_ids(ctx, listed)
+
+
 def stem(words: str) -> str:
     """请假 for 请假单 or 请假申请."""
     return _PAPERWORK.sub("", words)

@@ -11,7 +11,7 @@ from tests.skills.e9.flows import holders
 from tests.skills.e9.staff import account, today
 from tests.standins.model import calls
 
-LEAVE = "发起请假申请，请假类型：年假，开始日期：明天，结束日期：后天，请假天数：2天，请假事由：搬家，在家<b>休息</b>"
+LEAVE = "起草请假申请，请假类型：年假，开始日期：明天，结束日期：后天，请假天数：2天，请假事由：搬家，在家<b>休息</b>"
 
 
 def confirms(office, login, text, times=1):

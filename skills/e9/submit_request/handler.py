@@ -1,0 +1,18 @@
+from dataclasses import replace
+from typing import Any
+
+from bot.sdk import Context, Preview, Result
+from skills.e9.shared import filing, new_requests
+
+
+def preview(ctx: Context, draft: bool = False, **args: Any) -> Preview:
+    card = new_requests.preview(ctx, submits=not draft, **args)
+    return card if filing.will_submit(card.precondition) else replace(card, args={**(card.args or {}), "draft": True})
+
+
+def handle(ctx: Context, draft: bool = False, **args: Any) -> Result:
+    return new_requests.handle(ctx, **args)
+
+
+def lookup(ctx: Context, draft: bool = False, **args: Any) -> Result | None:
+    return new_requests.lookup(ctx, **args)
