@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import httpx2
 import structlog
@@ -55,7 +55,7 @@ def recording(exchanges: list[dict[str, Any]]) -> Iterator[None]:
 
 class ModelSettings(Variables):
     model_config = SettingsConfigDict(env_prefix="XIAOBAN_LLM_")
-    together = ("base_url", "api_key", "model")
+    together: ClassVar[tuple[str, ...]] = ("base_url", "api_key", "model")
 
     base_url: BaseUrl = ""
     api_key: SecretStr = SecretStr("")

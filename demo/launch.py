@@ -65,7 +65,7 @@ def open_bot(folder: Path) -> Iterator[Bot]:
             XIAOBAN_REDIS_URL="",
             no_proxy=",".join(filter(None, [getproxies().get("no"), "127.0.0.1"])),  # where its stand-ins listen
         )
-        with _handbook(folder), closing(build([Browser()])) as bot:
+        with _handbook(folder), closing(build([Browser(folder / "uploads")])) as bot:
             yield bot
 
 

@@ -16,7 +16,8 @@ ReplyRoute = dict[str, Any]
 The outbox reads two keys itself. `user` is who spoke, for when a group can no longer be answered. `polled_until` says
 that the platform will come and ask for the answer, until that time. `file` says that `download` has something to
 fetch: the event's own file, or one that it quotes. It is empty if the platform withholds that file. With it, `media`
-is `picture` or `voice` if the file was sent as one. `quoted` says that `with_quote` has a message to fetch.
+is `picture` or `voice` if the file was sent as one, and `more` lists the same keys for any further files. `voice` with
+no `file` marks a transcript. `quoted` says that `with_quote` has a message to fetch.
 """
 
 

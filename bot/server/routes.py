@@ -5,6 +5,7 @@ import structlog
 from flask import Flask, Response, abort, request
 
 from adapters.im.base import BadCallbackError, Callback
+from adapters.im.local import Browser
 from adapters.metrics import Counter
 from bot.console import site
 from bot.server import monitoring
@@ -26,8 +27,10 @@ def create_app(bot: Bot) -> Flask:
     @app.route("/im/<name>", methods=["GET", "POST"])
     def callback(name: str) -> Response:
         channel = bot.channels.get(name) or abort(404)
+        largest = channel.largest_body if isinstance(channel, Browser) else LARGEST_BODY
+        request.max_content_length = largest + 1
         body = request.get_data()
-        if len(body) > LARGEST_BODY:
+        if len(body) > largest:
             abort(413)
         receipt = channel.receive(Callback(request.method, request.args, _headers(), body))
         return Response(bot.reception.take(channel, receipt, body), mimetype=receipt.content_type)

@@ -17,8 +17,8 @@ def write_file(tx: Transaction, table: sa.Table, content: bytes, **columns: Any)
         tx.execute(table.insert(), {"piece": piece, "content": content[start : start + _PIECE], **columns})
 
 
-def read_file(reader: Reader, owner: sa.Column[int], owner_id: int) -> bytes | None:
-    """`owner` is the column that says which message a piece belongs to."""
+def read_file(reader: Reader, owner: sa.Column[int], owner_id: int, *which: sa.ColumnElement[bool]) -> bytes | None:
+    """`owner` is the column that says which message a piece belongs to, and `which` picks one of its files."""
     pieces = owner.table.c
-    rows = reader.rows(sa.select(pieces.content).where(owner == owner_id).order_by(pieces.piece))
+    rows = reader.rows(sa.select(pieces.content).where(owner == owner_id, *which).order_by(pieces.piece))
     return b"".join(row.content for row in rows) if rows else None

@@ -146,8 +146,10 @@ inbox_files = sa.Table(
     metadata,
     sa.Column("inbox_id", Serial, primary_key=True),
     sa.Column("piece", sa.Integer, primary_key=True, server_default="0"),
+    sa.Column("place", sa.Integer, primary_key=True, server_default="0"),  # among the files of its message
     sa.Column("name", sa.Text, nullable=False),
     sa.Column("media_type", Id, nullable=False),
+    sa.Column("invoices", sa.JSON),  # as they were read when it came
     sa.Column("content", Bytes, nullable=False),
     **_IN_PIECES,
 )

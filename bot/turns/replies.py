@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import structlog
 
@@ -46,6 +46,7 @@ class Reply:
     answer: Answer
     chat: Chat  # where the answer may be shown
     asker: Person | None = None
+    heard: str = ""  # the question, if it was spoken: the asker must be able to tell that it was misheard
 
 
 class Replies:
@@ -68,6 +69,17 @@ class Replies:
         self._channels = channels
         self._cache = cache
         self._groups = config.groups.values()
+
+    def listened_to(self, turn: Turn) -> Turn:
+        """The turn, with a voice message as its words."""
+        return replace(turn, event=self._attachments.heard(turn.event))
+
+    def heard(self, turn: Turn) -> str:
+        route = turn.event.route
+        return turn.event.text.strip() if route.get("media") == "voice" and "file" not in route else ""
+
+    def forget_files(self, tx: Transaction, turn: Turn) -> None:
+        self._attachments.drop_all(tx, turn.id, turn.event)
 
     def question(self, turn: Turn) -> str:
         """Quoting a message and adding only the bot's name asks what that message asked."""
@@ -133,7 +145,8 @@ class Replies:
             return lambda tx: self._outbox.post(tx, plea, turn.id)
 
         route = {} if moved else event.route
-        messages = self._outbox.text(reply.chat, answer.text, route)
+        heard = f"我听到：“{escape(reply.heard)}”\n\n" if reply.heard else ""
+        messages = self._outbox.text(reply.chat, heard + answer.text, route)
         messages += self._outbox.files(reply.chat, answer.files, route)
         if not messages and not answer.proposal:
             messages = self._outbox.text(reply.chat, SORRY, route)

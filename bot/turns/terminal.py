@@ -2,12 +2,14 @@
 
 import time
 import uuid
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
-from adapters.im.base import Chat, Event
-from adapters.im.local import Terminal
+from adapters.im.base import Chat, Event, ReplyRoute
+from adapters.im.brought import bringing
+from adapters.im.local import Terminal, file_route
 from bot.agent.answer import Answer
 from bot.chat.buttons import typed_forms
 from bot.chat.inbox import TURN, Inbox
@@ -28,12 +30,19 @@ class TerminalChat:
 
         In a `group`, the reply is what the group sees, and `dm` what went to the asker.
         """
+        return self._say(login, group, text, [])
+
+    def send(self, login: str, file: Path, group: str | None = None) -> dict[str, Any]:
+        """The same for a document, a picture or a recording."""
+        return self._say(login, group, "", [file_route(file, file.name)])
+
+    def _say(self, login: str, group: str | None, text: str, files: list[ReplyRoute]) -> dict[str, Any]:
         store, direct = self._store, Chat(Terminal.name, login)
         chat = Chat(Terminal.name, group, is_group=True) if group else direct
         last_said = store.rows(sa.select(sa.func.max(outbox.c.id)))[0][0] or 0
         # A command that was killed may have left a question, whose answer is not this one's.
         earlier = {row.ref for row in store.rows(sa.select(jobs.c.ref).where(jobs.c.kind == TURN))}
-        turn_id = self._inbox.accept(Event(uuid.uuid4().hex, chat, login, text=text))
+        turn_id = self._inbox.accept(bringing(Event(uuid.uuid4().hex, chat, login, text=text), files))
         # What the message sets off here is part of its answer: a confirmed write, or a task up to its first wait.
         while (turn := store.get(InboxMessage, turn_id)).answered_at is None or not self._executor.is_idle():
             time.sleep(0.005)

@@ -98,6 +98,7 @@ class Turns:
         started = time.monotonic()
         try:
             person = self._askers.identify(turn.user_key, self._seconds)
+            turn = self._replies.listened_to(turn)
             if text := self._housekeeping(turn, person):
                 return _plainly(turn, text)
             if _START_OVER.fullmatch(self._replies.question(turn)):
@@ -130,7 +131,12 @@ class Turns:
 
     def _start_over(self, turn: Turn, person: Person) -> tuple[Reply, Keep]:
         reply, _ = _plainly(turn, "好的，之前聊的内容已经清空。")
-        return reply, lambda tx: tx.after_commit.append(lambda: self._memory.clear(turn.event.chat, person))
+
+        def keep(tx: Transaction) -> None:
+            self._replies.forget_files(tx, turn)
+            tx.after_commit.append(lambda: self._memory.clear(turn.event.chat, person))
+
+        return reply, keep
 
     def _report(self, turn: Turn, person: Person, remark: str | None) -> tuple[Reply, Keep]:
         """Files the person's last turn for the administrator."""
@@ -178,7 +184,7 @@ class Turns:
             ms=round((time.monotonic() - started) * 1000),
         )
         self._quotas.spend(person, sum(answer.tokens.values()), asked_in.channel)
-        reply = Reply(answer, self._replies.destination(turn, answer), person)
+        reply = Reply(answer, self._replies.destination(turn, answer), person, self._replies.heard(turn))
         memories = self._memories(turn, question.text, reply, person, slots) if answer.memorable else {}
         key = conversation(reply.chat, person)
 

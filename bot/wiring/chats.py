@@ -17,6 +17,7 @@ from bot.config.settings import load
 from bot.people.identity import Identity
 from bot.people.roster import Roster, load_roster
 from bot.wiring.foundation import Foundation
+from bot.wiring.models import open_file_reader
 from bot.wiring.platforms import HEADINGS, IDS_IGNORE_CASE, PLATFORMS
 
 
@@ -47,5 +48,5 @@ def open_chats(base: Foundation, channels: dict[str, Channel], directory: Direct
     inbox = Inbox(store, queue, channels, identity, quotas, config.chats.bot_names)
     outbox = Outbox(store, queue, channels, config.output.policy())
     messenger = Messenger(store, inbox, outbox, identity, channels)
-    attachments = Attachments(store, queue, channels, base.cache, settings.memory_seconds)
+    attachments = Attachments(store, queue, channels, base.cache, open_file_reader(base), settings.memory_seconds)
     return Chats(channels, identity, inbox, outbox, messenger, attachments)

@@ -1,9 +1,12 @@
-"""The language models that the settings name."""
+"""The models that the settings name."""
 
 from pydantic_settings import SettingsConfigDict
 
 from adapters.errors import ConfigError
 from adapters.model import FallbackModelSettings, Model, ModelSettings, SmallModelSettings
+from adapters.speech import SpeechSettings, Transcriber
+from adapters.vision import Vision, VisionSettings
+from bot.chat.contents import FileReader
 from bot.config.settings import load
 from bot.wiring.foundation import Foundation
 
@@ -19,6 +22,11 @@ def open_model(base: Foundation) -> Model | None:
         if load(group).enabled:
             raise ConfigError(f"{group.variable('model')} is set, so {ModelSettings.variable('model')} must be set too")
     return None
+
+
+def open_file_reader(base: Foundation) -> FileReader:
+    seeing, speech = further_model(base, VisionSettings), load(SpeechSettings)
+    return FileReader(Vision(seeing) if seeing else None, base.owning(Transcriber(speech)) if speech.enabled else None)
 
 
 def further_model(base: Foundation, group: type[ModelSettings]) -> Model | None:

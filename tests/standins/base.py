@@ -9,6 +9,12 @@ from urllib.parse import quote
 
 from flask import Flask, request
 
+# A PNG of one white pixel.
+BLANK_PICTURE = bytes.fromhex(
+    "89504e470d0a1a0a0000000d49484452000000010000000108000000003a7e9b550000"
+    "000a49444154789c63f80f0001010100b138f6140000000049454e44ae426082"
+)
+
 
 @dataclass
 class Seen:

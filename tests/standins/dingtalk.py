@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from flask import request
 
-from tests.standins.base import Platform, Seen
+from tests.standins.base import BLANK_PICTURE, Platform, Seen
 
 CORP_ID, CLIENT_ID, SECRET = "dingcorp1", "dingapp1", "demo-secret"
 
@@ -73,8 +73,15 @@ class DingTalk(Platform):
     def voice(self, user, text):
         return self.message(user, "", msgtype="audio", content={"recognition": text})
 
-    def picture(self, user):
-        return self.message(user, "", msgtype="picture", content={"downloadCode": "none"})
+    def recording(self, user, content):
+        return self.message(user, "", msgtype="audio", content={"downloadCode": self.host("", content)})
+
+    def picture(self, user, content=BLANK_PICTURE):
+        return self.message(user, "", msgtype="picture", content={"downloadCode": self.host("", content)})
+
+    def illustrated(self, user, text, pictures, group=None):
+        parts = [{"type": "picture", "downloadCode": self.host("", content)} for content in pictures]
+        return self.message(user, "", group, msgtype="richText", content={"richText": [*parts, {"text": text}]})
 
     def file(self, user, name, content):
         return self.message(

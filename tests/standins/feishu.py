@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from flask import abort, make_response, request
 
 from tests.standins import feishu_cards
-from tests.standins.base import Platform, Rate, Seen
+from tests.standins.base import BLANK_PICTURE, Platform, Rate, Seen
 
 APP_ID, SECRET, ENCRYPT_KEY, TOKEN = "cli_demo", "feishu-app-secret", "feishu-encrypt-key", "feishu-token"
 TENANT, BOT_ID = "tenant1", "ou_bot"
@@ -122,7 +122,14 @@ class Feishu(Platform):
     def voice(self, user, text):
         return self.posts(user, "audio", {"file_key": self.host("", b"OggS"), "duration": 900, "speech_to_text": text})
 
-    def picture(self, user, content=b"\xff\xd8\xff"):
+    def recording(self, user, content):
+        return self.posts(user, "audio", {"file_key": self.host("", content), "duration": 900})
+
+    def illustrated(self, user, text, pictures):
+        lines = [[{"tag": "img", "image_key": self.host("", content)}] for content in pictures]
+        return self.posts(user, "post", {"content": [*lines, [{"tag": "text", "text": text}]]})
+
+    def picture(self, user, content=BLANK_PICTURE):
         return self.posts(user, "image", {"image_key": self.host("", content)})
 
     def file(self, user, name, content):

@@ -11,7 +11,7 @@ from xml.sax.saxutils import escape
 from flask import request
 from wechatpy.enterprise.crypto import WeChatCrypto
 
-from tests.standins.base import Platform, Seen
+from tests.standins.base import BLANK_PICTURE, Platform, Seen
 
 # Tencent's public sample credentials.
 CORP_ID, TOKEN, AES_KEY = "wx5823bf96d3bd56c7", "QDG6eK", "jWmYm7qr5nMoAUwZRjGtBxmz3KA1tkAj3ykkR6q2B2C"
@@ -78,8 +78,11 @@ class WeCom(Platform):
     def voice(self, user, text):
         return self.message(user, "", MsgType="voice", Recognition=text)
 
-    def picture(self, user):
-        return self.message(user, "", MsgType="image")
+    def recording(self, user, content):
+        return self.message(user, "", MsgType="voice", Format="amr", MediaId=self.host("voice.amr", content))
+
+    def picture(self, user, content=BLANK_PICTURE):
+        return self.message(user, "", MsgType="image", MediaId=self.host("media.jpg", content))
 
     def file(self, user, name, content):
         return self.message(user, "", MsgType="file", MediaId=self.host(name, content))

@@ -13,7 +13,7 @@ from flask import request
 from wechatpy.enterprise.crypto import PrpCrypto
 
 from tests.standins import sockets
-from tests.standins.base import Rate, Seen
+from tests.standins.base import BLANK_PICTURE, Rate, Seen
 from tests.standins.wecom import AES_KEY, TOKEN, card_seen
 
 BOT_ID, BOT_SECRET = "aib-demo", "smart-bot-secret"
@@ -58,8 +58,13 @@ class SmartBot:
     def voice(self, user, text):
         return self._body(user) | {"msgtype": "voice", "voice": {"content": text}}
 
-    def picture(self, user):
-        return self._body(user) | {"msgtype": "image", "image": {"url": f"{self.wecom.base}/files/none"}}
+    def picture(self, user, content=BLANK_PICTURE):
+        return self._body(user) | {"msgtype": "image", "image": self.file(user, "", content)["file"]}
+
+    def illustrated(self, user, text, pictures, group=None):
+        items = [{"msgtype": "image", "image": self.picture(user, content)["image"]} for content in pictures]
+        items.append({"msgtype": "text", "text": self.message(user, text, group)["text"]})
+        return self._body(user, group) | {"msgtype": "mixed", "mixed": {"msg_item": items}}
 
     def quoting(self, user, text, quote, group=None):
         return self.message(user, text, group, quote={"msgtype": "text", "text": {"content": quote}})

@@ -22,7 +22,6 @@ def gateway_of(bot, channel, resources):
 
 class Wire:
     hears_groups = True
-    on_a_picture = "请发文字"
     settled = "已完成"  # what a confirmed card comes to show
 
     def __init__(self, office):
@@ -148,7 +147,7 @@ class DingTalkStream(DingTalkHttp):
 
 
 class FeishuHttp(Wire):
-    channel, on_a_picture = "feishu", "《图片.jpg》"
+    channel = "feishu"
 
     def __init__(self, office):
         super().__init__(office)

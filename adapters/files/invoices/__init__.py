@@ -1,10 +1,12 @@
 """Reads the invoices that people forward. They are read, never verified. See docs/invoices.md."""
 
 from adapters.files.invoices.model import Invoice, Kind, Reading, Source, combined, distinct
-from adapters.files.invoices.reading import SUFFIXES, read_invoices
+from adapters.files.invoices.reading import NO_CODE, SUFFIXES, read_invoices
+from adapters.files.invoices.recognised import from_labels, reconciled
 from adapters.files.problems import Problem, UnreadableError
 
 __all__ = [
+    "NO_CODE",
     "SUFFIXES",
     "Invoice",
     "Kind",
@@ -14,5 +16,7 @@ __all__ = [
     "UnreadableError",
     "combined",
     "distinct",
+    "from_labels",
     "read_invoices",
+    "reconciled",
 ]

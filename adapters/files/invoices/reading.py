@@ -13,13 +13,14 @@ from adapters.files.archives import ZIP, Allowance, Archive
 from adapters.files.invoices.model import Invoice, Reading, distinct
 from adapters.files.invoices.ofd import INDEX, from_ofd
 from adapters.files.invoices.tagged import from_xml
+from adapters.files.photos import picture_format
 from adapters.files.problems import DAMAGED, Problem, UnreadableError, as_unreadable, too_large
 from adapters.files.text import decoded
 
 SUFFIXES = frozenset({".xml", ".ofd", ".pdf", ".zip", ".jpg", ".jpeg", ".png", ".webp", ".bmp", ".gif"})
 LARGEST_MB, MOST_FILES, DEEPEST_ZIP, SECONDS = 20, 150, 3, 60
+NO_CODE = "no invoice's QR code was found in it"  # the reason given for a sound picture of something else
 
-_IS_PICTURE = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|BM|GIF8", re.DOTALL)
 _IS_XML = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\x00]*<")
 _IS_LITTER = re.compile(r"(?:^|/)(?:__MACOSX/|\.|Thumbs\.db$|desktop\.ini$)")
 _SEND = "send the invoice's own PDF, OFD or XML file"
@@ -53,7 +54,7 @@ def _read(name: str, content: bytes, allowance: Allowance, depth: int) -> list[I
             found = [*from_ofd(archive)] if INDEX in archive else [*_members(name, archive, allowance, depth)]
         elif b"%PDF-" in content[:1024]:  # these two by name, since their libraries are heavy
             found = pkgutil.resolve_name(f"{__package__}.pdf:from_pdf")(content, allowance)
-        elif _IS_PICTURE.match(content):
+        elif picture_format(content):
             found = pkgutil.resolve_name(f"{__package__}.pictures:from_picture")(content)
             if not found:
                 raise UnreadableError(_no_code())
@@ -98,7 +99,7 @@ def _name_of(member: ZipInfo) -> str:
 def _no_code() -> Problem:
     extra = "" if ocr.is_installed() else ", or run pip install '.[ocr]' in the project's folder"
     return Problem(
-        "no invoice's QR code was found in it",
+        NO_CODE,
         f"{_SEND}, or a sharper picture{extra}",
         "图片里没有读到发票的二维码，请发电子发票的原文件，或者把二维码拍清楚一些",
     )

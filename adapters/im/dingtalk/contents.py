@@ -1,6 +1,6 @@
 """The words and the file in a DingTalk message, or in one that it quotes.
 
-Only text, rich text, voice and files are documented. The other shapes are those that open-source robots report.
+Only text, rich text, pictures, voice and files are documented. Other shapes are as open-source robots report them.
 """
 
 import re
@@ -11,6 +11,7 @@ from typing import Any
 from pydantic_core import from_json
 
 from adapters.im.base import ReplyRoute
+from adapters.im.brought import SPOKEN
 from adapters.im.mentions import MENTION_END
 
 _MENTION = re.compile(r"@\S{1,32}")  # a part of its own, with nothing to divide it from the next
@@ -52,6 +53,29 @@ def file_route(content: Any) -> ReplyRoute:
     match unpacked(content):
         case {"fileName": str(name)} as file:
             return {"file": str(file.get("downloadCode") or ""), "name": name}
+    return {}
+
+
+def picture_routes(kind: str, content: Any) -> list[ReplyRoute]:
+    """What `download` needs for a picture, or for each one in rich text."""
+    match kind, unpacked(content):
+        case "picture", dict(picture):
+            parts = [picture]
+        case _, {"richText": list(rich)}:
+            parts = [part for part in rich if isinstance(part, dict)]
+        case _:
+            parts = []
+    codes = (part.get("downloadCode") for part in parts)
+    return [{"file": code, "name": "", "media": "picture"} for code in codes if code and isinstance(code, str)]
+
+
+def voice_route(kind: str, content: Any) -> ReplyRoute:
+    """Marks a transcript as one. Without a transcript, it is what `download` needs for the recording."""
+    match kind, content:
+        case "audio", {"recognition": str(said)} if said.strip():
+            return SPOKEN
+        case "audio", {"downloadCode": str(code)}:
+            return SPOKEN | {"file": code, "name": ""}
     return {}
 
 

@@ -10,6 +10,7 @@ from pydantic.alias_generators import to_camel
 
 from adapters.http import lies_under
 from adapters.im.base import BadCallbackError, Chat, Event, ReplyRoute
+from adapters.im.brought import bringing
 from adapters.im.dingtalk import contents
 
 log = structlog.get_logger()
@@ -104,16 +105,28 @@ def _check_corp(given: str | None, corp_id: str) -> None:
 
 def _with_content(event: Event, message: _Message) -> Event:
     text, content = contents.unpacked(message.text), contents.unpacked(message.content or message.markdown)
-    if message.msgtype == "file" and (file := contents.file_route(content)):
-        return replace(event, kind="file", route=event.route | file)
+    voice = contents.voice_route(message.msgtype, content)
+    if "file" in (file := contents.file_route(content) if message.msgtype == "file" else voice):
+        return bringing(event, [file])
+    event = replace(event, route=event.route | voice)
     typed, quoted = contents.typed(message.msgtype, text, content), _quoted(text, content, message.quote_message)
     if file := contents.file_route(quoted):
         return replace(event, text=typed or "", route=event.route | file)
+    pictures = contents.picture_routes(message.msgtype, content) + contents.picture_routes(_quoted_kind(text), quoted)
+    if pictures:
+        return bringing(replace(event, text=typed or "", quote=contents.words({"content": quoted})), pictures)
     if typed is not None or quoted:
         return replace(event, text=typed or "", quote=contents.words({"content": quoted}))
     if forwarded := contents.words([text, content]):
         return replace(event, kind="forward", quote=forwarded)
     return replace(event, kind="unsupported")
+
+
+def _quoted_kind(text: Any) -> str:
+    match text:
+        case {"repliedMsg": {"msgType": str(kind)}}:
+            return kind
+    return ""
 
 
 def _quoted(text: Any, content: Any, quote_message: Any) -> Any:

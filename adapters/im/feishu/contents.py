@@ -8,6 +8,7 @@ from typing import Any
 from pydantic_core import from_json
 
 from adapters.im.base import ReplyRoute
+from adapters.im.brought import SPOKEN, as_one
 from adapters.im.mentions import MENTION_END
 
 _PLACEHOLDER = re.compile(r"@_user_\d+|@_all")
@@ -43,13 +44,13 @@ def read(message_id: str, kind: str, packed: str, names: Mapping[str, str]) -> C
             title, lines = _post(content)
             text = "\n".join(filter(None, [title, *("".join(map(_inline, line)) for line in lines)]))
             pictures = [str(part["image_key"]) for line in lines for part in line if part.get("tag") == "img"]
-            return Content(named(text), file(pictures[0], media="picture") if pictures else {})
+            return Content(named(text), as_one([file(key, media="picture") for key in pictures]))
         case "file", {"file_key": str(key), "file_name": str(name)}:
             return Content(file=file(key, name=name))
         case "image", {"image_key": str(key)}:
             return Content(file=file(key, media="picture"))
         case "audio", {"speech_to_text": str(said)} if said.strip():  # not documented, and not in every tenant
-            return Content(said)
+            return Content(said, SPOKEN)
         case "audio", {"file_key": str(key)}:
             return Content(file=file(key, media="voice"))
         case (("interactive" | "location" | "todo" | "share_calendar_event"), _):

@@ -12,6 +12,7 @@ from pydantic_settings import SettingsConfigDict
 from adapters.cache import Cache
 from adapters.errors import RefusedError
 from adapters.im.base import BadCallbackError, Callback, Card, Channel, Chat, Event, Receipt, ReplyRoute, check_fresh
+from adapters.im.brought import SPOKEN
 from adapters.im.wecom import cards, dialects
 from adapters.im.wecom.api import RESPONSE_CODE_SPENT, TASK_ID_TAKEN, WeComApi, WeComError, media_kind
 from adapters.im.wecom.envelope import AesKey, Envelope
@@ -19,6 +20,7 @@ from adapters.settings import BaseUrl, Variables
 from egress.files import File
 
 _NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")  # which people paste all the same
+_MEDIA = {"file": "", "image": "picture", "voice": "voice"}
 _SHARED = ("Title", "Description", "Url", "Label")  # the words of a link, and of a place
 
 
@@ -77,10 +79,13 @@ class WeComApp(Channel):
             return Event(press_id, chat, user, "press", key, card_id=card, route={"response_code": code})
         if not user or not message.get("MsgId"):
             raise BadCallbackError("a message needs FromUserName and MsgId")
-        if message.get("MsgType") == "text" or message.get("Recognition"):
-            return Event(message["MsgId"], chat, user, text=message.get("Content") or message.get("Recognition", ""))
-        if message.get("MsgType") == "file" and message.get("MediaId"):
-            route = {"file": message["MediaId"], "name": message.get("FileName", "")}
+        kind = message.get("MsgType", "")
+        if kind == "text":
+            return Event(message["MsgId"], chat, user, text=message.get("Content", ""))
+        if message.get("Recognition"):
+            return Event(message["MsgId"], chat, user, text=message["Recognition"], route={**SPOKEN})
+        if kind in _MEDIA and message.get("MediaId"):
+            route = {"file": message["MediaId"], "name": message.get("FileName", ""), "media": _MEDIA[kind]}
             return Event(message["MsgId"], chat, user, "file", route=route)
         if shared := "\n".join(message[name] for name in _SHARED if message.get(name)):
             return Event(message["MsgId"], chat, user, "forward", quote=shared)

@@ -13,6 +13,7 @@ from adapters.cache import Cache
 from adapters.errors import RefusedError
 from adapters.http import lies_under
 from adapters.im.base import BadCallbackError, Card, Channel, Chat, Event, ReplyRoute, Response
+from adapters.im.brought import SPOKEN, bringing
 from adapters.im.downloads import download
 from adapters.im.wecom import cards, dialects
 from adapters.im.wecom.api import WeComApi
@@ -52,6 +53,7 @@ class _Content(BaseModel):
 
 class _Item(BaseModel):
     text: _Content = _Content()
+    image: _Content = _Content()
 
 
 class _Mixed(BaseModel):
@@ -66,6 +68,7 @@ class _Body(BaseModel):
     voice: _Content = _Content()
     mixed: _Mixed = _Mixed()
     file: _Content = _Content()
+    image: _Content = _Content()
 
     @property
     def words(self) -> str:
@@ -73,8 +76,11 @@ class _Body(BaseModel):
         return self.text.content or self.voice.content or " ".join(filter(None, items))
 
     @property
-    def file_route(self) -> ReplyRoute:
-        return {"file": self.file.url, "key": self.file.aeskey} if self.msgtype == "file" else {}
+    def files(self) -> list[ReplyRoute]:
+        if self.msgtype == "file":
+            return [{"file": self.file.url, "key": self.file.aeskey}]
+        pictures = [self.image, *(item.image for item in self.mixed.msg_item)]
+        return [{"file": each.url, "key": each.aeskey, "media": "picture"} for each in pictures if each.url]
 
 
 class _Pressed(BaseModel):
@@ -144,12 +150,10 @@ class SmartBot(Channel):
                 pressed = message.event.template_card_event or message.event
                 return replace(event, kind="press", text=pressed.event_key, card_id=pressed.task_id)
             return None
-        if message.msgtype == "file":
-            return replace(event, kind="file", route=event.route | message.file_route)
-        if message.words or message.msgtype == "text":
-            quoted = message.quote or _Body()
-            route = event.route | quoted.file_route
-            return replace(event, text=message.words, quote=quoted.words, route=route, names_bot=in_group)
+        if message.words or message.files or message.msgtype == "text":
+            quoted, route = message.quote or _Body(), event.route | (SPOKEN if message.voice.content else {})
+            said = replace(event, text=message.words, quote=quoted.words, route=route, names_bot=in_group)
+            return bringing(said, [*message.files, *quoted.files])
         return replace(event, kind="unsupported")
 
     def plain_user_id(self, user_id: str) -> str:

@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from adapters.files import ocr
-from adapters.files.invoices import Kind, Source, UnreadableError, pictures, read_invoices, values
+from adapters.files import ocr, photos
+from adapters.files.invoices import Kind, Source, UnreadableError, read_invoices, values
 from adapters.files.invoices.qr import from_qr
 from adapters.files.invoices.reading import read_here
 from adapters.files.printed import Phrase
@@ -191,7 +191,7 @@ def blank(width, height):
     ],
 )
 def test_what_cannot_be_read_is_refused_with_the_cause(content, cause, monkeypatch):
-    monkeypatch.setattr(pictures, "MOST_MEGAPIXELS", 1)
+    monkeypatch.setattr(photos, "MOST_MEGAPIXELS", 1)
     with pytest.raises(UnreadableError) as raised:
         read_here("发票.pdf", content())
     assert cause in raised.value.problem.chinese

@@ -39,7 +39,7 @@ def test_what_people_send_is_answered_once_and_in_order(wire):
     first, second = wire.sends(platform.message("employee", "帮助"), platform.message("employee", "新对话"))
     assert "我是小办" in first.text and "清空" in second.text
     assert "条待办" in wire.sends(platform.voice("employee", "我的待办。")).text
-    assert wire.on_a_picture in wire.sends(platform.picture("employee")).text
+    assert "请发文字" in wire.sends(platform.picture("employee")).text
     assert "没有找到你" in wire.says("nobody", "我的待办").text
     assert "收到《须知.txt》" in wire.sends(platform.file("employee", "须知.txt", "退货期是七天".encode("gbk"))).text
     assert wire.says("employee", "能退多久").text.startswith("七天")
