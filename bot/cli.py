@@ -58,5 +58,5 @@ class _Commands(click.Group):
 @click.group(cls=_Commands)
 @click.version_option(package_name="xiaoban")
 def main() -> None:
-    """Xiaoban (小办), an office assistant for WeCom and DingTalk."""
+    """Xiaoban (小办), an office assistant for WeCom, DingTalk and Feishu."""
     logs.configure(logging.WARNING)
