@@ -7,10 +7,11 @@ from adapters.model import Model
 from bot.agent import lessons, prompting
 from bot.agent.answer import Answer, Question
 from bot.agent.check import Check
+from bot.agent.figures import figures
 from bot.agent.lessons import Lessons
 from bot.agent.loop import Loop
 from bot.agent.slots import Slots
-from bot.agent.toolbox import FIND, Toolbox, size
+from bot.agent.toolbox import FIND, Toolbox, is_a_calculator, size
 from bot.routing.router import Route, Router
 from bot.sdk import escape
 from bot.skills.calls import Caller
@@ -46,15 +47,15 @@ class Agent:
 
         ranked = [skill.name for skill in route.candidates]
         known = [*slots.recent_skills, *(name for lesson in learnt for name in lesson.skills)]
+        if sum(figure.value is not None for figure in figures(question.text)) > 1:  # it may be a sum in words
+            known += [skill.name for skill in usable if is_a_calculator(skill)]
         readers = [name for name in by_name if name in question.quoted]  # a table's outline names what reads it
         likeliest = [by_name[name] for name in [*readers, *ranked[:2], *known, *ranked[2:]] if name in by_name]
         # A very long question may exceed the budget, but must not crowd out the tools.
         toolbox = Toolbox(self._router, usable, likeliest, max(room - size(messages), room // 3))
 
         pairs = slots.history_pairs
-        said = "\n".join(
-            [*slots.constraints, *(pair["question"] for pair in pairs[-1:]), question.quoted, question.text]
-        )
+        said = "\n".join([*slots.constraints, *(pair["question"] for pair in pairs), question.quoted, question.text])
         # A quoted text is a source of its own: it needs no call, and its figures are checked.
         wants_data = route.wants_data and not question.quoted
         near_data = route.touches_data or bool(question.quoted) or any(pair.get("from_data") for pair in pairs[-1:])
@@ -62,11 +63,13 @@ class Agent:
 
         ending = Loop(self._model, self._gate, caller, toolbox, check, answer).run(messages, self._limits.steps)
         answer.unanswered = ending.unanswered or ending.gave_up
-        if ending.text:
+        if ending.asks:
+            answer.text = ending.text
+        elif ending.text:
             answer.text = ending.text + answer.source_line(self._gate.catalog.skills, ending.by_model)
         if ending.unanswered and (examples := _examples(route)):
             answer.text += "\n".join(["你可以这样问：", *examples])
-        if answer.repairs and (ending.by_model or answer.proposal):
+        if answer.repairs and (ending.by_model or answer.proposal) and not ending.gave_up:
             answer.lessons += lessons.from_repairs(question.text, answer.calls, answer.repairs, by_name)
 
 

@@ -4,10 +4,11 @@ import json
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from bot.agent.figures import Evidence
+from bot.language import numerals
 from bot.sdk import Result
 from bot.skills.calls import Call
 from bot.skills.results import table_rows
@@ -23,9 +24,15 @@ _ID_KEY = re.compile(r"(?:^|[_\W]|[^\x00-\x7f])(?i:ids?)$|[a-z]I[dD]s?$|^[a-z]{4
 _CALL_MARKUP = re.compile(r"</?(?:tool_call|function|data)\b|<[|｜]|\[TOOL_CALLS\]|\"(?:arguments|parameters)\"\s*:")
 _TABLE_RULE = re.compile(r"^(?=.*\|)(?=.*-)[ |:-]+$", re.MULTILINE)
 _ROW_NUMBER = re.compile(r"^\| \d+ \|", re.MULTILINE)
+_ROW_COUNT = re.compile(r"(?<![\d.,百千万])(\d+|[一二两三四五六七八九十]+)\**\s*[条个项笔位]")
 _OWN_SOURCE_LINE = re.compile(r"\n\W*(?:数据)?来源\W?[:：].*\Z")
 _ASKS = re.compile("哪|什么|谁|几|多少|多久|吗|呢|还是|是否|怎么|请问|比如|例如")
+_COURTESY = re.compile(r"\s*(?:好的?|可以|行|没问题|收到|明白|抱歉|[你您]好)\s*")
+_REQUEST = re.compile(r"\s*(?:请|麻烦你?)再?(?:告诉我|提供|补充|说一?下)")
 _LONGEST_QUESTION_BACK = 80
+_LONGEST_REASON = 150
+_NEAR_DAYS = {"前天": -2, "昨天": -1, "明天": 1, "后天": 2}
+_OF_A_RATE = re.compile(r"(?<=\()\s*1\s*(?=[-+])|[*/]\s*100(?![\d.,])")  # x*(1+rate) and x/y*100 state no figure
 
 
 @dataclass(frozen=True)
@@ -44,16 +51,20 @@ class Check:
     `wants_data` means that only a skill can answer them, and `near_data` that figures are checked even with no call.
     """
 
+    has_an_asker = True  # who could answer a question
+
     def __init__(self, said: str, now: datetime, tools: Collection[str], wants_data: bool, near_data: bool) -> None:
         self._tools = tools
         self._wants_data = wants_data
         self._near_data = near_data
         self._calls: list[Call] = []
-        self._shown = ""
         self._internal: set[str] = set()
         self._evidence = Evidence()
         self._evidence.add_dates(f"{now:%Y-%m-%d %H:%M}")
-        self._see(said)
+        for word in filter(said.__contains__, _NEAR_DAYS):
+            self._evidence.add_dates(f"{now + timedelta(_NEAR_DAYS[word]):%Y-%m-%d}")
+        self._shown = said.replace("\\", "")
+        self._evidence.add_spoken(_LINK.sub(" ", said))
 
     def add(self, call: Call) -> int:
         """Takes a call's result as evidence, and returns the number that refers to it."""
@@ -61,7 +72,13 @@ class Check:
         if call.result and call.result.success:
             self._admit(call.result)
             self._evidence.add_dates(json.dumps(call.args, ensure_ascii=False, default=str))
+        elif call.result:
+            self._see(_without_echoes(call.result.message, call.args))
         return len(self._calls)
+
+    def has_shown(self, words: str) -> bool:
+        """Whether the person or a result has said these words, or they only point at a row."""
+        return words in self._shown or bool(re.fullmatch(r"第\w{1,3}[条个]", words))
 
     def _admit(self, result: Result) -> None:
         # The numbers of a list's rows would otherwise bear out any small count.
@@ -81,23 +98,31 @@ class Check:
 
     def lacks_an_operand(self, expression: str) -> bool:
         """Operators are spaced out first: 12-10 is no date here, and 2*3 no emphasis."""
-        return bool(self._evidence.lacks(re.sub(r"[-+*/(),]", " ; ", expression)))
+        return bool(self._evidence.lacks(re.sub(r"[-+*/(),]", " ; ", _OF_A_RATE.sub(" ", expression))))
 
     def problem(self, text: str) -> Problem | None:
         if _CALL_MARKUP.search(text):
             return Problem("markup")
-        has_result = any(call.result and call.result.success for call in self._calls)
         about_data = self._wants_data or bool(self._calls)
-        if about_data and not has_result and not asks_back(text):
+        if about_data and not self._has_result() and not asks_back(text):
             return Problem("no_call")
+        return self._unfounded(text, checked=about_data or self._near_data)
+
+    def problem_in_refusal(self, text: str) -> Problem | None:
+        """Saying why something cannot be done needs no result, but is brief and has no figure of its own."""
+        if _CALL_MARKUP.search(text) or (len(text) > _LONGEST_REASON and not self._has_result()):
+            return Problem("markup")
+        return self._unfounded(text, checked=True)
+
+    def _unfounded(self, text: str, checked: bool) -> Problem | None:
         if wrong := [found[0] for found in _REFERENCE.finditer(text) if self._referred(found) is None]:
             return Problem("reference", wrong)
-        if has_result and _TABLE_RULE.search(text):
+        if self._has_result() and _TABLE_RULE.search(text):
             return Problem("table")
-        checked = about_data or self._near_data
         if names := self._unshown_names(text, checked):
             return Problem("names", names)
-        if checked and (figures := self._evidence.lacks(_LINK.sub(" ", _REFERENCE.sub(" ", text)))):
+        words = _LINK.sub(" ", _REFERENCE.sub(" ", _without_row_counts(text)))
+        if checked and (figures := self._evidence.lacks(words)):
             return Problem("figures", figures)
         return None
 
@@ -105,6 +130,9 @@ class Check:
         """`text` with each reference replaced by the skill's own message. A source line is ours to write."""
         text = _REFERENCE.sub(lambda found: f"\n\n{self._referred(found)}\n\n", _OWN_SOURCE_LINE.sub("", text))
         return re.sub(r"\n{3,}", "\n\n", text).strip()
+
+    def _has_result(self) -> bool:
+        return any(call.result and call.result.success for call in self._calls)
 
     def _see(self, text: str) -> None:
         self._shown += "\n" + text.replace("\\", "")
@@ -129,6 +157,20 @@ class Check:
         return list(dict.fromkeys([*names, *links]))
 
 
+def _without_echoes(message: str, args: dict[str, Any]) -> str:
+    """An error may quote its arguments, and a figure is no truer for having been sent to a skill."""
+    message = message.replace("\\", "")
+    for value in sorted({str(value) for _, value in leaves(args)} - {""}, key=len, reverse=True):
+        message = re.sub(rf"(?<![\d.]){re.escape(value)}(?!\d)", " ", message)
+    return message
+
+
+def _without_row_counts(text: str) -> str:
+    """Beside [[1:2,5]], 两条 counts what code will show."""
+    counts = {len(set(re.findall(r"\d+", found[2]))) for found in _REFERENCE.finditer(text) if found[2]}
+    return _ROW_COUNT.sub(lambda found: " " if numerals.whole(found[1]) in counts else found[0], text)
+
+
 def _only_rows(message: str, wanted: set[int]) -> str | None:
     """The first table's rows with these numbers, or in these places if it numbers none. None if one is not there."""
     if not (table := _TABLE.search(message)):
@@ -145,9 +187,10 @@ def _only_rows(message: str, wanted: set[int]) -> str | None:
 def asks_back(text: str) -> bool:
     """Whether `text` is a short question and states nothing: 库存充足，还要查别的吗？ is not."""
     clauses = [clause for clause in re.split(r"[，,。！!？?；;\n]", text) if clause.strip()]
-    if len(text) > _LONGEST_QUESTION_BACK or not re.search("[？?]", text):
+    clauses = [clause for clause in clauses if not _COURTESY.fullmatch(clause)]
+    if len(text) > _LONGEST_QUESTION_BACK or not (re.search("[？?]", text) or any(map(_REQUEST.match, clauses))):
         return False
-    return all(_ASKS.search(clause) for clause in clauses)
+    return all(_ASKS.search(clause) or _REQUEST.match(clause) for clause in clauses)
 
 
 def leaves(data: Any, key: str = "") -> Iterator[tuple[str, Any]]:

@@ -31,6 +31,10 @@ _TOKEN = re.compile(
 )
 # 一 is mostly an article, as in 这是一条请假申请. After these words it is a count.
 _COUNTS_ONE = re.compile("(?:只有|仅有?|共有?|剩下?|你有|[额存量数][为是有]?)$")
+# As people say amounts, with the values that a reply or a sum would write for them.
+_SPOKEN = {f"一(?:{_MEASURES})": "1", "半[天个年小]": "0.5"}
+_AND_A_HALF = re.compile(rf"({_SMALL})\s*[天个年]半")
+_DISCOUNT = re.compile(r"([1-9一二三四五六七八九])\.?([1-9一二三四五六七八九])?\s*折")
 _LONGEST_NUMBER = 28  # digits that Decimal holds exactly; a longer run is a code
 
 
@@ -44,12 +48,17 @@ class Figure:
     step: Decimal = Decimal(0)  # how far it may have been rounded
     name: str = ""  # what it would be if its numeral ended a name, as in 张三
 
+    @property
+    def is_a_percentage(self) -> bool:
+        return self.written.endswith("%") or self.written.startswith("百分之")
+
 
 class Evidence:
     """The figures that may be repeated."""
 
     def __init__(self) -> None:
         self._values: set[Decimal] = set()
+        self._shares: set[Decimal] = set()  # 0.13 for 13%
         self._facts: set[str] = set()
         self._text = ""
 
@@ -59,7 +68,20 @@ class Evidence:
             self._facts |= figure.facts
             if figure.value is not None:
                 self._values.add(figure.value)
+                if figure.is_a_percentage:
+                    self._shares.add(figure.value / 100)
         self._values |= {Decimal(digits) for digits in re.findall(r"(?<=[A-Za-z])[0-9]{4,}", text)}  # PO20251101
+
+    def add_spoken(self, text: str) -> None:
+        """A person's words, in which 一天 is a count, 八折 a factor and 下午两点 on the hour."""
+        self.add(text)
+        self._values |= {Decimal(value) for said, value in _SPOKEN.items() if re.search(said, text)}
+        self._values |= {(numerals.whole(whole) or 0) + Decimal("0.5") for whole in _AND_A_HALF.findall(text)}
+        for digits in _DISCOUNT.findall(text):
+            share = Decimal("0." + "".join(str(numerals.whole(digit)) for digit in digits if digit))
+            self._values |= {share, share * 10, share * 100}  # 0.85, 8.5 折, 85 折
+        hours = [fact for figure in figures(text) if len(figure.facts) == 1 for fact in figure.facts]
+        self._facts |= {f"time {fact.removeprefix('hour ')}:0" for fact in hours if fact.startswith("hour ")}
 
     def add_dates(self, text: str) -> None:
         self._facts |= {fact for figure in figures(text) for fact in figure.facts if not fact.startswith("code")}
@@ -75,9 +97,9 @@ class Evidence:
             return True
         if figure.value is None:
             return figure.written in self._text
-        scales = [Decimal(1)]
-        if figure.written.endswith("%") or figure.written.startswith("百分之"):
-            scales.append(Decimal(100))  # the result may hold 0.25
+        if (figure.value / 100 if figure.is_a_percentage else figure.value) in self._shares:
+            return True
+        scales = [1, 100] if figure.is_a_percentage else [1]  # the result may hold 0.25
         return any(abs(known * scale - figure.value) * 2 <= figure.step for known in self._values for scale in scales)
 
     def _is_a_column_of_a_date(self, figure: Figure) -> bool:

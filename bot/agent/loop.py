@@ -13,10 +13,10 @@ from adapters.errors import RemoteError, UnavailableError
 from adapters.model import Completion, ContentFilteredError, Message, Model, ToolCall
 from bot.agent import prompting
 from bot.agent.answer import Answer
-from bot.agent.check import Check, asks_back
+from bot.agent.check import Check, asks_back, leaves
 from bot.agent.toolbox import CHECKED, FIND, Toolbox
 from bot.jobs.deadline import within
-from bot.sdk import Result
+from bot.sdk import NEEDS_INPUT, Result, escape
 from bot.skills.arguments import INVALID
 from bot.skills.calls import Call, Caller
 from bot.skills.gate import Gate
@@ -27,11 +27,14 @@ log = structlog.get_logger()
 _IDENTICAL_CALLS = 3
 _CALLS_PER_STEP = 8
 _MOST_RETRIES = 3
+_LONGEST_VALUES = 60
 _MODELS_MISTAKES = (INVALID, "unknown_skill")
 _GAVE_UP = "这个问题我没能完整答上来。"
 _NO_DATA = "这个问题我没能查到可靠的数据，不能凭印象回答。"
 # With no result, the model's own words are held back, so it has a mark for each reply that needs none.
 _CANNOT, _NOT_ABLE = "[[cannot]]", "这个我还查不了，也办不了。"
+_BECAUSE, _THE_REST_BECAUSE = "这个我做不到：", "其余的我做不到："
+_NOT_DONE = "一次只能办一件事。下面这些还没有办，请办完这件再跟我说："
 _NOTHING_TO_DO, _DID_NOTHING = "[[ok]]", "好的，我没有做任何操作。"
 _OUT_OF_TIME = "这个问题花的时间太长，我先停下了。"
 _MODEL_DOWN = "模型暂时不可用，请稍后再试。常用的问题仍然可以直接问，发送“帮助”查看。"
@@ -44,6 +47,7 @@ class Ending:
     by_model: bool = False  # the words are the model's, and passed the check
     unanswered: bool = False  # nothing was looked up, so other ways to ask may help
     gave_up: bool = False
+    asks: bool = False  # the text is a skill's question, which has no source
 
 
 class Loop:
@@ -96,7 +100,7 @@ class Loop:
         if not completion.text:
             return self._stop(_GAVE_UP)
         if _CANNOT in completion.text:
-            return replace(self._stop(_NOT_ABLE), unanswered=not self._found())
+            return self._refusal(completion.text)
         if _NOTHING_TO_DO in completion.text:
             return self._stop(_DID_NOTHING)
         problem = self._check.problem(completion.text)
@@ -113,21 +117,39 @@ class Loop:
         own = self._found() or self._last_failure(besides=("unknown_skill",))
         return Ending(own) if own else Ending(_NO_DATA, unanswered=True)
 
+    def _refusal(self, text: str) -> Ending:
+        """With the model's reason if that passes the check. A skill's own reason comes before it."""
+        if not self._answer.succeeded and (refusal := self._last_failure(besides=_MODELS_MISTAKES)):
+            return Ending(refusal)
+        before, _, reason = text.partition(_CANNOT)
+        reason = reason.replace(_CANNOT, "").lstrip("`：:，,。 \n")
+        if not reason and not self._answer.succeeded:
+            reason = before.strip("` \n")
+        # With no result, nothing may stand before the refusal as if it were an answer.
+        before = before.strip("` \n") if self._answer.succeeded else ""
+        said = f"{before}\n\n{_THE_REST_BECAUSE if before else _BECAUSE}{reason}"
+        if reason and self._check.problem_in_refusal(said) is None:
+            return Ending(self._check.expanded(said), by_model=True, gave_up=True)
+        return replace(self._stop(_NOT_ABLE), unanswered=not self._found())
+
     def _run_calls(self, completion: Completion, messages: list[Message]) -> Ending | None:
         if len(completion.calls) > _CALLS_PER_STEP:
             return self._stop(_GAVE_UP)
-        invalid = ""
-        for requested in completion.calls:
+        invalid, first = "", len(self._answer.calls)
+        for place, requested in enumerate(completion.calls, start=1):
             if self._is_going_in_circles(requested):
                 return self._stop(_GAVE_UP)
             if requested.name == FIND:
                 self._answer.repairs.append("search")
                 query = " ".join(map(str, (requested.arguments or {}).values()))
-                messages.append(prompting.tool_message(requested.id, self._toolbox.find(query)))
+                messages.append(prompting.search_message(requested.id, self._toolbox.find(query)))
                 continue
             call = self._call(requested)
             if call.result is None:  # proposing a write ends the turn
-                return Ending()
+                return self._beside_a_card(self._answer.calls[first:], completion.calls[place:])
+            if call.result.error_code == NEEDS_INPUT and self._check.has_an_asker:
+                self._answer.hidden |= call.hidden
+                return Ending(_paragraphs(self._not_done(completion.calls[place:]), call.result.message), asks=True)
             if call.result.error_code == INVALID:
                 invalid = call.result.message
                 self._toolbox.offer_in_full(call.skill)
@@ -142,6 +164,28 @@ class Loop:
         if self._answer.succeeded:
             self._toolbox.offer_calculators()
         return None
+
+    def _beside_a_card(self, made: list[Call], dropped: list[ToolCall]) -> Ending:
+        """What was read on the way, what failed in this last step, and what the card does not cover."""
+        failures = [
+            f"{self._described(call.skill, call.args)}没有办成：{call.result.message}"
+            for call in made
+            if call.result and not call.result.success and self._toolbox.skill(call.skill)
+        ]
+        return Ending(_paragraphs(self._found(), *failures, self._not_done(dropped)))
+
+    def _not_done(self, dropped: list[ToolCall]) -> str:
+        last = self._answer.calls[-1]
+        others = [each for each in dropped if (each.name, each.arguments) != (last.skill, last.given)]
+        lines = dict.fromkeys(filter(None, (self._described(each.name, each.arguments or {}) for each in others)))
+        return "\n".join([_NOT_DONE, "", *(f"- {line}" for line in lines)]) if lines else ""
+
+    def _described(self, name: str, args: dict[str, Any]) -> str:
+        """A call by its skill's title, with those of its values that the model did not make up."""
+        if not (skill := self._toolbox.skill(name)):
+            return ""
+        values = "，".join(str(value) for _, value in leaves(args) if value and self._check.has_shown(str(value)))
+        return escape(skill.manifest.title + (f"（{values[:_LONGEST_VALUES]}）" if values else ""))
 
     def _may_repair(self, chance: str, mistake: str) -> bool:
         self._answer.repairs.append(mistake)
@@ -193,3 +237,7 @@ class Loop:
 
     def _seconds_left(self) -> float:
         return self._caller.deadline - time.monotonic()
+
+
+def _paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))

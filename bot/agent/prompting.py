@@ -87,10 +87,15 @@ def tool_message(call_id: str, content: dict[str, Any]) -> Message:
     return {"role": "tool", "tool_call_id": call_id, "content": as_data(content)}
 
 
+def search_message(call_id: str, found: dict[str, Any]) -> Message:
+    """Our advice stands outside the data, where the model takes no instruction."""
+    return {"role": "tool", "tool_call_id": call_id, "content": f"{as_data(found)}\n{prompt('find_tools_result')}"}
+
+
 def shown(result: Result, reference: int) -> dict[str, Any]:
     """A result for the model. Data that its message already shows is not sent twice, and a link is only its words."""
     if not result.success:
-        return {"error_code": result.error_code, "message": result.message}
+        return {"ref": f"[[{reference}]]", "error_code": result.error_code, "message": result.message}
     content: dict[str, Any] = {"ref": f"[[{reference}]]", "message": _LINKED.sub(r"\1", result.message)}
     if result.files:
         content["attached"] = [file.name for file in result.files]

@@ -51,8 +51,7 @@ class Slots:
         closed = _OPEN if answer.drops else ("choices",)
         self.task_context = {key: value for key, value in self.task_context.items() if key not in closed}
         for call in answer.calls:
-            if not answer.proposal or call.proposal:  # a turn that ends in a card shows no list
-                self.note_call(call)
+            self.note_call(call)
         if answer.proposal:
             self.task_context["card"] = turn_id
         if answer.choices:

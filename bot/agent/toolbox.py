@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
+from bot.language.search import terms
 from bot.routing.router import Router
 from bot.skills import arguments
 from bot.skills.catalog import Skill
@@ -23,6 +24,10 @@ def size(value: Any) -> int:
     return len(json.dumps(value, ensure_ascii=False, default=str))
 
 
+def is_a_calculator(skill: Skill) -> bool:
+    return any(schema.get(CHECKED) for schema in skill.manifest.properties.values())
+
+
 class Toolbox:
     def __init__(self, router: Router, usable: list[Skill], likeliest: Iterable[Skill], room: int) -> None:
         self._router = router
@@ -37,23 +42,32 @@ class Toolbox:
         return list(self._tools.values())
 
     def find(self, query: str) -> dict[str, Any]:
-        """Offers the best matches in full. If nothing matches, the model learns what there is to ask for."""
-        found = [skill for skill, score in self._router.rank(query, self._usable)[:_FOUND_AT_ONCE] if score > 0]
+        """Offers the best matches in full, and names the rest, so that the model can see when nothing fits."""
+        ranked = [skill for skill, _ in self._router.rank(query, self._usable)]
+        asked = set(terms(query))
+        found = [skill for skill in ranked[:_FOUND_AT_ONCE] if not asked.isdisjoint(_terms_of(skill))]
         self._tools |= {skill.name: _forms(skill)[-1] for skill in found}
-        if found:
-            return {"now_offered": [skill.name for skill in found]}
-        others = [skill.manifest.title for skill in self._usable if skill.name not in self._tools]
-        return {"now_offered": [], "other_tools": others[:_TITLES_LISTED]}
+        others = [skill.manifest.title for skill in ranked if skill.name not in self._tools]
+        return {"now_offered": [skill.name for skill in found], "other_tools": others[:_TITLES_LISTED]}
+
+    def skill(self, name: str) -> Skill | None:
+        return next((skill for skill in self._usable if skill.name == name), None)
 
     def offer_in_full(self, name: str) -> None:
         """After a wrong call, the model gets whatever was left out of that tool."""
         self._tools |= {skill.name: _forms(skill)[-1] for skill in self._usable if skill.name == name}
 
     def offer_calculators(self) -> None:
-        """Skills that work on figures are of use only once there are results."""
+        """Skills that work on figures are of use once there are results."""
         for skill in self._usable:
-            if any(schema.get(CHECKED) for schema in skill.manifest.properties.values()):
+            if is_a_calculator(skill):
                 self.offer_in_full(skill.name)
+
+
+def _terms_of(skill: Skill) -> list[str]:
+    manifest = skill.manifest
+    words = [*manifest.tags, *manifest.mentions, *manifest.plain_examples]
+    return terms(" ".join([manifest.name, manifest.title, manifest.description, *words]))
 
 
 def _fitted(skills: list[Skill], room: int) -> dict[str, Tool]:

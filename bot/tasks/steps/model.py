@@ -37,6 +37,8 @@ _FENCE = re.compile(r"\A\s*```\w*\s*|\s*```\s*\Z")
 class JsonCheck(Check):
     """Takes the place of a turn's answer check: the reply is JSON that fits a schema, with no figure of its own."""
 
+    has_an_asker = False
+
     def __init__(
         self, task: str, schema: Json, now: datetime, figures: bool, vet: Callable[[Any], object] = lambda data: None
     ) -> None:

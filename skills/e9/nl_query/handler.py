@@ -7,6 +7,8 @@ from skills.e9.free_sql.running import run
 from skills.e9.free_sql.tables import OpenTable, open_tables
 
 _TABLES, _NOTES, _EXAMPLES = 4, 3, 3
+# Nearly every question needs some of these, often in words that their descriptions lack.
+_CORE = "hrmresource hrmdepartment workflow_base workflow_requestbase workflow_currentoperator workflow_requestlog"
 _FENCED = re.compile(r"```\w*\s(.*?)(?:```|\Z)", re.DOTALL)
 
 
@@ -42,12 +44,10 @@ def _prompt(ctx: Context, question: str) -> str:
 
 
 def _relevant_tables(ctx: Context, question: str, examples: list[str]) -> list[OpenTable]:
-    """Those that the question is about, and those that they or the examples point to."""
+    """The core, those that the question is about, and those that these or the examples point to."""
     tables = open_tables(ctx)
-    best = most_relevant(question, tables.values(), _TABLES) or most_relevant("员工 申请", tables.values(), 2)
-    named = re.findall(r"\w+", " ".join([*map(str, best), *examples]).lower().replace("→", " "), re.ASCII)
-    if "hrmresource" in named:
-        named.append("hrmdepartment")
+    best = most_relevant(question, tables.values(), _TABLES)
+    named = re.findall(r"\w+", " ".join([_CORE, *map(str, best), *examples]).lower().replace("→", " "), re.ASCII)
     return [tables[name] for name in dict.fromkeys(named) if name in tables]
 
 

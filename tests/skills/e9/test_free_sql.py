@@ -158,3 +158,10 @@ def test_the_guard_speaks_the_other_engines(dialect, sql, expected):
     ):
         with pytest.raises(BadSqlError):
             guarded(sql, dialect, tables, 201)
+
+
+def test_the_core_tables_are_in_the_prompt_whatever_the_questions_words(e9_writable):
+    e9_writable.model.will(says("CANNOT: 不知道"))
+    e9_writable.call("oaadmin", "nl_query", args="谁批东西最磨蹭")
+    core = ("hrmresource", "workflow_base", "workflow_requestbase", "workflow_currentoperator", "workflow_requestlog")
+    assert all(f"- {table}(" in e9_writable.model.last_prompt() for table in core)
