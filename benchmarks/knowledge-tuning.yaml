@@ -185,3 +185,105 @@ questions:
   - {ask: 体检在哪家医院, covered: false}
   - {ask: 停车场有洗车服务吗, covered: false}
   - {ask: 团建去哪玩, covered: false}
+  - {ask: 我工作才半年，能休年假不, holds: ["折算", "满 1 年"]}
+  - {ask: 年假能不能只请一个下午, holds: ["半天"]}
+  - {ask: 家里有点私事想请两天假，工资照发吗, holds: ["不带薪"]}
+  - {ask: 请一个礼拜的假要谁签字, holds: ["部门经理和人力资源部"]}
+  - {ask: 早上起来发烧了来不及走流程怎么办, holds: ["10:00 前"]}
+  - {ask: 领证一年多了还能休婚假吗, holds: ["1 年内"]}
+  - {ask: 剖腹产的话假期会不会多几天, holds: ["难产"]}
+  - {ask: 怀孕八个月了领导还让我加班合理吗, holds: ["7 个月以上"]}
+  - {ask: 休完产假回来每天能早点走喂奶不, holds: ["哺乳时间"]}
+  - {ask: 和老公两地分居，有没有探亲的假, holds: ["探亲假 7 天"]}
+  - {ask: 走的时候年假还剩几天没用，给折现吗, holds: ["200%"]}
+  - {ask: 晚上从几点开始算加班啊, holds: ["19:00"]}
+  - {ask: 周六来干活了是给钱还是给假, holds: ["优先安排调休", "2 倍"]}
+  - {ask: 这个月工资好像少发了，该找谁核对, holds: ["薪酬专员"]}
+  - {ask: 能跟同事聊工资吗, holds: ["不得相互打听"]}
+  - {ask: 发薪日赶上周末会提前吗, holds: ["提前到最近"]}
+  - {ask: 今年六月才来的，年底有奖金吗, holds: ["在职月数"]}
+  - {ask: 社保是转正以后才给交吗, holds: ["入职当月"]}
+  - {ask: 车间夏天有没有降温费, holds: ["300 元"]}
+  - {ask: 上一个夜班补多少, holds: ["40 元"]}
+  - {ask: 同事住院了公司有什么表示, holds: ["慰问金"]}
+  - {ask: 我们组想出去聚餐，经费有多少, holds: ["150 元"]}
+  - {ask: 合同快到期了公司会提前通知我吗, holds: ["45 天"]}
+  - {ask: 办签证要英文的在职证明怎么弄, holds: ["备注"]}
+  - {ask: 想在上海落户得在公司干几年, holds: ["满 2 年"]}
+  - {ask: 我弟能来我们部门上班吗, holds: ["直系亲属"]}
+  - {ask: 最后一天邮箱几点关, holds: ["18:00"]}
+  - {ask: 走了以后最后一个月的钱啥时候给, holds: ["下一个发薪日"]}
+  - {ask: S级的名额占多少, holds: ["10%"]}
+  - {ask: 还没转正要打绩效吗, holds: ["试用期员工不参加"]}
+  - {ask: 晋升答辩一般在几月, holds: ["3 月"]}
+  - {ask: 写了个软著有奖励么, holds: ["1000 元"]}
+  - {ask: 公司出钱送我去培训，中途走人要赔吗, holds: ["退还培训费"]}
+  - {ask: 线上课在哪里看, holds: ["学习中心"]}
+  - {ask: 图书角的书能借多久, holds: ["30 天"]}
+  - {ask: 订了会议室人没到会怎么样, holds: ["自动取消"]}
+  - {ask: 一百人的活动有场地吗, holds: ["多功能厅"]}
+  - {ask: 投影的转换头去哪借, holds: ["前台借用"]}
+  - {ask: 加班有晚饭吃吗, holds: ["加班餐"]}
+  - {ask: 从总部去苏州厂里有车吗, holds: ["苏州工厂专线"]}
+  - {ask: 我的特斯拉在哪能充电, holds: ["B2"]}
+  - {ask: 给客户寄合同用哪家快递, holds: ["顺丰"]}
+  - {ask: 办公室的灯不亮了, holds: ["8119"]}
+  - {ask: 新密码有什么格式要求, holds: ["10 位"]}
+  - {ask: 我想装个Photoshop行吗, holds: ["软件中心"]}
+  - {ask: 能用微信把文件发给客户吗, holds: ["个人微信"]}
+  - {ask: 不小心点了邮件里的链接怎么办, holds: ["立即断网"]}
+  - {ask: 文件太大邮件发不出去, holds: ["云盘链接"]}
+  - {ask: 上班可以穿拖鞋吗, holds: ["不得穿拖鞋"]}
+  - {ask: 中午陪客户喝点酒可以吧, holds: ["不得饮酒"]}
+  - {ask: 外出见客户没法打卡怎么办, holds: ["外出登记"]}
+  - {ask: 客户送了盒茶叶大概五百块，要上交吗, holds: ["上交行政部"]}
+  - {ask: 举报会不会被人知道, holds: ["匿名"]}
+  - {ask: 备用金最多能支多少, holds: ["2 万元"]}
+  - {ask: 借的钱多久要还, holds: ["15 天"]}
+  - {ask: 带客户去KTV能报吗, holds: ["娱乐场所"]}
+  - {ask: 开公司车被贴罚单了能报销不, holds: ["违章"]}
+  - {ask: 住酒店要开专票还是普票, holds: ["增值税专用发票"]}
+  - {ask: 给供应商的预付最多能给几成, holds: ["30%"]}
+  - {ask: 六千块的报销要谁批, holds: ["5000 元"]}
+  - {ask: 临时要出差来不及申请咋办, holds: ["口头请示"]}
+  - {ask: 去县城出差一晚上住宿多少钱, holds: ["300 元"]}
+  - {ask: 一个大单能拆成几个小单下吗, holds: ["不得拆分"]}
+  - {ask: 新供应商要提供啥资料, holds: ["营业执照"]}
+  - {ask: 能多要一个显示器吗, holds: ["显示器"]}
+  - {ask: 同事离职了他的显示器我能直接拿来用吗, holds: ["调拨"]}
+  - {ask: 车间里能拍视频吗, holds: ["禁止拍照"]}
+  - {ask: AED在什么位置, holds: ["1 楼大厅"]}
+  - {ask: 工伤休息期间有工资吗, holds: ["工资照发"]}
+  - {ask: 打印机卡纸了打哪个电话, holds: ["8000"]}
+  - {ask: 婚假可以折现吗, covered: false}
+  - {ask: 二胎有生育津贴吗，怎么领, covered: false}
+  - {ask: 加班有上限吗, covered: false}
+  - {ask: 可以弹性上下班吗, covered: false}
+  - {ask: 工资可以发到两张卡吗, covered: false}
+  - {ask: 公司给交补充公积金吗, covered: false}
+  - {ask: 出差积累的航空里程归谁, covered: false}
+  - {ask: 出差期间生病了医药费怎么算, covered: false}
+  - {ask: 租车费用能报销吗, covered: false}
+  - {ask: 门禁几点关, covered: false}
+  - {ask: 公司附近有什么好吃的, covered: false}
+  - {ask: 有没有下午茶, covered: false}
+  - {ask: 午休可以用折叠床吗, covered: false}
+  - {ask: 能申请升降桌吗, covered: false}
+  - {ask: 工位可以自己挑吗, covered: false}
+  - {ask: 电脑可以选Mac吗, covered: false}
+  - {ask: 邮箱密码在手机上怎么配, covered: false}
+  - {ask: 企业微信怎么改名字, covered: false}
+  - {ask: 裁员赔偿是N+1吗, covered: false}
+  - {ask: 背调会查哪些内容, covered: false}
+  - {ask: 试用期被辞退有赔偿吗, covered: false}
+  - {ask: 有没有员工持股计划, covered: false}
+  - {ask: 职称评定公司给盖章吗, covered: false}
+  - {ask: 英语培训有补贴吗, covered: false}
+  - {ask: 体检可以带家属吗, covered: false}
+  - {ask: 宿舍有空调吗, covered: false}
+  - {ask: 工服怎么领, covered: false}
+  - {ask: 怎么加入篮球社, covered: false}
+  - {ask: 合同模板在哪下载, covered: false}
+  - {ask: 客户退货怎么处理, covered: false}
+  - {ask: 年假余额在哪里查, covered: false}
+  - {ask: 班车有没有到浦东机场的, covered: false}

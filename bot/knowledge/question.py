@@ -60,7 +60,7 @@ _WANTED = [
 @dataclass(frozen=True)
 class Word:
     text: str
-    forms: dict[str, float]  # what may stand for it in a document, and how far
+    forms: dict[str, float]  # what may stand for it in a document, and how far; the best first
     importance: float
 
 

@@ -2,26 +2,29 @@
 
 import heapq
 import re
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
+from operator import mul
 
 from bot.knowledge.entries import Entry, folded
 from bot.knowledge.question import DEED, NAME, SLIGHT, Question, Word
 from bot.knowledge.shelf import Shelf
 
-_CANDIDATES, _BY_MEANING = 60, 20
+_CANDIDATES, _BY_MEANING = 30, 20
+_MOST_OF_A_SUBJECT, _MOST_OF_ANOTHER = 20_000, 2000  # entries read for one word; one that has more tells little
 
 # How far a word counts, by where it stands: in the sentence, over it, beside it, or in the document's name.
 _IN_HEADING, _IN_PASSAGE, _IN_TITLE = 0.9, 0.7, 0.65
 _BY_CHARACTERS = 0.5  # if it has every character of the word, but not the word
 
 # Shares of a question's weight. They were set on benchmarks/knowledge-tuning.yaml.
-_SURE, _NEAR = 0.72, 0.3
+_SURE, _SURE_IF_AHEAD, _NEAR, _AHEAD = 0.72, 0.53, 0.3, 0.12
+_AS_GOOD = 0.85  # of the best score
 _FOUND = 0.55  # a word that counts for less than this is missing
 _RARE, _FEW = 0.7, 4  # a word's rarity, or the entries that have it
-_CLOSE, _SAME_MEANING = 0.4, 0.5  # as `Vectors.closeness` gives it
+_CLOSE, _AGREES = 0.4, 0.3  # in meaning: to be near with no word in common, and to bear the words out
 _MEANING = 0.5  # its weight beside the words
 
 _LEANS_ON_ANOTHER = re.compile("^(?:但|其[中他余]|特殊|上述|以[上下]|前款|如|若|注|另|[超逾])|除外|适用|[^。]$")
@@ -29,11 +32,26 @@ _SENTENCE = re.compile(r"[^。!?\n]+")
 
 
 @dataclass(frozen=True)
+class _Evidence:
+    share: float = 0  # of the question's weight
+    met: int = 0  # words that bear on the subject
+    lacking: int = 0  # names of things
+    is_telling: bool = False  # one word in common could be enough: it is rare or a heading, or a figure was asked for
+
+
+@dataclass(frozen=True)
 class Hit:
     id: int
     entry: Entry
     score: float
-    is_sure: bool
+    evidence: _Evidence
+    closeness: float
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it answers by its words alone, whatever else was found."""
+        seen = self.evidence
+        return seen.share >= _SURE and not seen.lacking and (seen.met > 1 or seen.is_telling)
 
 
 class Ranking:
@@ -42,18 +60,30 @@ class Ranking:
     def __init__(self, shelf: Shelf, question: Question) -> None:
         self._shelf = shelf
         self._question = question
-        self._having = [shelf.having(word.forms) for word in question.words]
+        self._having = [
+            shelf.having(word.forms, _MOST_OF_A_SUBJECT if word.importance > SLIGHT else _MOST_OF_ANOTHER)
+            for word in question.words
+        ]
         self._weights = [self._weight(word, len(ids)) for word, ids in zip(question.words, self._having, strict=True)]
 
     def candidates(self) -> list[int]:
-        scores: dict[int, float] = defaultdict(float)
+        """The entries that have most of the question's weight, and likewise of the operator's pairs."""
+        # Entries with the same words are kept as one set, since adding up entry by entry is several times slower.
+        groups: list[tuple[float, set[int]]] = []
         for word, weight, ids in zip(self._question.words, self._weights, self._having, strict=True):
             if not ids and word.importance >= DEED and not word.text.isascii():
-                ids, weight = self._shelf.having(word.text), weight * _BY_CHARACTERS / len(word.text)
-            for id in ids:
-                scores[id] += weight
-        best = heapq.nlargest(_CANDIDATES, scores, key=scores.__getitem__)
-        return list({*best, *self._shelf.pairs_among(scores, _CANDIDATES)})
+                ids, weight = (
+                    self._shelf.having(word.text, _MOST_OF_A_SUBJECT),
+                    weight * _BY_CHARACTERS / len(word.text),
+                )
+            shared = [(score + weight, group & ids) for score, group in groups]
+            for (_, group), (_, both) in zip(groups, shared, strict=True):
+                group -= both
+            alone = ids.difference(*(both for _, both in shared))
+            groups = [each for each in (*groups, *shared, (weight, alone)) if each[1]]
+        ranked, pairs = [group for _, group in sorted(groups, key=lambda each: -each[0])], self._shelf.pairs()
+        best = islice((id for group in ranked for id in sorted(group)), _CANDIDATES)
+        return [*best, *islice((id for group in ranked for id in sorted(group & pairs)), _CANDIDATES)]
 
     def hits(self, candidates: list[int], closeness: Mapping[int, float]) -> list[Hit]:
         """Those that are near, the best first."""
@@ -88,39 +118,51 @@ class Ranking:
             return None
         order = _shared_pairs(self._question.text, entry.body)
         score = share + 0.1 * self._share(headed) + 0.15 * order + _MEANING * closeness
-        return Hit(id, entry, score, fits and self._is_sure(found, any(worth >= _FOUND for worth in headed), closeness))
+        return Hit(id, entry, score, self._evidence(found, headed) if fits else _Evidence(), closeness)
 
-    def _is_sure(self, found: list[float], is_headed: bool, closeness: float) -> bool:
+    def _evidence(self, found: list[float], headed: list[float]) -> _Evidence:
         judged = list(zip(self._question.words, self._having, found, strict=True))
-        met = [ids for word, ids, worth in judged if word.importance > SLIGHT and worth >= _FOUND]
+        met = [len(ids) for word, ids, worth in judged if word.importance > SLIGHT and worth >= _FOUND]
         if self._question.is_errand or not met:
-            return False
-        if any(word.importance >= NAME and worth < _FOUND for word, _, worth in judged):
-            return len(met) > 1 and closeness >= _SAME_MEANING and self._share(found) >= _SURE - 0.15
-        if len(met) > 1:
-            return self._share(found) >= _SURE - (0.15 if closeness >= _CLOSE else 0)
-        # One word in common is enough only where it is the passage's own subject.
-        is_rare = len(met[0]) <= _FEW or self._shelf.rarity(len(met[0])) >= _RARE
-        return (is_headed or is_rare or self._question.wanted is not None) and self._share(found) >= _SURE
+            return _Evidence()
+        is_telling = max(headed) >= _FOUND or min(met) <= _FEW or self._shelf.rarity(min(met)) >= _RARE
+        lacking = sum(word.importance >= NAME and worth < _FOUND for word, _, worth in judged)
+        return _Evidence(self._share(found), len(met), lacking, is_telling or self._question.wanted is not None)
 
     def _share(self, found: list[float]) -> float:
-        return sum(weight * worth for weight, worth in zip(self._weights, found, strict=True)) / sum(self._weights)
+        return float(sum(map(mul, self._weights, found))) / sum(self._weights)
+
+
+def surest(hits: list[Hit]) -> list[Hit]:
+    """The best hit if it is sure, with any that are as good. One that is well ahead of the rest needs fewer words."""
+    if not hits:
+        return []
+    best, seen = hits[0], hits[0].evidence
+    is_ahead = best.score - (hits[1].score if hits[1:] else _NEAR) >= _AHEAD
+    means_it = best.closeness >= max(_AGREES, *(hit.closeness for hit in hits))
+    has_enough = seen.share >= _SURE_IF_AHEAD and (means_it or (seen.met > 1 and seen.lacking <= 1))
+    if not best.is_sure and not (is_ahead and has_enough):
+        return []
+    return [best, *(hit for hit in hits[1:] if hit.is_sure and hit.score >= _AS_GOOD * best.score)]
 
 
 def to_the_point(text: str, question: Question) -> str:
     """Where one line gives the figure that was asked for, the passage without its lines on other subjects."""
+    if question.wanted is None or "\n" not in text:
+        return text
     subjects = [word for word in question.words if word.importance > SLIGHT]
     lines = [(line, [_worth(word, folded(line)) > _FOUND for word in subjects]) for line in text.splitlines()]
-    if not question.wanted or not any(all(met) and question.wanted.given.search(folded(line)) for line, met in lines):
+    if not any(all(met) and question.wanted.given.search(folded(line)) for line, met in lines):
         return text
     return "\n".join(line for line, met in lines if any(met) or _LEANS_ON_ANOTHER.search(line))
 
 
 def _worth(word: Word, text: str) -> float:
     """How far `text` has the word, from 0 to 1."""
-    if whole := max((worth for form, worth in word.forms.items() if form in text and _is_whole(form, text)), default=0):
-        return whole
-    return 0 if word.text.isascii() else _BY_CHARACTERS * sum(char in text for char in word.text) / len(word.text)
+    for form, worth in word.forms.items():
+        if form in text and _is_whole(form, text):
+            return worth
+    return 0 if word.text.isascii() else _BY_CHARACTERS * sum(map(text.__contains__, word.text)) / len(word.text)
 
 
 def _is_whole(form: str, text: str) -> bool:

@@ -8,14 +8,13 @@ from bot.config.knowledge import KnowledgeConfig
 from bot.knowledge.index import Index, IndexFile
 from bot.knowledge.indexer import COMPLETE
 from bot.knowledge.question import SLIGHT, Question, QuestionReader
-from bot.knowledge.ranking import Hit, Ranking, to_the_point
+from bot.knowledge.ranking import Hit, Ranking, surest, to_the_point
 from bot.knowledge.shelf import Rights, Shelf
 from bot.knowledge.vectors import Vectors
 from bot.knowledge.wording import Wording
 from bot.sdk import Person
 
 _MOST_QUOTES = 30
-_AS_GOOD = 0.85  # of the best score
 
 
 @dataclass(frozen=True)
@@ -93,11 +92,7 @@ class DocumentSearch:
 
 
 def _sure(question: Question, hits: list[Hit]) -> list[Hit]:
-    """The best passage if it is sure, with any that are as good."""
-    passages = [hit for hit in hits if not hit.entry.is_pair]
-    if not passages or not passages[0].is_sure:
-        return []
-    best = [hit for hit in passages if hit.is_sure and hit.score >= _AS_GOOD * passages[0].score]
+    best = surest([hit for hit in hits if not hit.entry.is_pair])
     return [replace(hit, entry=replace(hit.entry, text=to_the_point(hit.entry.text, question))) for hit in best]
 
 

@@ -1,9 +1,8 @@
 """The part of the index that one person may read. A search sees nothing else, so the rest cannot sway its ranking."""
 
-import heapq
 import json
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from pathlib import PurePosixPath
 
 from bot.config.knowledge import Readers
@@ -11,7 +10,7 @@ from bot.knowledge.index import ENTRY_BITS, Index
 from bot.language.search import terms
 from bot.sdk import Person
 
-_MOST_POSTINGS = 20_000  # a word in more entries than this tells little, and reading them all is slow
+_LARGEST = 80_000  # past this many entries a word's count is cut short, so rarity is reckoned as if there were no more
 
 
 class Rights:
@@ -43,7 +42,7 @@ def _prefix(folder: str) -> str:
 class Shelf:
     def __init__(self, index: Index, closed: tuple[str, ...]) -> None:
         self.index = index
-        self._found: dict[str, set[int]] = {}
+        self._found: dict[tuple[str, int], set[int]] = {}
         listed = index.sql.execute("SELECT id, path FROM documents") if closed else ()
         self._hidden = {id for id, path in listed if path.casefold().startswith(closed)}
         self._hidden_json = json.dumps(list(self._hidden))
@@ -53,24 +52,22 @@ class Shelf:
     def holds(self, entry: int) -> bool:
         return entry >> ENTRY_BITS not in self._hidden
 
-    def having(self, words: Iterable[str]) -> set[int]:
-        """The entries that have any of these words."""
+    def having(self, words: Iterable[str], most: int) -> set[int]:
+        """The entries that have any of these words, up to that many."""
         wanted = " OR ".join(f"({' '.join(map(_quoted, pieces))})" for word in words if (pieces := terms(word)))
-        if wanted not in self._found:
-            self._found[wanted] = set(self._matching(wanted, _MOST_POSTINGS))
-        return self._found[wanted]
+        if (wanted, most) not in self._found:
+            self._found[wanted, most] = set(self._matching(wanted, most))
+        return self._found[wanted, most]
 
     def has(self, word: str) -> bool:
         return bool(self._matching(" ".join(map(_quoted, terms(word))), 1))
 
-    def pairs_among(self, scores: Mapping[int, float], count: int) -> list[int]:
-        """The best of the operator's pairs, which no number of passages may crowd out."""
-        pairs = (id for (id,) in self.index.sql.execute("SELECT id FROM entries WHERE is_pair") if id in scores)
-        return heapq.nlargest(count, pairs, key=scores.__getitem__)
+    def pairs(self) -> set[int]:
+        return {id for (id,) in self.index.sql.execute("SELECT id FROM entries WHERE is_pair") if self.holds(id)}
 
     def rarity(self, count: int) -> float:
         """From 1, for a word that one entry has, down to 0 for one that they all have."""
-        size = min(self.size, 4 * _MOST_POSTINGS) + 10  # in a handful of entries, no word is common
+        size = min(self.size, _LARGEST) + 10  # in a handful of entries, no word is common
         return math.log(size / max(count, 1)) / math.log(size)
 
     def _matching(self, expression: str, most: int) -> list[int]:

@@ -40,7 +40,8 @@ class Wording:
         return word in self._forms
 
     def forms(self, word: str) -> dict[str, float]:
-        return self._forms.get(word, {}) | {word: 1}
+        """The best first."""
+        return dict(sorted((self._forms.get(word, {}) | {word: 1}).items(), key=lambda each: -each[1]))
 
     def _same_as(self, word: str) -> list[str]:
         return [form for form, worth in self.forms(word).items() if worth >= SAME]
