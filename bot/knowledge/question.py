@@ -70,6 +70,7 @@ class Question:
     words: list[Word]
     wanted: Wanted | None
     is_errand: bool = False  # it asks for a deed, or for someone's own records, which no document can give
+    is_a_guess: bool = False  # it has words of an earlier line
 
 
 class QuestionReader:
@@ -97,7 +98,7 @@ class QuestionReader:
             # What was just said is what matters: 那北京呢 is never answered without 北京.
             stressed = [replace(word, importance=NAME) if is_swap else word for word in asked.words]
             text = " ".join([*(word.text for word in words), last])
-            return Question(text, [*stressed, *words], wanted, asked.is_errand)
+            return Question(text, [*stressed, *words], wanted, asked.is_errand, is_a_guess=True)
 
         subjects = [word for word in lent if word.importance > SLIGHT]
         but_one = [borrowing([word for word in lent if word is not replaced]) for replaced in subjects]

@@ -127,6 +127,8 @@ class Ranking:
             return _Evidence()
         is_telling = max(headed) >= _FOUND or min(met) <= _FEW or self._shelf.rarity(min(met)) >= _RARE
         lacking = sum(word.importance >= NAME and worth < _FOUND for word, _, worth in judged)
+        if lacking and self._question.is_a_guess:  # or 那献血假呢 would be answered by the words that it borrowed
+            return _Evidence()
         return _Evidence(self._share(found), len(met), lacking, is_telling or self._question.wanted is not None)
 
     def _share(self, found: list[float]) -> float:
