@@ -14,13 +14,23 @@ import sqlalchemy as sa
 from flask import Flask, Response, request
 from flask.typing import ResponseReturnValue
 
-from demo.erp.data import DRAFT, RECEIVED, WAREHOUSES, utc_text
+from demo.erp.data import DRAFT, RECEIVED, SHIPPED, WAREHOUSES, day_text, upgrade, utc_text
 
 CLIENT_ID = "xiaoban"
 FAULTS = ("down", "error", "page", "busy", "throttled", "timeout", "drop")
 
 _PAGE = 15
 _TOKEN_LIFE_S = 3600
+_ORDER_FILTERS = {
+    "status": "status = :status",
+    "warehouse": "warehouse = :warehouse",
+    "reference": "reference = :reference",
+    "period": "ordered_on BETWEEN SUBSTR(:period, 1, 10) AND SUBSTR(:period, 12)",  # 2026-11-01/2026-11-30
+    "open": f"status < {RECEIVED}",
+    "unshipped": f"status < {SHIPPED}",
+    "referenced": "reference IS NOT NULL",
+    "mine": "buyer = :user",
+}
 
 Reply = dict[str, Any]
 
@@ -29,6 +39,7 @@ class Erp:
     """`faults` are drawn on a share `rate` of the calls. `timeout` and `drop` strike after the work is done."""
 
     def __init__(self, database: sa.Engine) -> None:
+        upgrade(database)
         self.secret = secrets.token_hex(16)
         self.tokens: dict[str, float] = {}
         self.faults: list[str] = []
@@ -134,9 +145,11 @@ def _prices(db: sa.Connection) -> Reply:
 
 
 def _orders(db: sa.Connection) -> Reply:
-    if request.args.get("open"):
-        return _listed(_rows(db, "SELECT * FROM orders WHERE status < ? ORDER BY id", RECEIVED))
-    return _listed(_rows(db, "SELECT * FROM orders WHERE reference = ?", request.args.get("reference")))
+    tests = [test for name, test in _ORDER_FILTERS.items() if request.args.get(name, "false") != "false"]
+    sql = f"SELECT * FROM orders WHERE {' AND '.join(tests) or 1} ORDER BY id DESC"
+    found = db.exec_driver_sql(sql, {"user": None} | request.args.to_dict()).mappings().all()
+    codes = {material["code"] for material in _materials(db, request.args.get("material", ""))}
+    return _listed([dict(order) for order in found if order["code"] in codes])
 
 
 def _order(db: sa.Connection, order_no: str) -> Reply:
@@ -162,7 +175,10 @@ def _create_order(db: sa.Connection) -> Reply:
     }
     order |= {name: given.get(name) for name in ("warehouse", "buyer", "reference")}
     if not request.args.get("dry_run"):
-        order = _insert(db, "orders", order | {"updated_at": utc_text(datetime.now(UTC))}, "order_no", "PO")
+        now = datetime.now(UTC)
+        order = _insert(
+            db, "orders", order | {"updated_at": utc_text(now), "ordered_on": day_text(now)}, "order_no", "PO"
+        )
     return _ok(order | {"supplier": found[0]["supplier"]})
 
 

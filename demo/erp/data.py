@@ -1,7 +1,8 @@
-"""The demo ERP's tables, and its nightly archive. Times are UTC, and states are codes."""
+"""The demo ERP's tables, and its nightly archive. Times are UTC, days are China's, and states are codes."""
 
 import random
 from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
@@ -9,7 +10,8 @@ SCHEMA = """
 CREATE TABLE materials (code TEXT PRIMARY KEY, name TEXT, unit TEXT, price NUMERIC, supplier TEXT);
 CREATE TABLE stock (code TEXT, warehouse TEXT, quantity INT, safety INT, idle_days INT);
 CREATE TABLE orders (id INTEGER PRIMARY KEY, order_no TEXT, code TEXT, name TEXT, quantity INT, amount NUMERIC,
-    warehouse TEXT, status INT, carrier TEXT, tracking_no TEXT, updated_at TEXT, buyer TEXT, reference TEXT);
+    warehouse TEXT, status INT, carrier TEXT, tracking_no TEXT, updated_at TEXT, buyer TEXT, reference TEXT,
+    ordered_on TEXT);
 CREATE TABLE tickets (id INTEGER PRIMARY KEY, ticket_no TEXT, title TEXT, priority INT, reporter TEXT, reference TEXT);
 CREATE TABLE idempotency (key TEXT PRIMARY KEY, reply TEXT)
 """
@@ -38,6 +40,18 @@ def utc_text(moment: datetime) -> str:
     return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
 
 
+def day_text(moment: datetime) -> str:
+    return str(moment.astimezone(ZoneInfo("Asia/Shanghai")).date())
+
+
+def upgrade(engine: sa.Engine) -> None:
+    """Gives the orders of a kept demo their dates, if they have none."""
+    with engine.begin() as db:
+        if all(column["name"] != "ordered_on" for column in sa.inspect(db).get_columns("orders")):
+            db.exec_driver_sql("ALTER TABLE orders ADD COLUMN ordered_on TEXT")
+            db.exec_driver_sql("UPDATE orders SET ordered_on = DATE(updated_at, '+8 hours')")
+
+
 def generate(engine: sa.Engine, seed: int = 6) -> None:
     rng, now = random.Random(seed), datetime.now(UTC)
     with engine.begin() as db:
@@ -63,7 +77,8 @@ def generate(engine: sa.Engine, seed: int = 6) -> None:
                 rng.choice(WAREHOUSES),
             )
             changed = utc_text(now - timedelta(days=age, minutes=rng.randrange(600)))
-            run(f"INSERT INTO orders VALUES ({'?, ' * 11}'buyer', NULL)", (number, *what, status, *shipment, changed))
+            values = (number, *what, status, *shipment, changed, day_text(now - timedelta(days=age + 2)))
+            run(f"INSERT INTO orders VALUES ({'?, ' * 11}'buyer', NULL, ?)", values)
         taken = utc_text((now - timedelta(days=1)).replace(hour=18, minute=0, second=0))
         run(f"CREATE TABLE stock_snapshot AS SELECT *, '{taken}' AS taken_at FROM stock JOIN materials USING (code)")
         run(f"CREATE TABLE order_archive AS SELECT *, '{taken}' AS taken_at FROM orders")

@@ -38,13 +38,12 @@ def handle(ctx: Context, rows: list[dict[str, Any]]) -> Result:
 
 def _on_order(ctx: Context) -> Counter[tuple[str, str]]:
     """By material and warehouse, what was ordered through Xiaoban and has yet to arrive."""
-    found = ctx.call("list_open_orders")
+    found = ctx.call("list_orders", open=True, referenced=True)
     if not found.success or found.notice:  # with part of the list, a shortage could be ordered twice
         raise SkillError(f"没能核对已有的订单：{found.notice or found.message}", found.error_code or "refused")
     quantities: Counter[tuple[str, str]] = Counter()
     for order in found.data["rows"]:
-        if order["来源"] and order["状态"] != "已入库":
-            quantities[order["物料"], order["仓库"]] += order["数量"]
+        quantities[order["物料"], order["仓库"]] += order["数量"]
     return quantities
 
 

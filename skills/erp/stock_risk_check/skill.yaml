@@ -31,6 +31,12 @@ steps:
         skill: create_purchase_order
         each: "{{ risks.output.data.rows }}"
         args: {material: "{{ item.物料 }}", quantity: "{{ item.补货量 }}", warehouse: "{{ item.仓库 }}"}
+      - id: partly
+        title: 如果没有全部下单
+        if: "{{ not orders.output.success }}"
+        then:  # the ERP is asked, since it alone knows of an order whose reply was lost
+          - {id: ordered, title: 核对已下的订单, skill: list_orders, args: {status: 草稿, referenced: true}, on_failure: skip}
+          - {id: left, title: 核对还缺的, skill: list_stock_risks, args: {rows: "{{ stock.output.data.rows }}"}, on_failure: skip}
   - id: report
     title: 发报告
     deliver: |
@@ -39,4 +45,11 @@ steps:
       {{ risks.output.message }}
 
       {{ orders.output.success and "以上都已创建采购订单草稿。" or "" }}
+      {{ ordered.output.message and "没有全部下单成功。已经下单的（含以前的草稿）：" or "" }}
+
+      {{ ordered.output.message }}
+
+      {{ left.output.message and "还没有下单的：" or "" }}
+
+      {{ left.output.message }}
     xlsx: [risks]

@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 import time_machine
 from click.testing import CliRunner
+from flask import request
 
 from adapters.errors import ConfigError
 from bot.cli import main
@@ -15,6 +16,7 @@ from bot.jobs.queue import LEASE_S, Job
 from bot.skills.gate import Gate
 from bot.store.tasks import events, schedules, steps, tasks
 from bot.wiring.build import build
+from demo.erp import api as erp_api
 from tests.standins.model import says
 
 RESTOCKED = [("伺服电机", 49, "SZ"), ("铝型材", 712, "SN")]
@@ -49,6 +51,25 @@ def test_the_nightly_check_fires_once_with_two_clocks(any_office, orders, at):
     *_, report, workbook = any_office.person("buyer").clicks(confirmation.card, "确认")
     assert "以上都已创建" in report.text and "补发" not in report.text and workbook.text == "库存风险清单.xlsx"
     assert (orders(), [task.state for task in any_office.rows(tasks)]) == (RESTOCKED, ["done"])
+
+
+def test_a_run_that_orders_only_some_lines_says_which(office, orders, monkeypatch):
+    create, buyer = erp_api._create_order, office.person("buyer")
+
+    def refusing(db):
+        refused = request.get_json()["material"] == "铝型材" and not request.args.get("dry_run")
+        return {"code": 4999, "msg": "供应商已冻结"} if refused else create(db)
+
+    monkeypatch.setattr(erp_api, "_create_order", refusing)
+    buyer.says("运行库存风险检查")
+    for _ in range(3):  # to start it, the manager's consent, and the orders
+        answer_cards(office), office.work()
+    review = next(message for message in office.wecom.seen if "跳过" in (message.buttons or ()))
+    report = office.person(review.to).clicks(review, "跳过").to("buyer").text
+    ordered, left = report.partition("没有全部下单成功")[2].split("还没有下单的")
+    assert orders() == RESTOCKED[:1] and "以上都已创建" not in report
+    assert "PO100041" in ordered and "伺服电机" in ordered and "铝型材" not in ordered
+    assert "铝型材" in left and "伺服电机" not in left
 
 
 def die(*args, **options):
