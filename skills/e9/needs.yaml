@@ -125,6 +125,12 @@ get_request_status:
   workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted lastoperatedate lastoperatetime requestid requestlevel requestmark requestname status workflowid
   workflow_requestlog: logid logtype requestid
   workflow_type: id typename
+get_team_attendance:
+  hrmdepartment: canceled departmentmark departmentname id showorder subcompanyid1 supdepid
+  hrmjobtitles: id jobtitlename
+  hrmresource: accounttype departmentid id jobtitle lastname loginid managerid managerstr seclevel status subcompanyid1 workcode
+  hrmsubcompany: canceled id showorder subcompanyname supsubcomid
+  kq_format_total: absenteeism attendancedays belate forgotcheck kqdate leavemins resourceid workdays
 list_assets:
   cptcapital: capitalnum capitalspec departmentid id isdata location mark name resourceid selectdate stateid
   cptcapitalstate: id name
@@ -193,6 +199,11 @@ list_roles:
   hrmresource: accounttype departmentid id jobtitle lastname loginid managerid managerstr seclevel status subcompanyid1 workcode
   hrmrolemembers: id jobtitlelevel resourceid resourcetype roleid rolelevel seclevelfrom seclevelto subdepid
   hrmroles: id rolesmark
+list_staff_dates:
+  hrmdepartment: canceled departmentmark departmentname id showorder subcompanyid1 supdepid
+  hrmjobtitles: id jobtitlename
+  hrmresource: accounttype departmentid enddate id jobtitle lastname loginid managerid managerstr probationenddate seclevel status subcompanyid1 workcode
+  hrmsubcompany: canceled id showorder subcompanyname supsubcomid
 list_supervised:
   hrmresource: id lastname loginid
   hrmresourcemanager: id lastname
@@ -202,6 +213,16 @@ list_supervised:
   workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted requestid requestname status workflowid
   workflow_requestlog: logtype operator operatortype requestid
   workflow_superviseoperator: requestid userid usertype
+  workflow_type: id typename
+list_team_leave:
+  hrmdepartment: canceled departmentmark departmentname id showorder subcompanyid1 supdepid
+  hrmjobtitles: id jobtitlename
+  hrmresource: accounttype departmentid id jobtitle lastname loginid managerid managerstr seclevel status subcompanyid1 workcode
+  hrmsubcompany: canceled id showorder subcompanyname supsubcomid
+  kq_flow_split_leave: belongdate duration newleavetype requestid resourceid
+  kq_leaverules: id leavename minimumunit
+  workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
+  workflow_requestbase: deleted requestid workflowid
   workflow_type: id typename
 list_todos:
   hrmresource: id lastname
@@ -316,6 +337,23 @@ submit_request:
   workflow_selectitem: cancel fieldid id isbill listorder selectname selectvalue
   workflow_type: id typename
   workflow_viewattrlinkage: nodeid workflowid
+sum_form_field:
+  hrmdepartment: canceled departmentmark departmentname id showorder subcompanyid1 supdepid
+  hrmjobtitles: id jobtitlename
+  hrmresource: accounttype departmentid id jobtitle lastname loginid managerid managerstr seclevel status subcompanyid1 workcode
+  hrmsubcompany: canceled id showorder subcompanyname supsubcomid
+  htmllabelindex: id indexdesc
+  htmllabelinfo: indexid labelname languageid
+  mode_selectitempagedetail: cancel id mainid name
+  workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
+  workflow_bill: detailkeyfield detailtablename id tablename
+  workflow_billfield: billid detailtable dsporder fielddbtype fieldhtmltype fieldlabel fieldname id pubchoiceid type viewtype
+  workflow_currentoperator: islasttimes nodeid requestid userid usertype
+  workflow_flownode: nodeid nodetype workflowid
+  workflow_nodeform: fieldid isedit ismandatory isview nodeid
+  workflow_requestbase: createdate creater creatertype currentnodetype currentstatus deleted requestid workflowid
+  workflow_selectitem: cancel fieldid id isbill listorder selectname selectvalue
+  workflow_type: id typename
 summarize_assets:
   cptcapital: capitalnum capitaltypeid departmentid isdata startprice stateid
   cptcapitalstate: id name

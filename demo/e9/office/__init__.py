@@ -5,7 +5,7 @@ from datetime import datetime
 
 from demo.e9.office import tables
 from demo.e9.office.assets import add_assets
-from demo.e9.office.attendance import add_attendance, add_leave
+from demo.e9.office.attendance import add_absences, add_attendance, add_leave
 from demo.e9.office.documents import add_documents
 from demo.e9.office.meetings import add_meetings
 from demo.e9.office.modules import add_modules
@@ -20,6 +20,7 @@ def add_office(rows: Rows, rng: random.Random, staff: Staff, now: datetime) -> N
     add_custom_fields(rows, rng, staff)
     roles = add_roles(rows, staff)
     add_leave(rows, rng, staff, today)
+    add_absences(rows, rng, staff, today)
     add_attendance(rows, rng, staff, today)
     add_assets(rows, rng, staff, today)
     add_meetings(rows, rng, staff, today)

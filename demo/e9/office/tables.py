@@ -21,7 +21,11 @@ kq_format_total = table(
     index="resourceid",
 )
 kq_flow_split_leave = table(
-    "kq_flow_split_leave", None, "", "requestid resourceid newleavetype belongdate", decimals="duration"
+    "kq_flow_split_leave",
+    None,
+    "",
+    "requestid resourceid newleavetype belongdate leavebackrequestid",
+    decimals="duration",
 )
 
 cptcapitalstate = table("cptcapitalstate", "id", "", "name description issystem")

@@ -51,6 +51,4 @@ def handle(steps: dict[str, Any], ctx: Context, by: str, page: int, state: str |
 def _labels(ctx: Context, by: str) -> dict[int, str]:
     if by == "流程":
         return workflows.names_by_version(ctx)
-    departments = [unit for unit in names.units(ctx) if unit["department"]] if by == "部门" else []
-    uses = Counter(unit["name"] for unit in departments)
-    return {unit["department"]: unit["name" if uses[unit["name"]] == 1 else "in_branch"] for unit in departments}
+    return names.department_names(ctx) if by == "部门" else {}

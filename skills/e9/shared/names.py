@@ -1,7 +1,7 @@
 """From names as people say them to E9's rows. Where several fit, the person is asked."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -243,6 +243,13 @@ def units(ctx: Context) -> list[Row]:
         )
         for row in departments
     ] + [unit(row, "b", f"b{row['supsubcomid']}", row["subcompanyname"]) for row in branches]
+
+
+def department_names(ctx: Context) -> dict[int, str]:
+    """By id. A name that two branches use has its branch in front."""
+    departments = [unit for unit in units(ctx) if unit["department"]]
+    uses = Counter(unit["name"] for unit in departments)
+    return {unit["department"]: unit["name" if uses[unit["name"]] == 1 else "in_branch"] for unit in departments}
 
 
 def below(tree: Iterable[Row], tops: Sequence[Row]) -> list[tuple[int, Row]]:

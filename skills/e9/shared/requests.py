@@ -14,7 +14,7 @@ KIND = "request"
 
 # The right to see a request is having taken part in it. Each person has one latest row for a request.
 # An approver may have tens of thousands, so they are filtered and sorted here, and only those to show read in full.
-_VISIBLE = """
+VISIBLE = """
 FROM workflow_currentoperator o
 JOIN workflow_requestbase r ON r.requestid = o.requestid
 WHERE o.userid = :me AND o.usertype = 0 AND o.islasttimes = 1 AND COALESCE(r.deleted, 0) = 0
@@ -86,7 +86,7 @@ def page(ctx: Context, tests: Iterable[str], order: Sequence[str], number: int, 
     Only the count goes through their whole history. It tells which months reach down to this page, and the ids of
     those months' rows bound what is then sorted.
     """
-    source, skipped = " AND ".join([_VISIBLE, *tests]), (number - 1) * PAGE_SIZE
+    source, skipped = " AND ".join([VISIBLE, *tests]), (number - 1) * PAGE_SIZE
     params["closed"] = workflows.closed_ids(ctx)
     total, ends = 0, []
     for month in query(ctx, _BY_MONTH.format(source=source, day=order[0]), **params):
@@ -124,7 +124,7 @@ def find(
 
 def _passing(ctx: Context, among: str, prefer: str, test: str, params: dict[str, Any]) -> list[Row]:
     marks = f"CASE WHEN {prefer} THEN 1 ELSE 0 END AS preferred, CASE WHEN {STARTED_BY_ME} THEN 1 ELSE 0 END AS own"
-    sql = f"SELECT o.id, o.requestid, {marks} {_VISIBLE} AND {among} AND {test} ORDER BY {_newest_first(BY_CREATION)}"
+    sql = f"SELECT o.id, o.requestid, {marks} {VISIBLE} AND {among} AND {test} ORDER BY {_newest_first(BY_CREATION)}"
     arrivals = query(ctx, sql, closed=workflows.closed_ids(ctx), **params)
     return list({row["requestid"]: row for row in arrivals}.values())
 
