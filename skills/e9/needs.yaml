@@ -81,6 +81,18 @@ find_person:
   hrmjobtitles: id jobtitlename
   hrmresource: accounttype departmentid email id jobtitle lastname loginid managerid managerstr mobile mobileshowtype seclevel status subcompanyid1 telephone workcode
   hrmsubcompany: canceled id showorder subcompanyname supsubcomid
+forward_request:
+  hrmdepartment: canceled departmentmark departmentname id showorder subcompanyid1 supdepid
+  hrmjobtitles: id jobtitlename
+  hrmresource: accounttype departmentid id jobtitle lastname loginid managerid managerstr seclevel status subcompanyid1 workcode
+  hrmresourcemanager: id lastname
+  hrmsubcompany: canceled id showorder subcompanyname supsubcomid
+  workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
+  workflow_currentoperator: agentorbyagentid agenttype id isbereject islasttimes isprocessed isremark nodeid operatedate operatetime receivedate receivetime requestid takisremark userid usertype
+  workflow_nodebase: id nodename
+  workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted lastoperatedate lastoperatetime requestid requestlevel requestmark requestname status workflowid
+  workflow_requestlog: logid logtype operator operatortype requestid
+  workflow_type: id typename
 get_approval_log:
   hrmresource: id lastname
   hrmresourcemanager: id lastname
@@ -360,3 +372,12 @@ summarize_assets:
   cptcapitaltype: id name
   hrmdepartment: canceled departmentmark departmentname id showorder subcompanyid1 supdepid
   hrmsubcompany: canceled id showorder subcompanyname supsubcomid
+withdraw_request:
+  hrmresource: id lastname loginid
+  hrmresourcemanager: id lastname
+  workflow_base: activeversionid custompage formid id isbill istemplate isvalid version workflowname workflowtype
+  workflow_currentoperator: agentorbyagentid agenttype id isbereject islasttimes isprocessed isremark nodeid operatedate operatetime receivedate receivetime requestid takisremark userid usertype
+  workflow_nodebase: id nodename
+  workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted lastoperatedate lastoperatetime requestid requestlevel requestmark requestname status workflowid
+  workflow_requestlog: logid logtype operator operatortype requestid
+  workflow_type: id typename

@@ -12,6 +12,7 @@ from bot.sdk import Context, Preview, RefusedError, Result, SkillError, Unavaila
 from skills.e9.shared import drafts, leave, requests, saved, workflows
 from skills.e9.shared.drafts import Draft
 from skills.e9.shared.sql import Row
+from skills.e9.shared.whereabouts import whereabouts
 
 
 def card(ctx: Context, draft: Draft, submits: bool = True) -> Preview:
@@ -62,13 +63,6 @@ def look_up(ctx: Context, draft: Draft) -> Result | None:
     """E9 has no idempotency key, so a lost reply is settled by creator, workflow, title, values and being new."""
     twin = saved.twin(ctx, draft)
     return _read_back(ctx, draft, twin) if twin and twin["requestid"] > ctx.precondition["newest"] else None
-
-
-def whereabouts(ctx: Context, request: Row) -> str:
-    """Who holds a request that was just submitted, as a sentence in Markdown."""
-    if holders := requests.holders(ctx, [request])[request["requestid"]]:
-        return f"现在在“{escape(request['nodename'] or '审批')}”，等 {escape(requests.held_by(holders))} 处理。"
-    return f"现在的状态：{requests.state(request)}。"
 
 
 def _check_savable(ctx: Context, draft: Draft) -> None:

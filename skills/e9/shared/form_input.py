@@ -90,20 +90,20 @@ def _entry(ctx: Context, field: Field, text: str, options: list[forms.Option], a
         return Entry(field, *_converted(ctx, field, text, options))
     said = _several(text, field.kind in browsers.MULTIPLE)
     if field.source == browsers.PEOPLE and asks:
-        _ask_who(ctx, field, said)
+        if unknown := [name for name in said if not names.people(ctx, name)[0]]:
+            raise ValueError(f"没有找到叫“{unknown[0]}”的在职同事，是哪位")
+        ask_who(ctx, said, field.label, "text", field.label)
     found = [(_person if field.source == browsers.PEOPLE else _department)(ctx, name) for name in said]
     return Entry(field, *_joined([each[:2] for each in found]), exact="、".join(each[2] for each in found))
 
 
-def _ask_who(ctx: Context, field: Field, said: list[str]) -> None:
-    """An option names all the field's people, since the answer takes the place of its value."""
+def ask_who(ctx: Context, said: list[str], role: str, parameter: str, label: str = "") -> None:
+    """Raises NeedsInput for a name that fits several. An option names everyone, since it replaces the whole value."""
     for place, name in enumerate(said):
         found, certain = names.people(ctx, name)
-        if not found:
-            raise ValueError(f"没有找到叫“{name}”的在职同事，是哪位")
-        if len(found) > 1 or not certain:
+        if len(found) > 1 or (found and not certain):
             options = ["、".join([*said[:place], _in_full(each), *said[place + 1 :]]) for each in found[:_MOST_OPTIONS]]
-            raise NeedsInput(f"{escape(field.label)}“{escape(name)}”是哪一位？", "text", options, field.label)
+            raise NeedsInput(f"{escape(role)}“{escape(name)}”是哪一位？", parameter, options, label)
 
 
 def _in_full(person: Row) -> str:
@@ -178,8 +178,11 @@ def _clock(text: str) -> str:
 
 
 def _person(ctx: Context, name: str) -> tuple[str, str, str]:
-    """What is shown, what is stored, and words that always mean this person, as 我领导 does not."""
-    person = names.person(ctx, name)
+    return colleague(ctx, names.person(ctx, name), name)
+
+
+def colleague(ctx: Context, person: Row, name: str = "") -> tuple[str, str, str]:
+    """What is shown, what is stored, and words that always mean this person, as 我领导 does not. `name` was said."""
     exact = name if name == person["lastname"] else person["loginid"] or person["workcode"] or _in_full(person)
     where = person["id"] != ctx.asker.employee_id and person["departmentname"]
     return person["lastname"] + (f"（{where}）" if where else ""), str(person["id"]), exact

@@ -194,3 +194,19 @@ PIECES = (
 def test_any_words_give_sound_values_or_a_question(form, pieces):
     result = filled(form, "".join(pieces))
     assert result.question or (fault_in(form, result.values) is None)
+
+
+@pytest.mark.parametrize(
+    ("text", "end", "days", "hours"),
+    [
+        ("明天下午请两个小时事假", "2026-11-19", "0.25", "2"),
+        ("明天上午10点到下午3点请事假", "2026-11-19", "0.5", "4"),
+        ("明天下午4点到后天上午11点请事假", "2026-11-20", "0.5", "4"),
+        ("周五请16小时事假", "2026-11-23", "2", "16"),
+        ("明天请一天事假", "2026-11-19", "1", "8"),
+    ],
+)
+def test_leave_is_measured_in_working_time_in_the_unit_of_its_form(text, end, days, hours):
+    in_hours = Form("请假", [*ABSENCE.fields[:3], FormField("请假小时数", "number")])
+    assert {"截止日": end, "共计天数": days}.items() <= filled(ABSENCE, text).values.items()
+    assert filled(in_hours, text).values["请假小时数"] == hours

@@ -41,6 +41,7 @@ def test_the_card_says_when_it_will_only_save_a_draft(e9):
         (["明天去深圳出差两天"], SUBMITS, ""),
         (["明天去深圳出差两天，先存着"], SAVES, ""),
         (["明天去深圳出差两天", "别提交"], SAVES, ""),
+        (["明天去深圳出差两天", "草稿"], SAVES, ""),  # what the dialogue leaves of 改成草稿
         (["明天去深圳出差两天，存草稿", "还是直接提交吧"], SUBMITS, ""),
         (["我要出差", "目的地：先存着"], SAVES, ""),
         (["我要出差", "目的地：跳过", "开始日期：明天，两天"], SAVES, "还有内容没填"),
