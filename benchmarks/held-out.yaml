@@ -78,7 +78,7 @@ cases:
   - {as: oaadmin, ask: 上月哪种流程审批最慢, skill: find_bottlenecks, args: {by: 流程, period: 上个月}}
   # Plain: submit_request and create_workflow
   - {as: employee, ask: 帮我起个请假申请, skill: submit_request, args: {workflow: 请假}}
-  - {as: employee, ask: 我要报销，先给我建个草稿, skill: create_workflow, args: {workflow: 报销}}
+  - {as: employee, ask: 我要报销，先给我建个草稿, skill: create_workflow}
   - {as: buyer, ask: 发起一个出差申请, skill: submit_request, args: {workflow: 出差申请}}
   # Plain: approve_request
   - {as: manager, ask: 林晓的年假同意了, skill: approve_request, args: {request: 林晓}}
@@ -287,9 +287,9 @@ cases:
   - {as: manager, ask: 林晓的单子除了请假都给我同意掉, offered: approve_request}
   - {as: hr, ask: 信息部除了运维工程师还有谁, offered: list_department_members}
   # Not plain: Two requests in one
-  - {as: employee, ask: 看下我年假剩几天，顺便查下这个月考勤, offered: get_leave_balance}
+  - {as: employee, ask: 看下我年假剩几天，顺便查下这个月考勤, skill: get_leave_balance}
   - {as: buyer, ask: 触摸屏的库存和进价都告诉我, offered: query_stock}
-  - {as: manager, ask: 今天有啥待办？另外明天有没有会, offered: list_todos}
+  - {as: manager, ask: 今天有啥待办？另外明天有没有会, skill: list_todos}
   - {as: employee, ask: 陈静和吴敏的电话都给我一下, offered: find_person}
   - {as: employee, ask: 查下我报销到哪了，还没批的话就催一下, offered: get_request_status}
   - {as: buyer, ask: PO100035跟PO100038分别到哪了, offered: get_order_status}

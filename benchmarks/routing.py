@@ -78,7 +78,7 @@ def recall(rankings: list[list[str]], wanted: list[str]) -> str:
 
 
 def accuracy(bot: Bot, cases: list[Case], now: datetime) -> None:
-    """Each case in a fresh DM with no model, so that any call is a direct one."""
+    """Each case in a fresh DM with no model."""
     catalog = bot.gate.catalog
     offered, direct, right = [], [], []
     for case in cases:
@@ -93,8 +93,8 @@ def accuracy(bot: Bot, cases: list[Case], now: datetime) -> None:
                 if not offered[-1]:
                     print(f"  not offered: {turn.ask}: {wanted}")
             if not case.model:
-                direct.append(bool(heard["calls"]))
-            if heard["calls"]:
+                direct.append(heard["route"] == "direct")
+            if heard["route"] == "direct":
                 right.append(not (problem := wrong_call(turn, heard, catalog.skills, now)))
                 if problem:
                     print(f"  wrong: {turn.ask}: {problem}")

@@ -49,6 +49,8 @@ class Ranking:
 
 def ruled(scored: list[tuple[Skill, float]], rules: list[Rule]) -> list[Skill]:
     """The skills in their order once the operator's rules have applied."""
+    if not rules:
+        return [skill for skill, _ in scored]
     preferred = {rule.prefer for rule in rules}
     dropped = {name for rule in rules for name in rule.over} - preferred
     return sorted((skill for skill, _ in scored if skill.name not in dropped), key=lambda s: s.name not in preferred)

@@ -16,6 +16,7 @@ from bot.routing.direct.matcher import Matcher
 from bot.routing.direct.names import SiteNames
 from bot.routing.direct.tokens import LONGEST_READ, Text
 from bot.routing.intents import IntentFinder
+from bot.routing.learned.meanings import Meanings
 from bot.routing.learned.understanding import Understanding, Understood
 from bot.routing.ranking import Ranking, ruled
 from bot.routing.route import Intent, Route
@@ -33,12 +34,13 @@ class Router:
         config: RoutingConfig | None = None,
         wordings: Iterable[Wording] = (),
         names: SiteNames | None = None,
+        meanings: Meanings | None = None,
     ) -> None:
         skills, words = list(skills), lexicon(wordings)
         self._config = config or RoutingConfig()
         self._matcher = Matcher(words, names or SiteNames())
         self._ranking = Ranking(skills, words)
-        understanding = Understanding(skills, words, self._matcher)
+        understanding = Understanding(skills, words, self._matcher, meanings)
         self._finder = IntentFinder(self._ranking, self._matcher, understanding)
         self._continuations = Continuations(self._matcher, understanding)
 
@@ -82,14 +84,19 @@ class Router:
 
         meant = [intent.skill for intent in intents if not intent.is_a_guess]
         first = list(dict.fromkeys([*meant, *(rule.prefer for rule in rules), *understood.likely[:3]]))
-        ranked.sort(key=lambda skill: first.index(skill.name) if skill.name in first else len(first))
+        by_name = {skill.name: skill for skill in ranked}
+        ranked = [*(by_name.pop(name) for name in first if name in by_name), *by_name.values()]
         continues = before is not None and follow_ups.continues(question)
         assured = {*self._config.always, *(intent.skill for intent in intents), *([situation.last.skill] * continues)}
         topical = self._ranking.topical(text)
         leans_on_last = before is not None and follow_ups.leans_on(self._matcher.grammar(before, situation.now), text)
         touches_data = leans_on_last or any(skill.name in topical for skill in ranked[:_CANDIDATES])
         second_guess = understood.intent if understood.intent and intents and intents[0].is_a_guess else None
-        lookups = [] if needs_no_call or follow_ups.continues(question) else self._lookups(text, situation, understood)
+        lookups = (
+            []
+            if needs_no_call or follow_ups.continues(question) or understood.is_beyond_a_skill
+            else self._lookups(text, situation, understood)
+        )
         return Route(
             intents,
             _best_including(ranked, assured),

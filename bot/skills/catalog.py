@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
@@ -34,7 +35,7 @@ class Skill:
     built_in: bool = False  # its code is ours, so where it names a service it means ours
     starts_task: ClassVar[bool] = False
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.manifest.name
 

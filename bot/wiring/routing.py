@@ -5,12 +5,15 @@ from functools import partial
 
 import structlog
 
+from adapters.embeddings import Embedder, EmbeddingSettings
 from adapters.errors import ConfigError
 from bot.config.documents import validated
+from bot.config.settings import load
 from bot.jobs.deadline import within
 from bot.people.roster import load_roster
 from bot.routing.direct.lexicon import Wording
 from bot.routing.direct.names import SiteNames, Source
+from bot.routing.learned.meanings import Meanings
 from bot.routing.router import Router
 from bot.skills.catalog import Catalog
 from bot.wiring.foundation import Foundation
@@ -30,7 +33,9 @@ def open_router(base: Foundation, catalog: Catalog, names: Sequence[Source]) -> 
         synonyms = validated(Wording, {"same": config.synonyms})
     except ValueError as error:
         raise ConfigError(f"routing.synonyms: {str(error).removeprefix('same: ')}") from None
-    return Router(catalog.skills.values(), config, [*pack_wordings(catalog), synonyms], _names(base, names))
+    embedding = load(EmbeddingSettings)
+    meanings = Meanings(base.owning(Embedder(embedding))) if embedding.enabled else None
+    return Router(catalog.skills.values(), config, [*pack_wordings(catalog), synonyms], _names(base, names), meanings)
 
 
 def pack_wordings(catalog: Catalog) -> list[Wording]:

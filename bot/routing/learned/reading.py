@@ -19,8 +19,10 @@ _EXCLUDING = re.compile(
     "除了|除去|除开|排除|去掉|以外|之外|不含|不包括|不算|不看|(?<!是)不是|(?<!要)不要|其他|其余|别人"
 )
 _DENYING = re.compile(r"(?<!有)没有?|(.)不(?!\1)|^不|未|非|(?<![分类级区告])别(?!的)")
-_COMPARING = re.compile("超过|大于|小于|高于|低于|不到|以上|以下|至少|对比|相比|同比|环比|平均|最[高低多少大小早晚贵]")
-_REASONING = re.compile("怎么(?!样)|如何|为什么|为啥|(?:什么|啥)意思|什么是|如果|要是|的话")
+_COMPARING = re.compile(
+    "超过|大于|小于|高于|低于|不到|以上|以下|至少|对比|相比|比[^,]{0,6}(?:怎|多|少|高|低)|同比|环比|平均|最[高低多少大小早晚贵]"
+)
+REASONING = re.compile("怎么(?!样)|如何|为什么|为啥|(?:什么|啥)意思|什么是|如果|要是|的话")
 _MEASURE = re.compile(r"\s*(?:公斤|千克|[个台件只套根片支块颗米箱包盒瓶卷袋桶吨张把条部份批]|pcs)")
 _SHORTEST_SERIAL, _LONGEST_WORD = 5, 3
 _PAUSES = ",;:。?! \n"
@@ -223,7 +225,7 @@ class _Attempt:
                 return self._text.of([token])
             if is_unused and token.key in PRONOUNS and self._lacks_its_person():
                 return token.key
-        for found in (*_EXCLUDING.finditer(folded), *_COMPARING.finditer(folded), *_REASONING.finditer(folded)):
+        for found in (*_EXCLUDING.finditer(folded), *_COMPARING.finditer(folded), *REASONING.finditer(folded)):
             if found.start() not in self._taken and not self._is_familiar(found.start(), found.end()):
                 return self._text.said[found.start() : found.end()]
         for found in _DENYING.finditer(folded):

@@ -13,7 +13,8 @@ from bot.routing.direct.lexicon import Phrases, Word
 from bot.routing.direct.matcher import Matcher
 from bot.routing.direct.tokens import PAGE, Text
 from bot.routing.learned.classifier import NONE, Classifier, classifier_for
-from bot.routing.learned.reading import Reader, Reading
+from bot.routing.learned.meanings import Meanings
+from bot.routing.learned.reading import REASONING, Reader, Reading
 from bot.routing.learned.spelling import Speller, simplified
 from bot.routing.route import Choice, Intent
 from bot.skills.catalog import Skill
@@ -43,14 +44,20 @@ class Understood:
     barred: Skill | None = None
     follows_up: bool = False  # the intent adds a line to the last question, whatever the message would mean alone
 
+    @property
+    def is_beyond_a_skill(self) -> bool:
+        """Whether it asks for a skill's data under a condition that the skill lacks, rather than how things work."""
+        return bool(self.obstacle) and not REASONING.match(self.obstacle)
+
 
 class Understanding:
     """Its classifier is made when first needed, so that starting costs nothing."""
 
-    def __init__(self, skills: list[Skill], words: Phrases[Word], matcher: Matcher) -> None:
+    def __init__(self, skills: list[Skill], words: Phrases[Word], matcher: Matcher, meanings: Meanings | None) -> None:
         self._skills = {skill.name: skill for skill in skills if skill.manifest.examples or skill.manifest.utterances}
         self._words = words
         self._matcher = matcher
+        self._meanings = meanings
         self._readers: dict[str, Reader] = {}
         self._made: tuple[Classifier, Speller] | None = None
         self._making = threading.Lock()
@@ -70,6 +77,7 @@ class Understanding:
     def understand(self, text: Text, situation: Situation) -> Understood:
         usable, last, now, before = situation.usable, situation.last, situation.now, situation.before
         odds = self._parts()[0].odds(text)
+        odds = self._meanings.reweighed(text.said, odds, self._skills) if self._meanings else odds
         best, confidence = next(iter(odds.items()), (NONE, 1.0))
         likely = [name for name, share in odds.items() if share >= _PLAUSIBLE and name in usable]
         is_sure = best != NONE and confidence >= (_SURE_OF_A_WRITE if self._skills[best].writes else _SURE_OF_A_READ)

@@ -6,6 +6,7 @@ from datetime import datetime
 import pytest
 
 from tests.bot.routing.test_direct import NOW, router, skill
+from tests.standins.embeddings import EmbeddingServer
 
 
 @pytest.fixture
@@ -98,3 +99,14 @@ def test_every_hint_in_a_reply_works_when_typed_back(office):
                     if (heard := ask("manager", hint))["route"] not in ("direct", "question"):
                         failed.append((example, hint, heard["reply"]))
     assert failed == [] and len(tried) > 3
+
+
+def test_embeddings_decide_between_two_skills_and_their_outage_leaves_the_choice(office):
+    for name, title in (("canteen", "食堂"), ("gym", "健身房")):
+        examples = [f"{title}开放时间", f"{title}开放到几点"]
+        office.add_skill(name, f"def handle():\n    return '{name}'", title=title, parameters={}, examples=examples)
+    server = office.serve(EmbeddingServer("食堂 餐厅", "健身房"))
+    office.set(**server.settings(), KNOWLEDGE_DIR="")
+    assert "canteen" in office.person("employee").says("餐厅开放时间").text
+    server.answer = "", 503
+    assert "哪一个" in office.person("hr").says("餐厅开放时间").text
