@@ -72,6 +72,8 @@ def _changes_subject(message: str, fresh: Route, situation: Situation) -> bool:
         names = intent.args.keys() & last.args.keys() - {manifest.sentence}
         return not last.awaited or (dialogue.orders(message) and any(intent.args[n] != last.args[n] for n in names))
     is_an_example = not {message, f"我的{message}"}.isdisjoint(manifest.plain_examples)
+    if last.awaited and last.awaited.options and not any(option in message for option in last.awaited.options):
+        return True
     return not last.awaited or is_an_example or dialogue.asks(message) or dialogue.orders(message)
 
 

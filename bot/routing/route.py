@@ -15,6 +15,7 @@ class Intent:
     ignored: tuple[str, ...] = ()  # words of the message that the call does not account for
     has_free_text: bool = False  # it holds words that may have been taken for a value by mistake
     is_a_guess: bool = False  # only finding something shows that the message was meant for this skill
+    is_inferred: bool = False  # by the classifier, which knows nothing of a text that the message is about
 
 
 @dataclass(frozen=True)

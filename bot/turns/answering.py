@@ -65,9 +65,11 @@ class Answerer:
         may_ignore_words = agent is None and caller.can_ask
         are_whole = may_ignore_words or not any(intent.ignored for intent in route.intents)
         are_possible = not (refusal and any(self._uses_model(intent.skill) for intent in route.intents))
+        if agent and question.quoted and any(intent.is_inferred for intent in route.intents):
+            are_whole = False  # 试用期多久 may be about the contract that was just sent
         if route.intents and are_whole and are_possible and self._call(route.intents, caller, answer):
             return
-        if agent and not route.barred:
+        if agent and (question.quoted or not route.barred):
             agent.answer(question, route, caller, slots, now, answer)
         elif refusal and not route.barred:
             answer.text, answer.memorable, answer.unanswered = refusal, False, True

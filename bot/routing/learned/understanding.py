@@ -76,7 +76,7 @@ class Understanding:
 
     def understand(self, text: Text, situation: Situation) -> Understood:
         usable, last, now, before = situation.usable, situation.last, situation.now, situation.before
-        odds = self._parts()[0].odds(text)
+        odds = self._without_replaced(self._parts()[0].odds(text), usable)
         odds = self._meanings.reweighed(text.said, odds, self._skills) if self._meanings else odds
         best, confidence = next(iter(odds.items()), (NONE, 1.0))
         likely = [name for name, share in odds.items() if share >= _PLAUSIBLE and name in usable]
@@ -99,6 +99,14 @@ class Understanding:
             is_a_guess = reading.is_a_guess or (bool(reading.free_text) and confidence < _SURE_DESPITE_STRANGE_WORDS)
             return Understood(likely, replace(_intent(first, reading), is_a_guess=is_a_guess), choices)
         return Understood(likely, None, choices, reading.obstacle if is_sure else "")
+
+    def _without_replaced(self, odds: dict[str, float], usable: Mapping[str, Skill]) -> dict[str, float]:
+        """A built-in skill that is off gives way to the company's own skill on the same subject."""
+        left = {name: share for name, share in odds.items() if name == NONE or name in usable}
+        heir = usable.get(next(iter(left), NONE))
+        if next(iter(odds)) in left or heir is None or heir.built_in:
+            return odds
+        return {name: share / sum(left.values()) for name, share in left.items()}
 
     def _may_run(self, skill: Skill, reading: Reading, text: Text, now: datetime) -> bool:
         if not skill.writes:
@@ -155,7 +163,7 @@ def asks_for_a_write(folded: str) -> bool:
 
 
 def _intent(skill: Skill, reading: Reading) -> Intent:
-    return Intent(skill.name, reading.args, tuple(reading.ignored), bool(reading.free_text))
+    return Intent(skill.name, reading.args, tuple(reading.ignored), bool(reading.free_text), is_inferred=True)
 
 
 def _choice(skill: Skill, reading: Reading) -> Choice:

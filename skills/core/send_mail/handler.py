@@ -4,7 +4,7 @@ import re
 from base64 import b64decode, b64encode
 from typing import Any
 
-from bot.sdk import Context, File, Preview, Result, SkillError, escape, without_paging
+from bot.sdk import Context, File, NeedsInput, Preview, Result, SkillError, escape, without_paging
 from skills.core.shared.mailboxes import address_of
 from skills.core.shared.tables import is_cut_short, title_of, whole_table
 
@@ -47,7 +47,9 @@ def _draft(ctx: Context, to: str, subject: str = "", text: str = "", with_result
     if with_result or not text:
         results = ctx.results()
         if not results:
-            raise SkillError("邮件里写什么？请告诉我内容，或者先查一下，再让我把结果发出去。", "no_result")
+            if text:
+                raise SkillError("还没有可以附上的结果，请先查一下。", "no_result")
+            raise NeedsInput("邮件里写什么？", "text")
         shown = next((result for result in reversed(results) if not result.files), results[-1])
         title = title_of(ctx, shown, otherwise="小办的回答")
         subject, source = subject or title, f"刚才的结果（{title}）"

@@ -127,7 +127,7 @@ def test_a_message_is_not_resent_into_a_group_where_an_outsider_has_since_spoken
 def test_a_reported_answer_becomes_advice_only_in_the_operators_words(office, operator):
     office.model.will(says("[[cannot]]"))
     employee = office.person("employee")
-    for question in ("食堂今天吃什么", "班车几点发"):
+    for question in ("食堂今天吃什么", "楼下新开了什么店"):
         employee.says(question)
         employee.says("答错了，应该有的")
     operator.logs_in()

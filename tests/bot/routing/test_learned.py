@@ -110,3 +110,10 @@ def test_embeddings_decide_between_two_skills_and_their_outage_leaves_the_choice
     assert "canteen" in office.person("employee").says("餐厅开放时间").text
     server.answer = "", 503
     assert "哪一个" in office.person("hr").says("餐厅开放时间").text
+
+
+def test_a_companys_own_skill_stands_in_for_a_built_in_one_that_is_off(office):
+    parameters = {"properties": {"material": {"type": "string"}}}
+    examples = ["<material=螺栓>的库存", "<material=螺母>还有多少库存"]
+    office.add_skill("own", "def handle(material):\n    return material", parameters=parameters, examples=examples)
+    assert "没有启用" not in office.person("employee").says("垫圈的库存够不够用，要不要补货").text
