@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+from adapters.sql import Database
 from bot.config.documents import validated
 from bot.skills.manifest import Manifest
+from bot.skills.metrics.draft import draft
 
 _FRONT_MATTER = """\
 ---
@@ -60,12 +62,20 @@ show:
 
 
 def scaffold(root: Path, name: str, kind: str) -> list[Path]:
+    body, content = _BODIES[kind]
+    return _write(root, name, {"skill.md": _FRONT_MATTER.replace("NAME", name), body: content})
+
+
+def scaffold_metrics(root: Path, name: str, connection: str, database: Database, table: str) -> list[Path]:
+    return _write(root, name, {"skill.yaml": draft(name, connection, database, table)})
+
+
+def _write(root: Path, name: str, files: dict[str, str]) -> list[Path]:
     validated(Manifest, {"name": name, "description": name})
     folder = root / name
     if folder.exists():
         raise ValueError(f"{folder} exists already")
     folder.mkdir(parents=True)
-    files = {folder / "skill.md": _FRONT_MATTER.replace("NAME", name), folder / _BODIES[kind][0]: _BODIES[kind][1]}
-    for path, content in files.items():
-        path.write_text(content, "utf-8")
-    return list(files)
+    for file, content in files.items():
+        (folder / file).write_text(content, "utf-8")
+    return [folder / file for file in files]

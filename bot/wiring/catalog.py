@@ -15,6 +15,7 @@ from bot.skills.connections import Connections
 from bot.skills.isolation.pool import Isolation, IsolationSettings
 from bot.skills.kinds import emit_skill, handler_skill, http_skill, pipeline_skill
 from bot.skills.loading import SkillKinds, load_folder
+from bot.skills.metrics.skill import metrics_skill
 from bot.skills.needs import Needs, read_by, unmet
 from bot.skills.switches import Switches
 from bot.tasks.skill import drop_faulty_workflows, switch_off_stranded_workflows, workflow_skill
@@ -36,6 +37,7 @@ def open_catalog(base: Foundation, connections: Connections, switches: Switches)
     kinds: SkillKinds = {
         "handler": partial(handler_skill, isolation),
         "sql_pipeline": partial(pipeline_skill, isolation),
+        "metrics": metrics_skill,
         "http": partial(http_skill, connections),
         "emit": emit_skill,
         "workflow": workflow_skill,

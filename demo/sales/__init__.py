@@ -1,0 +1,1 @@
+"""The demo company's sales database, and the metrics skill that answers from it."""
