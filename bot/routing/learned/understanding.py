@@ -76,7 +76,7 @@ class Understanding:
 
     def understand(self, text: Text, situation: Situation) -> Understood:
         usable, last, now, before = situation.usable, situation.last, situation.now, situation.before
-        odds = self._without_replaced(self._parts()[0].odds(text), usable)
+        odds = self._parts()[0].odds(text)
         odds = self._meanings.reweighed(text.said, odds, self._skills) if self._meanings else odds
         best, confidence = next(iter(odds.items()), (NONE, 1.0))
         likely = [name for name, share in odds.items() if share >= _PLAUSIBLE and name in usable]
@@ -87,7 +87,7 @@ class Understanding:
             unchanged = Choice(before.name, before.manifest.title, last.args)
             return Understood(likely, None, [unchanged], self.read(before, text, now).obstacle)
         if is_sure and best not in usable:
-            return Understood(likely, barred=self._skills[best])
+            return self._instead_of(self._skills[best], text, situation)
         if not likely or odds.get(NONE, 0) >= _SURE_OF_NONE:
             return Understood(likely)
         readings = {name: self._in_context(usable[name], text, usable, last, now) for name in likely[:_MOST_CHOICES]}
@@ -100,13 +100,12 @@ class Understanding:
             return Understood(likely, replace(_intent(first, reading), is_a_guess=is_a_guess), choices)
         return Understood(likely, None, choices, reading.obstacle if is_sure else "")
 
-    def _without_replaced(self, odds: dict[str, float], usable: Mapping[str, Skill]) -> dict[str, float]:
-        """A built-in skill that is off gives way to the company's own skill on the same subject."""
-        left = {name: share for name, share in odds.items() if name == NONE or name in usable}
-        heir = usable.get(next(iter(left), NONE))
-        if next(iter(odds)) in left or heir is None or heir.built_in:
-            return odds
-        return {name: share / sum(left.values()) for name, share in left.items()}
+    def _instead_of(self, barred: Skill, text: Text, situation: Situation) -> Understood:
+        """A built-in skill that is off gives way to a company's own on the same subject."""
+        own = (skill for skill in situation.usable.values() if not skill.built_in)
+        if heir := next((skill for skill in own if barred.manifest.title in "".join(skill.manifest.examples)), None):
+            return Understood([heir.name], choices=[_choice(heir, self.read(heir, text, situation.now))])
+        return Understood(barred=barred)
 
     def _may_run(self, skill: Skill, reading: Reading, text: Text, now: datetime) -> bool:
         if not skill.writes:
