@@ -73,7 +73,7 @@ class Ranking:
         for word, weight, ids in zip(self._question.words, self._weights, self._having, strict=True):
             if not ids and word.importance >= DEED and not word.text.isascii():
                 ids, weight = (
-                    self._shelf.having(word.text, _MOST_OF_A_SUBJECT),
+                    self._shelf.having(word.text, _MOST_OF_ANOTHER),
                     weight * _BY_CHARACTERS / len(word.text),
                 )
             shared = [(score + weight, group & ids) for score, group in groups]
