@@ -1,6 +1,6 @@
 """The requests that the demo's logins ask about, and the odd ones that any real E9 holds."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from demo.e9 import schema
 from demo.e9.engine import COPIED, FORWARDED, WAITING, Case
@@ -93,7 +93,9 @@ class _Cases:
         returned.reject(self._manager["id"], "请写明使用期限", history.soon(returned))
         self._start("XZ-03印章使用申请", 8, 0, employee)  # a draft
         self._start("费用报销", 5, 2, employee).request |= {"deleted": 0, "currentstatus": -1}
-        self._start("请假申请", 1, 1, employee)
+        leave = self._start("请假申请", 1, 1, employee).values
+        for column in ("ksrq", "jsrq"):  # far enough ahead that leave which a visitor tries out does not overlap it
+            leave[column] = str(date.fromisoformat(leave[column]) + timedelta(weeks=10))
 
     def supervised(self) -> None:
         history, vp = self._history, self._history.staff.by_login["vp"]["id"]
