@@ -236,11 +236,11 @@ def _outline(connection: sa.Connection, name: str) -> Outline:
 
     def quoted(identifier: str) -> str:
         is_plain = connection.dialect.identifier_preparer.quote(identifier) == identifier
-        return exp.to_identifier(identifier, quoted=not is_plain).sql()
+        return exp.to_identifier(str(identifier), quoted=not is_plain).sql()
 
     columns = [
         Column(
-            each.name,
+            str(each.name),
             quoted(each.name),
             each.type.python_type,
             each.comment or "",

@@ -2,16 +2,21 @@ import json
 import logging
 import os
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import click
 
+from adapters.errors import UnavailableError
 from bot.commands import data_option, demo_option, read_dotenv
 from bot.commands.opening import open_bot
 from bot.config import logs
+from bot.config.file import load_config
+from bot.config.settings import Settings, load
 from bot.people.identity import TurnedAwayError
 from bot.skills.calls import ASKER, Caller
-from bot.skills.scaffold import scaffold
+from bot.skills.scaffold import scaffold, scaffold_metrics
+from bot.wiring.connections import open_database
 
 
 @click.group(invoke_without_command=True)
@@ -39,18 +44,29 @@ def skills(context: click.Context, demo: bool) -> None:
 
 @skills.command()
 @click.argument("name")
-@click.option("--kind", type=click.Choice(["python", "http", "sql"]), default="python", show_default=True)
+@click.option("--kind", type=click.Choice(["python", "http", "sql", "metrics"]), help="By default, python.")
+@click.option("--connection", help="With --table: a connection of type sql.")
+@click.option("--table", help="Draft a metrics skill from this table's columns and comments.")
 @click.option("--into", type=click.Path(file_okay=False, path_type=Path), help="By default, the first skills folder.")
-def new(name: str, kind: str, into: Path | None) -> None:
-    """Start a skill from a template."""
+def new(name: str, kind: str | None, connection: str | None, table: str | None, into: Path | None) -> None:
+    """Start a skill from a template, or from a table."""
 
+    if (connection or table or kind == "metrics") and not (connection and table and kind in (None, "metrics")):
+        raise click.UsageError("A skill of the kind metrics, and no other, takes both --connection and --table.")
     read_dotenv()
     roots = [Path(part).resolve() for part in os.environ.get("XIAOBAN_SKILLS_PATH", "").split(os.pathsep) if part]
     root = into or next(iter(roots), Path("my-skills"))
     try:
-        click.echo("\n".join(f"Wrote {path}" for path in scaffold(root, name, kind)))
-    except (ValueError, OSError) as error:
-        raise click.ClickException(str(error)) from None
+        if connection and table:
+            with closing(open_database(load_config(load(Settings).config), connection)) as database:
+                written = scaffold_metrics(root, name, connection, database, table)
+        else:
+            written = scaffold(root, name, kind or "python")
+    except (ValueError, OSError, UnavailableError) as error:
+        raise click.ClickException(logs.masked(str(error))) from None
+    click.echo(
+        "\n".join(f"Wrote {os.path.relpath(path) if path.is_relative_to(Path.cwd()) else path}" for path in written)
+    )
     if not any(root.resolve().is_relative_to(known) for known in roots):
         click.echo(f"Add {root} to XIAOBAN_SKILLS_PATH, or it will not be loaded.")
 

@@ -12,7 +12,9 @@ from adapters.connections.replies import ErrorCodes
 from adapters.connections.sql import TranslatedDatabase
 from adapters.errors import ConfigError
 from adapters.http import Http
+from adapters.sql import Database
 from bot.config import connections as config
+from bot.config.file import Config
 from bot.skills.manifest import ADMIN
 from bot.wiring.foundation import Foundation
 from bot.wiring.secrets import secret, section
@@ -24,6 +26,14 @@ def open_systems(base: Foundation) -> dict[str, Any]:
         with section(f"connections.{name}"):
             systems[name] = base.owning(_open(base, name, declared))
     return systems
+
+
+def open_database(file: Config, name: str) -> Database:
+    """One connection of type sql, untranslated, for a command that needs nothing else of the bot."""
+    if not isinstance(declared := file.connections.get(name), config.SqlConfig):
+        raise ConfigError(f"{name} is not a connection of type sql in xiaoban.yaml")
+    with section(f"connections.{name}"):
+        return Database(secret(declared.url_env), declared.url_env)
 
 
 def _open(base: Foundation, name: str, declared: config.ConnectionConfig) -> Any:
