@@ -10,7 +10,7 @@ from bot.skills.metrics.calendar import AGAINST, ON_PREVIOUS, YEAR_ON_YEAR
 from bot.skills.metrics.definition import Measure
 from bot.skills.metrics.figures import Line, Table
 from bot.skills.metrics.plan import Plan
-from bot.skills.metrics.question import Value
+from bot.skills.metrics.question import Threshold, Value
 from bot.skills.metrics.source import Source
 from bot.skills.showing import PAGE
 
@@ -60,12 +60,18 @@ class Answer:
 
     def _heading(self) -> str:
         question = self._question
-        said = [f"{each.measure or question.measures[0]}{each.test} {each.number:,}" for each in question.thresholds]
+        said = list(map(self._condition, question.thresholds))
         if question.top:
             ranked = self._plan.ranked_by + (_RATES[question.comparisons[0]] if question.by_change else "")
             within = "每组" if len(question.groups) > 1 else ""
             said.append(f"{within}{ranked}最{'低' if question.ascending else '高'}的 {question.top} 项")
         return escape("，".join([f"{'、'.join(self._measures)}，按{'、'.join(question.groups)}", *said]))
+
+    def _condition(self, threshold: Threshold) -> str:
+        name = threshold.measure or self._question.measures[0]
+        if threshold.of_change:
+            return f"{name}{_RATES[self._question.comparisons[0]]}{threshold.test} {threshold.number}%"
+        return f"{name}{threshold.test} {threshold.number:,}{self._measures[name].unit}"
 
     def _sentence(self, name: str) -> str:
         total, measure = self._figures.total, self._measures[name]

@@ -12,7 +12,7 @@ from bot.sdk import SkillError
 from bot.skills.metrics import calendar
 from bot.skills.metrics.definition import Metrics
 from bot.skills.metrics.plan import Plan
-from bot.skills.metrics.question import TESTS
+from bot.skills.metrics.question import TESTS, Threshold
 from bot.skills.metrics.source import MOST_GROUPS, Source
 from bot.skills.metrics.statement import Part
 
@@ -125,11 +125,13 @@ def _chosen(plan: Plan, lines: list[Line]) -> list[Line]:
         figure = line.rate(plan.ranked_by, 1) if question.by_change else line.sides[0][plan.ranked_by]
         return figure is None, (figure or Decimal()) * (1 if question.ascending else -1)
 
-    def passes(line: Line) -> bool:
-        figures = ((line.sides[0][each.measure or question.measures[0]], each) for each in question.thresholds)
-        return all(figure is not None and TESTS[each.test](figure, each.number) for figure, each in figures)
+    def passes(line: Line, threshold: Threshold) -> bool:
+        name = threshold.measure or question.measures[0]
+        figure = line.rate(name, 1) if threshold.of_change else line.sides[0][name]
+        return figure is not None and TESTS[threshold.test](figure, threshold.number)
 
-    lines = sorted(filter(passes, lines), key=lambda line: line.labels)
+    lines = [line for line in lines if all(passes(line, each) for each in question.thresholds)]
+    lines.sort(key=lambda line: line.labels)
     if question.groups[-1] == plan.grain and question.ascending is None:
         return lines
     chosen = []

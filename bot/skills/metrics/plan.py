@@ -47,6 +47,8 @@ def plan(asked: Question, source: Source, today: date) -> Plan:
         raise SkillError(f"{'和'.join(grains)}只能选一个来分组。", INVALID)
     if any(day.year not in _YEARS for each in (asked.period, asked.against) if each for day in (each.start, each.end)):
         raise SkillError("这个年份超出了可以统计的范围。", INVALID)
+    if not question.comparisons and any(each.of_change for each in question.thresholds):
+        question.comparisons = [ON_PREVIOUS]
     if question.trend and not grains:
         is_short = question.period and (question.period.end - question.period.start).days < _DAYS_BY_DAY
         grains = [DAY if is_short else MONTH]
@@ -54,7 +56,8 @@ def plan(asked: Question, source: Source, today: date) -> Plan:
     grain = "".join(grains)
     singled_out = _settle_groups(question, source)
     first = list(metrics.measures)[: 1 if question.groups else _OVERVIEW]
-    question.measures = list(dict.fromkeys([*(question.measures or first), *filter(None, [question.ranked_by])]))
+    tested = [question.ranked_by, *(each.measure for each in question.thresholds)]
+    question.measures = list(dict.fromkeys([*(question.measures or first), *filter(None, tested)]))
     if question.share and not any(metrics.measures[name].adds_up for name in question.measures):
         raise SkillError(f"{escape(question.measures[0])}不能相加，所以没有占比。", INVALID)
 

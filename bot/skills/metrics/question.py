@@ -25,6 +25,7 @@ class Threshold:
     measure: str  # empty for the first
     test: str
     number: Decimal
+    of_change: bool = False  # it tests the rate of change, in percent
 
 
 @dataclass

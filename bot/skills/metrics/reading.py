@@ -21,6 +21,7 @@ SENTENCE = "question"
 _CHOSEN = re.compile("“(.+)”指:(.+)")  # the line that answers which value was meant
 _LEANS_ON_ANOTHER = re.compile(r"^(?:那|再|只看|换成|改成)|呢\W*$")
 _MOST_LINES, _LONGEST_LINE, _MOST_OPTIONS = 30, 200, 8
+_MIRRORED = {"超过": "低于", "低于": "超过", "不低于": "不超过", "不超过": "不低于"}
 _MAY_BE_A_VALUE = (Kind.UNKNOWN, Kind.MINE, Kind.ALL, Kind.OTHERS)
 
 
@@ -91,7 +92,7 @@ class _Line:
         self._change_filters(question, adds)
         self._change_period(question)
         self._change_order(question)
-        question.thresholds = [self._threshold(token) for token in self._of(Kind.THRESHOLD)] or question.thresholds
+        question.thresholds = list(self._thresholds(question)) or question.thresholds
         question.share |= bool(self._of(Kind.SHARE))
         question.place |= bool(self._of(Kind.PLACE))
         question.unused += self.unknown
@@ -137,6 +138,8 @@ class _Line:
             question.comparisons = [ON_PREVIOUS if each == AGAINST else each for each in question.comparisons]
         if AGAINST in comparisons and compares and _is_within_the_next_year(question):
             comparisons[-1] = YEAR_ON_YEAR  # 本月比去年
+        if not comparisons and "同期" in map(self._said, self._of(Kind.VERSUS)):
+            comparisons = [YEAR_ON_YEAR]
         if not comparisons and not question.comparisons and self._asks_for_a_change(question):
             comparisons = [ON_PREVIOUS]
         question.comparisons = list(dict.fromkeys(comparisons)) or question.comparisons
@@ -144,7 +147,7 @@ class _Line:
     def _asks_for_a_change(self, question: Question) -> bool:
         """华东比华南多多少 and 每月的变化 compare rows, and need no earlier period."""
         has_rows_to_compare = len(question.only) > 1 or question.trend or bool(set(question.groups) & set(GRAINS))
-        return bool(self._of(Kind.CHANGE)) and (bool(self._of(Kind.RANK)) or not has_rows_to_compare)
+        return bool(self._of(Kind.CHANGE)) and (bool(self._of(Kind.RANK, Kind.THRESHOLD)) or not has_rows_to_compare)
 
     def _is_a_base(self, token: Token) -> bool:
         """比上个月, 上个月同期, and 和上个月比."""
@@ -170,11 +173,16 @@ class _Line:
         elif any(rank.meaning in (FIRST, LAST) for rank in ranks):
             question.top = 5 if re.search("哪些|几[个家位名]", self._text) else question.top or 1
 
-    def _threshold(self, token: Token) -> Threshold:
-        said = re.search(f"-?{NUMBER}", self._said(token))
-        if not said or (number := numerals.parse(said[0])) is None:
-            raise SkillError(f"“{escape(self._said(token))}”里的数字我没看懂。", INVALID)
-        return Threshold(self._measure_before(token), token.meaning, Decimal(str(number)))
+    def _thresholds(self, question: Question) -> Iterator[Threshold]:
+        for token in self._of(Kind.THRESHOLD):
+            name = self._measure_before(token) or next(iter([*question.measures, *self._source.metrics.measures]))
+            unit = self._source.metrics.measures[name].unit
+            yield _threshold(self._said(token), token.meaning, name, unit, self._beside(token, -1))
+        for token in self._of(Kind.CHANGE) if not self._of(Kind.THRESHOLD, Kind.RANK) else ():
+            after = self._beside(token, 1)  # 销售额下降的客户, and 哪些客户的销售额下降了
+            if token.meaning and ("哪些" in self._text or (after and after.kind is Kind.DIMENSION)):
+                test = "低于" if token.meaning == DOWN else "超过"
+                yield Threshold(self._measure_before(token), test, Decimal(), of_change=True)
 
     def _period(self, token: Token) -> Period:
         try:
@@ -241,6 +249,24 @@ class _Line:
 
     def _said(self, token: Token) -> str:
         return self._text[token.start : token.end]
+
+
+def _threshold(said: str, test: str, measure: str, unit: str, before: Token | None) -> Threshold:
+    """Refuses a limit on something else: 超过1万元的订单数 is about single orders, and 占比超过10% about a share."""
+    found = re.search(f"(-?{NUMBER}) ?(%|元|块)?", said)
+    if not found or (number := numerals.parse(found[1])) is None:
+        raise SkillError(f"“{escape(said)}”里的数字我没看懂。", INVALID)
+    limit, in_percent = Decimal(str(number)), found[2] == "%"
+    if before and before.kind in (Kind.CHANGE, Kind.COMPARISON) and in_percent:
+        if before.meaning == DOWN:
+            test, limit = _MIRRORED[test], -limit
+        return Threshold(measure, test, limit, of_change=True)
+    is_anothers = before is not None and before.kind in (Kind.CHANGE, Kind.COMPARISON, Kind.SHARE)
+    follows_its_measure = before is not None and before.kind is Kind.MEASURE
+    fits = unit == "%" if in_percent else not found[2] or unit == "元" or (follows_its_measure and not unit)
+    if is_anothers or not fits:
+        raise SkillError(f"“{escape(said)}”用不上：只能按各组的指标或增减的百分比筛选，不能筛选单笔记录。", INVALID)
+    return Threshold(measure, test, limit)
 
 
 def _goes_on(last: Token, token: Token) -> bool:

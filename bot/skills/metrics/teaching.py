@@ -50,6 +50,8 @@ def utterances(metrics: Metrics, topics: Sequence[str]) -> list[str]:
     frames = _UTTERANCES.split()
     count = max(2 * len(frames), _LINES_FOR_A_WORD * len(measures))
     said = [*_filled(frames, count, [*measures, *topics], dimensions, metrics), *measures]
+    money = [word for name, each in metrics.measures.items() if each.unit == "元" for word in (name, *each.words)]
+    said += _filled(["{p}一共{m}多少钱"], len(money), money, dimensions, metrics)
     said += [word for name in metrics.measures for word in variants(name, False)[:3]]
     return list(dict.fromkeys([*said, *(_WITH_NO_MEASURE if metrics.time else ())]))
 
@@ -61,6 +63,6 @@ def _filled(
     usable = [each for each in frames if (dimensions or "{d}" not in each) and (metrics.time or "{t}" not in each)]
     periods, groups = cycle(_PERIODS if metrics.time else [""]), cycle(dimensions)
     for at, frame in zip(range(count), cycle(usable), strict=False):
-        measure = measures[(at + at // len(measures)) % len(measures)]
+        measure = measures[(at + at // len(measures)) % len(measures)]  # so that a frame meets another each round
         group, period = next(groups) if "{d}" in frame else "", next(periods) if "{p}" in frame else ""
         yield frame.format(p=period, m=measure, d=group, t="").removeprefix("的")

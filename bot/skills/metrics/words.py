@@ -82,9 +82,9 @@ _PATTERNS = [
     (Kind.COMPARISON, YEAR_ON_YEAR, "同比|(?:去年|上一?年度?)的?(?:同期|同月|这个?时候)"),
     (Kind.COMPARISON, ON_PREVIOUS, "环比|上一?期"),
     (Kind.VERSUS, "", "比|较|对比|相比|比较|比起来?|比一?比|相较于?|vs|同期"),
-    (Kind.CHANGE, UP, "增[长加幅速]率?|上[涨升]|涨幅?|提[高升]|变化|变动|多了|高了|差了?|相差|[多高]多少"),
+    (Kind.CHANGE, UP, "增[长加幅速]率?|上[涨升]|涨幅?|提[高升]|多了|高了|[多高]多少"),
     (Kind.CHANGE, DOWN, "下[降滑跌]|减少|降[低幅]?|跌幅?|少了|低了|[少低]多少"),
-    (Kind.CHANGE, UP, "[涨多高升]了?还是[跌少低降]|增[长加]了?还是(?:下降|减少)"),
+    (Kind.CHANGE, "", "变[化动]|差了?|相差|[涨多高升]了?还是[跌少低降]|增[长加]了?还是(?:下降|减少)"),
     (Kind.RANK, FIRST, f"(?:前|top ?){_WHOLE}[名个位家大款种]?|{_WHOLE}[大强]|最[高多大好快贵]|第一名?|冠军|榜首"),
     (Kind.RANK, LAST, f"(?:最?后|倒数前?){_WHOLE}[名个位家款种]?|最[低少小差慢]|倒数第一名?|垫底"),
     (Kind.RANK, DOWN, "排[名行序]榜?|排个[名序]|排一?[排下]|从[高大多]到[低小少]排?|降序|靠前"),
@@ -114,7 +114,9 @@ class Vocabulary:
         """`topics` are the skill's title and tags, which ask for no measure in particular."""
         self._words = dict.fromkeys([*_FILLERS.split(), *map(fold, topics)], (Kind.FILLER, ""))
         for name, measure in metrics.measures.items():
-            self._words |= dict.fromkeys(map(fold, variants(name, not measure.adds_up)), (Kind.MEASURE, name))
+            self._words |= dict.fromkeys(
+                map(fold, variants(name, measure.kind in ("avg", "ratio"))), (Kind.MEASURE, name)
+            )
         for name, dimension in metrics.dimensions.items():
             self._words |= dict.fromkeys(map(fold, [name, *dimension.words]), (Kind.DIMENSION, name))
         for name, measure in metrics.measures.items():
