@@ -7,13 +7,13 @@ from pathlib import Path
 
 import click
 
-from adapters.errors import UnavailableError
 from bot.commands import data_option, demo_option, read_dotenv
 from bot.commands.opening import open_bot
 from bot.config import logs
 from bot.config.file import load_config
 from bot.config.settings import Settings, load
 from bot.people.identity import TurnedAwayError
+from bot.sdk import UnavailableError
 from bot.skills.calls import ASKER, Caller
 from bot.skills.scaffold import scaffold, scaffold_metrics
 from bot.wiring.connections import open_database
