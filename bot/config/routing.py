@@ -29,5 +29,6 @@ class RoutingConfig(Strict):
     always: list[str] = ["search_knowledge", "nl_query"]  # offered whatever the words: they may be about anything
     contact: str = Field("", max_length=100)  # whom to ask about what the bot cannot or may not do
     direct: bool = True
+    general_help: bool = False  # the model may translate, summarise or draft
     rules: list[Rule] = []
     synonyms: list[str] = []  # as `same` in a wording.yaml

@@ -36,7 +36,7 @@ class Route:
     drops: bool = False  # 算了: the open question, choices or card are given up
 
     # With no intent that holds, and no model:
-    lookups: list[Intent] = field(default_factory=list)  # reads that take any question; a sure answer stands
+    fallbacks: list[Intent] = field(default_factory=list)  # to try one by one
     choices: list[Choice] = field(default_factory=list)
     obstacle: str = ""  # the words that kept the first choice from being run
     barred: Skill | None = None  # the skill that was meant, which the asker may not use or which is off

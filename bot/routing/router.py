@@ -21,6 +21,7 @@ from bot.routing.learned.understanding import Understanding, Understood
 from bot.routing.ranking import Ranking, ruled
 from bot.routing.route import Intent, Route
 from bot.skills.catalog import Skill
+from prompts import prompt
 
 __all__ = ["Route", "Router", "terms"]
 
@@ -76,7 +77,8 @@ class Router:
         usable, before = situation.usable, situation.before
         rules = [rule for rule in self._config.rules if rule.prefer in usable and rule.applies_to(fold(question))]
         ranked = ruled(self._ranking.ranked(question, text, list(usable.values())), rules)
-        needs_no_call = small_talk.is_small_talk(question) or small_talk.asks_for_prose(text.said)
+        is_general = self._config.general_help and small_talk.asks_for_general_work(question)
+        needs_no_call = is_general or small_talk.is_small_talk(question) or small_talk.asks_for_prose(text.said)
         intents: list[Intent] = []
         understood = Understood()
         if self._config.direct and len(question) <= LONGEST_READ:
@@ -91,19 +93,15 @@ class Router:
         topical = self._ranking.topical(text)
         leans_on_last = before is not None and follow_ups.leans_on(self._matcher.grammar(before, situation.now), text)
         touches_data = leans_on_last or any(skill.name in topical for skill in ranked[:_CANDIDATES])
-        second_guess = understood.intent if understood.intent and intents and intents[0].is_a_guess else None
-        lookups = (
-            []
-            if needs_no_call or follow_ups.continues(question) or understood.is_beyond_a_skill
-            else self._lookups(text, situation, understood)
-        )
+        may_look_up = not (needs_no_call or follow_ups.continues(question) or understood.is_beyond_a_skill)
+        intents, fallbacks = _in_order(intents, self._lookups(text, situation, understood) * may_look_up, understood)
         return Route(
             intents,
             _best_including(ranked, assured),
-            notes=[rule.note for rule in rules if rule.note],
+            notes=[rule.note for rule in rules if rule.note] + [prompt("general_help")] * is_general,
             wants_data=bool(meant) or (touches_data and not needs_no_call),
             touches_data=touches_data,
-            lookups=[second_guess, *lookups] if second_guess and second_guess.skill != intents[0].skill else lookups,
+            fallbacks=fallbacks,
             choices=understood.choices,
             obstacle=understood.obstacle,
             barred=understood.barred,
@@ -118,6 +116,18 @@ class Router:
             if skill.manifest.sentence and not skill.writes
             if dialogue.asks(text.said) or skill.name in understood.likely or text.said.isalnum()
         ]
+
+
+def _in_order(
+    intents: list[Intent], lookups: list[Intent], understood: Understood
+) -> tuple[list[Intent], list[Intent]]:
+    """What to try first, and what next if that proves a misreading."""
+    if len(intents) != 1:
+        return intents, lookups
+    if intents[0].ignored and lookups and lookups[0].skill in understood.likely:
+        return lookups[:1], intents  # a whole answer to 婚假有几天 is better than my balance without 婚
+    is_another = understood.intent is not None and intents[0].is_a_guess and understood.intent.skill != intents[0].skill
+    return intents, [understood.intent, *lookups] if is_another and understood.intent else lookups
 
 
 def _best_including(ranked: list[Skill], assured: set[str]) -> list[Skill]:

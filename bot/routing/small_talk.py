@@ -22,6 +22,10 @@ _GENRES = (
     "理由|事由|文案|祝福语?|祝词|贺词|诗|对联|口号|开场白|发言稿|致辞|模板|范文|请假条|评语|"
     "邮件|信|通知|公告|[段句]话|笑话|故事"
 )
+_ON_A_TEXT = re.compile(
+    r"[^：:\n]{0,20}(?:总结|概括|归纳|提炼|摘要|整理|精简|扩写|校对|改得|起草|回复)[^：:\n]{0,20}[：:\n]\s*\S.{15}",
+    re.DOTALL,
+)
 _WRITING = re.compile(
     rf"(?:^|[请我你忙])(?:写|拟|草拟|编|想|讲)[一个封份段首篇条句几两].{{0,12}}(?:{_GENRES})(?:[吧呗吗啊,。:?!]|$)"
     "|(?:^|[请我你忙])(?:润色|改写|翻译)|(?:翻译?|译)成[英中日韩][文语]"
@@ -43,6 +47,11 @@ def reply_to(message: str, has_model: bool) -> str:
         return "我是小办，公司的办公助手。发送“帮助”，可以看到我会做的事。"
     known = (reply for pattern, reply in _REPLIES.items() if re.search(pattern, words))
     return next(known, "" if has_model else "好的，有事随时找我。")
+
+
+def asks_for_general_work(message: str) -> bool:
+    """Writing, or work on a text that the message itself holds after a colon or a line break."""
+    return asks_for_prose(message[:200]) or bool(_ON_A_TEXT.match(message))
 
 
 def asks_for_prose(message: str) -> bool:

@@ -73,7 +73,9 @@ class Answerer:
             agent.answer(question, route, caller, slots, now, answer)
         elif refusal and not route.barred:
             answer.text, answer.memorable, answer.unanswered = refusal, False, True
-        elif route.barred or not (caller.can_ask and any(self._call([each], caller, answer) for each in route.lookups)):
+        elif route.barred or not (
+            caller.can_ask and any(self._call([each], caller, answer) for each in route.fallbacks)
+        ):
             self._guide(route, answer)
 
     def _guide(self, route: Route, answer: Answer) -> None:

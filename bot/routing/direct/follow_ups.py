@@ -132,6 +132,8 @@ def completed(old: Grammar, last: dict[str, Any], new: Grammar, args: dict[str, 
     wanted = (
         carried if continues(text.said) and not new.skill.writes else new.skill.manifest.parameters.get("required", [])
     )
+    if new.skill.writes and not args:
+        wanted = [*wanted, *pointing_parameters(new)]  # 撤回吧 is about what was just shown
     return {name: carried[name] for name in wanted if name in carried and name != new.skill.manifest.sentence} | args
 
 

@@ -24,7 +24,7 @@ def chosen(ctx: Context, kind: str, noun: str, items: list[Item], words: str, fr
     if frozen or not items:
         raise SkillError(f"你没有正在进行的{'这个' if frozen else ''}{noun}。", "not_found")
     lines = [f"{number}. {escape(item['title'])}" for number, item in enumerate(found or items, start=1)]
-    question = f"要取消哪一个？可以说“取消第1条{noun}”。"
+    question = "要取消哪一个？回复序号就行。"
     raise SkillError("\n".join([question, "", *lines]), "ambiguous", refs(kind, found or items))
 
 

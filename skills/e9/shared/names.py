@@ -76,9 +76,7 @@ def only(found: Sequence[Row], words: str, what: str, kind: str, columns: Mappin
         return found[0]
     if not found:
         raise SkillError(f"没有找到叫“{escape(words)}”的{what}。", "not_found")
-    raise _question(
-        f"符合“{escape(words)}”的{what}有 {len(found)} 个。请把它换成“第几个”再说一次。", found, kind, columns
-    )
+    raise _question(f"符合“{escape(words)}”的{what}有 {len(found)} 个，是哪一个？回复序号就行。", found, kind, columns)
 
 
 def _question(text: str, found: Sequence[Row], kind: str, columns: Mapping[str, str]) -> SkillError:
@@ -113,7 +111,7 @@ def person(ctx: Context, words: str, leavers: bool = False) -> Row:
     problem = (
         f"有 {len(found)} 位同事符合“{escape(words)}”" if certain else f"没有人正好叫“{escape(words)}”，下面是相近的"
     )
-    raise _question(f"{problem}。请把名字换成“第几个”或“{example}”再说一次。", found, PERSON, _PERSON_COLUMNS)
+    raise _question(f"{problem}。请回复序号，或者说“{example}”。", found, PERSON, _PERSON_COLUMNS)
 
 
 def nobody(words: str, leavers: bool = False) -> SkillError:

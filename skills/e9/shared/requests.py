@@ -115,10 +115,10 @@ def find(
     if found := _passing(ctx, among, prefer, *test):
         if meant := _meant(found, said):
             return _in_full(ctx, [meant])[0] | {"others": 0 if said.latest else len(found) - 1}
-        raise _which(ctx, f"符合“{escape(words)}”的有 {len(found)} 条。请把它换成“第几条”再说一次。", found)
+        raise _which(ctx, f"符合“{escape(words)}”的有 {len(found)} 条，是哪一条？回复序号就行。", found)
     name = "这条流程" if words.startswith("#") else f"“{escape(recalled.label if recalled else words)}”"
     if not by_id and (near := _passing(ctx, among, prefer, *word_tests.near(ctx, said))):
-        raise _which(ctx, f"{none}没有找到{name}。下面是相近的，可以把它换成“第几条”再说一次。", near)
+        raise _which(ctx, f"{none}没有找到{name}。下面是相近的，要哪一条就回复序号。", near)
     raise SkillError(f"{none}没有找到{name}。", "not_found")
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.store.tables import actions
-from tests.standins.model import calls
+from tests.standins.model import calls, says
 
 BOOK = "def handle(room, people):\n    return f'{room} {people}'"
 ROOM = {"type": "string", "title": "会议室", "enum": ["东厅", "西厅"]}
@@ -131,3 +131,18 @@ def test_a_row_of_a_quoted_list_is_that_lists_row(office):
     manager.says("我的待办")
     assert "请先查一下" in manager.sends(office.dingtalk.quoting("manager", "同意第1条", older)).text
     assert len(office.rows(actions)) == 4
+
+
+def test_an_operator_lets_the_model_work_on_pasted_text_whose_figures_are_evidence(office):
+    office.configure(routing={"general_help": True})
+    pasted = "帮我总结一下：本月待办共处理了 132 条，其中报销 47 条，库存盘点推迟到了下个月。"
+    office.model.will(says("本月处理待办 132 条，盘点推迟。"))
+    assert "132 条" in office.person("employee").says(pasted).text
+    assert "general work" in str(office.model.requests[0])
+    office.model.will(says("本月处理待办 150 条。"))
+    assert "150" not in office.person("hr").says(pasted).text
+
+
+def test_a_kind_of_leave_that_has_no_balance_is_answered_from_the_handbook(office):
+    assert [call["skill"] for call in asked(office, "护理假有几天")["calls"]] != ["get_leave_balance"]
+    assert "出自" in asked(office, "婚假还有几天")["reply"]
