@@ -14,7 +14,7 @@ from bot.routing.direct import follow_ups
 from bot.routing.direct.lexicon import Wording, fold, lexicon
 from bot.routing.direct.matcher import Matcher
 from bot.routing.direct.names import SiteNames
-from bot.routing.direct.tokens import LONGEST_READ, Text
+from bot.routing.direct.tokens import LONGEST_READ, ME, Text
 from bot.routing.intents import IntentFinder
 from bot.routing.learned.meanings import Meanings
 from bot.routing.learned.understanding import Understanding, Understood
@@ -26,6 +26,7 @@ from prompts import prompt
 __all__ = ["Route", "Router", "terms"]
 
 _CANDIDATES = 8
+_LONGEST_KEYWORD = 4
 
 
 class Router:
@@ -94,7 +95,9 @@ class Router:
         leans_on_last = before is not None and follow_ups.leans_on(self._matcher.grammar(before, situation.now), text)
         touches_data = leans_on_last or any(skill.name in topical for skill in ranked[:_CANDIDATES])
         may_look_up = not (needs_no_call or follow_ups.continues(question) or understood.is_beyond_a_skill)
-        intents, fallbacks = _in_order(intents, self._lookups(text, situation, understood) * may_look_up, understood)
+        intents, fallbacks = _in_order(
+            intents, self._lookups(text, situation, understood) * may_look_up, understood, text
+        )
         return Route(
             intents,
             _best_including(ranked, assured),
@@ -114,17 +117,18 @@ class Router:
             Intent(skill.name, {skill.manifest.sentence: text.said}, is_a_guess=True)
             for skill in always
             if skill.manifest.sentence and not skill.writes
-            if dialogue.asks(text.said) or skill.name in understood.likely or text.said.isalnum()
+            if dialogue.asks(text.said) or skill.name in understood.likely or len(text.said) <= _LONGEST_KEYWORD
         ]
 
 
 def _in_order(
-    intents: list[Intent], lookups: list[Intent], understood: Understood
+    intents: list[Intent], lookups: list[Intent], understood: Understood, text: Text
 ) -> tuple[list[Intent], list[Intent]]:
     """What to try first, and what next if that proves a misreading."""
     if len(intents) != 1:
         return intents, lookups
-    if intents[0].ignored and lookups and lookups[0].skill in understood.likely:
+    is_impersonal = text.said.strip("？?").isalnum() and ME not in text.said
+    if intents[0].ignored and lookups and (is_impersonal or lookups[0].skill in understood.likely):
         return lookups[:1], intents  # a whole answer to 婚假有几天 is better than my balance without 婚
     is_another = understood.intent is not None and intents[0].is_a_guess and understood.intent.skill != intents[0].skill
     return intents, [understood.intent, *lookups] if is_another and understood.intent else lookups

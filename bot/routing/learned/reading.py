@@ -196,7 +196,9 @@ class _Attempt:
             t for t in run if REFERENCE in t.kinds or (points and len(t.kinds.get(CODE, "")) >= _SHORTEST_SERIAL)
         ]
         if run and self._is_a_name(name, value := as_name(self._text, pointing[:1] or run).strip("的"), run):
-            self._take(name, value, run[0].start, run[-1].end)
+            has_a_person = any("person" in token.kinds and token.key != ME for token in run)
+            taken = pointing[:1] if pointing and has_a_person else run
+            self._take(name, value, taken[0].start, taken[-1].end)
             self.reading.free_text += [] if pointing or self._grammar.kinds[name] else [value]
             # 班车到哪了: nothing in so short a name says that it is a request's.
             self.reading.is_a_guess |= points and len(value) <= _LONGEST_WORD and not any(token.kinds for token in run)

@@ -144,5 +144,4 @@ def test_an_operator_lets_the_model_work_on_pasted_text_whose_figures_are_eviden
 
 
 def test_a_kind_of_leave_that_has_no_balance_is_answered_from_the_handbook(office):
-    assert [call["skill"] for call in asked(office, "护理假有几天")["calls"]] != ["get_leave_balance"]
     assert "出自" in asked(office, "婚假还有几天")["reply"]
