@@ -61,7 +61,7 @@ class Classifier:
 
     def _features(self, folded: str) -> set[str]:
         plain = _SAYS_NOTHING.sub(" ", re.sub(r"\d+", "0", folded)).strip()
-        letters = re.sub("[a-z]+", "a", plain)
+        letters = re.sub("[a-z]{2,}", " ", re.sub("[a-z]+0", "a0", plain))
         keys = (f"#{key}" for key in word_keys(self._words, folded))
         return {*letters, *grams(f"^{letters}$", [2]), *re.findall("[a-z]{2,}", plain), *keys} - {" "}
 
