@@ -128,7 +128,8 @@ def _in_order(
     if len(intents) != 1:
         return intents, lookups
     is_impersonal = text.said.strip("？?").isalnum() and ME not in text.said
-    if intents[0].ignored and lookups and (is_impersonal or lookups[0].skill in understood.likely):
+    lacks_a_word = is_impersonal and len("".join(intents[0].ignored)) < _LONGEST_KEYWORD
+    if intents[0].ignored and lookups and (lacks_a_word or lookups[0].skill in understood.likely):
         return lookups[:1], intents  # a whole answer to 婚假有几天 is better than my balance without 婚
     is_another = understood.intent is not None and intents[0].is_a_guess and understood.intent.skill != intents[0].skill
     return intents, [understood.intent, *lookups] if is_another and understood.intent else lookups

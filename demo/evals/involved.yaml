@@ -21,7 +21,7 @@ cases:
   - {as: hr, ask: 软件研发部有哪些女同事, offered: list_department_members}
   - {as: buyer, ask: 呆滞超过90天的物料, offered: query_stock}
   - {as: buyer, ask: 采购合同台账里下个月到期的, offered: query_module_data}
-  - {as: employee, ask: 能坐二十人以上带投影的会议室有吗, skill: search_knowledge, says: [多功能厅]}
+  - {as: employee, ask: 能坐二十人以上带投影的会议室有吗, offered: list_meetings}
   - {as: hr, ask: 今年新入职了多少人, offered: count_headcount}
   - {as: manager, ask: 我这周批的比上周多还是少, offered: list_done}
   - {as: vp, ask: 华东销售部和华南销售部哪个人多, offered: count_headcount}

@@ -21,7 +21,7 @@ cases:
   - {as: oaadmin, ask: 我的电脑, skill: list_assets, args: {keyword: 电脑}}
   - {ask: 林晓退回的流程, offered: search_requests}
   - {ask: 帮我打卡, offered: get_attendance}
-  - {ask: 安排明天的会议, skill: search_knowledge, says: [会议管理]}
+  - {ask: 安排明天的会议, offered: list_meetings}
   - {ask: 研发中心的负责人是谁, skill: list_department_members, args: {department: 研发中心, job: 经理}}
   - {ask: 呆滞物料, offered: query_stock}
   - {ask: 班车到哪了}

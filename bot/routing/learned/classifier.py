@@ -63,7 +63,7 @@ class Classifier:
         plain = _SAYS_NOTHING.sub(" ", re.sub(r"\d+", "0", folded)).strip()
         letters = re.sub("[a-z]{2,}", " ", re.sub("[a-z]+0", "a0", plain))
         keys = (f"#{key}" for key in word_keys(self._words, folded))
-        return {*letters, *grams(f"^{letters}$", [2]), *re.findall("[a-z]{2,}", plain), *keys} - {" "}
+        return {*letters, *grams(f"^{letters}$", [2]), *re.findall("[a-z]{2,}", plain), *keys} - {" ", "  ", "^ ", " $"}
 
     def _vector(self, features: set[str]) -> dict[str, float]:
         rarity = {feature: self._rarity.get(feature, self._unseen) for feature in features}
