@@ -36,6 +36,7 @@ class Reading:
     obstacle: str = ""  # words that change what the rest means, so that ignoring them would answer another question
     free_text: list[str] = field(default_factory=list)
     is_a_guess: bool = False
+    only_tells: bool = False  # the skill's verb describes something, as in 我撤销的流程
 
 
 class Reader:
@@ -104,6 +105,7 @@ class _Attempt:
         self._take_names()
         self._take_part_of_a_workflow()
         self.reading.obstacle = self.reading.obstacle or self._obstacle()
+        self.reading.only_tells = any(map(self._describes, self._tokens))
         runs = (list(run) for is_strange, run in groupby(self._tokens, self._is_strange) if is_strange)
         self.reading.ignored = [words for run in runs if (words := self._as_ignored(run))]
 
@@ -245,6 +247,10 @@ class _Attempt:
         is_a_name = "person" in token.kinds or ("department" in token.kinds and token.end - token.start > 2)
         takes_any = any(samples.kinds & {*_WHOSE} for samples in self._reader.samples.values())
         return is_a_name and not takes_any and not self._is_in_an_aside(token.start)
+
+    def _describes(self, token: Token) -> bool:
+        is_its_verb = token.role is Role.STRICT and token.key in self._grammar.spoken and token.start not in self._taken
+        return is_its_verb and self._text.folded.startswith(("的", "过"), token.end)
 
     def _lacks_its_person(self) -> bool:
         name = self._grammar.floating.get("person")

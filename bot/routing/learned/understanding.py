@@ -112,7 +112,8 @@ class Understanding:
             grammar = self._matcher.grammar(skill, now)
             return bool(skill.manifest.sentence) or not grammar.cannot_obey(grammar.read(text), text)
         # Examples alone cannot teach it to tell a request from a report of the same thing.
-        return bool(skill.manifest.utterances) and not reading.ignored and asks_for_a_write(text.folded)
+        is_taught = bool(skill.manifest.utterances)
+        return is_taught and not reading.ignored and not reading.only_tells and asks_for_a_write(text.folded)
 
     def _follow_up(
         self, before: Skill, text: Text, last: LastCall, odds: Mapping[str, float], now: datetime
