@@ -7,18 +7,21 @@ from datetime import date, datetime
 from typing import Any, Protocol, Self
 
 from adapters.errors import DeclinedError, OutcomeUnknownError, RefusedError, UnavailableError
+from bot.language.amounts import is_money
 from bot.language.dates import Period
 from bot.language.forms.choosing import likely_forms
 from bot.language.forms.fields import FieldKind, Form, FormField
 from bot.language.forms.fields import Role as FieldRole
 from bot.language.forms.reading import Filled, fault_in, fill_form
 from bot.language.forms.wishes import Wishes, wishes_in
+from bot.language.numerals import whole as whole_number
 from bot.language.search import most_relevant
 from egress.compose import Markdown, escape, link, table, without_paging
 from egress.files import File
 from prompts import prompt
 
 __all__ = [
+    "MOST_WRITES",
     "Context",
     "DeclinedError",
     "FieldKind",
@@ -44,11 +47,13 @@ __all__ = [
     "escape",
     "fault_in",
     "fill_form",
+    "is_money",
     "likely_forms",
     "link",
     "most_relevant",
     "prompt",
     "table",
+    "whole_number",
     "wishes_in",
     "without_paging",
 ]
@@ -152,6 +157,10 @@ class Preview:
     args: dict[str, Any] | None = None  # frozen in place of those given, with words such as 第2条 resolved
     precondition: Any = None  # JSON; the write is refused if a fresh preview gives another
     key: str | None = None  # names the business event: no two actions with one key both run
+    link: str = ""  # the address of the record's own page
+
+
+MOST_WRITES = 20  # on a card that a message asks for
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ class CardDraft:
     note: str = ""
     reminds: bool = False
     id: str = field(default="", kw_only=True)  # where rows must name it before it is sent
+    links: str = field(default="", kw_only=True)  # Markdown, sent ahead of it
 
 
 @dataclass(frozen=True)
@@ -87,10 +88,10 @@ class CardSender:
             expires_at=now + draft.seconds,
             **chat_columns(to.chat),
         )
-        card = Card(
-            card_id, draft.title, draft.fields, f"{draft.note}{span_of(draft.seconds)}内有效", code, list(draft.buttons)
-        )
-        self._outbox.post(tx, self._outbox.card(to.chat, card, origin.route), origin.turn_id)
+        reason = f"附理由请回复{buttons.with_a_reason(code)}，" if buttons.REFUSE in draft.buttons else ""
+        note = f"{draft.note}{reason}{span_of(draft.seconds)}内有效"
+        card = Card(card_id, draft.title, draft.fields, note, code, list(draft.buttons))
+        self._outbox.post(tx, self._outbox.card(to.chat, card, origin.route, draft.links), origin.turn_id)
         remind_in = self._config.remind_hours * 3600 if draft.reminds else math.inf
         self._queue.add(tx, WATCH_CARD, row_id, delay=min(draft.seconds, remind_in))
 

@@ -3,13 +3,14 @@
 import secrets
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sqlalchemy as sa
 
 from adapters.im.base import Button
-from bot.actions.cards import CardDraft, CardSender, Fields, Origin
+from bot.actions import wording
+from bot.actions.cards import IS_OPEN, CardDraft, CardSender, Fields, Origin
 from bot.actions.rules import Rules
 from bot.chat.buttons import CANCEL, CONFIRM, new_id
 from bot.chat.messenger import Address
@@ -18,7 +19,7 @@ from bot.jobs.queue import Queue
 from bot.sdk import Preview, Result
 from bot.skills.calls import Proposal
 from bot.store import audit
-from bot.store.database import Transaction, digest
+from bot.store.database import Reader, Transaction, digest
 from bot.store.tables import Action, ActionState, CardRow, actions, cards, chat_columns
 
 WRITE, APPROVAL = "write", "approval"  # kinds of job
@@ -34,20 +35,12 @@ ENDINGS = {
 }
 _MAY_HAVE_WRITTEN = (ActionState.DONE, ActionState.UNKNOWN)
 _APPROVED_BY = "(approved by)"  # beside a write's arguments in the audit log
-_DUPLICATE = "同一件事已经确认过了，这张卡片不再执行。"
+_DUPLICATE = "同一件事已经确认过了，不再重复执行。"
+_COMMENT = "comment"  # the argument that takes the words typed with a press
 
 
 def proposal_of(action: Action) -> Proposal:
     return Proposal(action.skill, Preview(action.title, action.fields, action.args, action.precondition), action.key)
-
-
-def in_full(previews: Sequence[Preview]) -> tuple[str, Fields]:
-    """The title and the fields of a card that covers all of these writes."""
-    if len(previews) == 1:
-        return previews[0].title, previews[0].fields
-    lines = ("，".join(f"{label} {value}" for label, value in preview.fields) for preview in previews)
-    fields = [(f"第{number}项", line) for number, line in enumerate(lines, start=1)]
-    return f"{previews[0].title.rstrip('？')}，共 {len(previews)} 项", fields
 
 
 @dataclass(frozen=True)
@@ -93,10 +86,10 @@ class Ledger:
         self._confirm_seconds = confirm_seconds
         self._execute_seconds = execute_seconds
 
-    def propose(self, tx: Transaction, proposal: Proposal, to: Address, origin: Origin) -> None:
-        """Freezes the write in a row, and sends its card."""
-        card = _WriteCard(proposal.preview.title, proposal.preview.fields, [_Write(proposal)], self._confirm_seconds)
-        self._put(tx, card, to, origin)
+    def propose(self, tx: Transaction, proposals: Sequence[Proposal], to: Address, origin: Origin) -> None:
+        """Freezes each write in a row, and sends one card for them all."""
+        title, fields = wording.in_full([proposal.preview for proposal in proposals])
+        self._put(tx, _WriteCard(title, fields, [*map(_Write, proposals)], self._confirm_seconds), to, origin)
 
     def propose_for_step(
         self,
@@ -113,7 +106,7 @@ class Ledger:
             _Write(proposal, step_id=step_id, place=place, approved_by=approved_by)
             for place, proposal in proposals.items()
         ]
-        title, fields = in_full([proposal.preview for proposal in proposals.values()])
+        title, fields = wording.in_full([proposal.preview for proposal in proposals.values()])
         self._put(tx, _WriteCard(title, [*about, *fields], writes, self.cards.patience, reminds=True), to, origin)
 
     def offer(
@@ -126,24 +119,28 @@ class Ledger:
     def on_card(self, tx: Transaction, card_id: str, *states: ActionState) -> list[Action]:
         return tx.where(Action, actions.c.card_id == card_id, actions.c.state.in_(states or list(ActionState)))
 
+    def is_alone(self, tx: Reader, action: Action) -> bool:
+        """Whether its press confirmed no other write."""
+        return len(tx.where(Action, actions.c.card_id == action.card_id, actions.c.choice == action.choice)) == 1
+
     def pressed(self, tx: Transaction, card: CardRow, key: str, origin: Origin) -> None:
         proposed = self.on_card(tx, card.card_id, ActionState.PROPOSED)
         chosen = [action for action in proposed if action.choice == key]
-        keys = [action.business_key for action in chosen if action.business_key]
         if not chosen:
             self.settle_all(tx, proposed, ActionState.CANCELLED, "已取消，没有执行。", origin)
             return
         for other in (action for action in proposed if action.choice != key):
             self.move(tx, other, ActionState.PROPOSED, ActionState.CANCELLED)
-        if (
-            len(set(keys)) < len(keys)
-            or tx.execute(sa.select(actions.c.id).where(actions.c.claimed_key.in_(keys))).first()
-        ):
-            self.settle_all(tx, chosen, ActionState.FAILED, _DUPLICATE, origin)
+        repeats = _repeats(tx, chosen)
+        # A step's writes are one piece of work, while a message's stand or fall one by one.
+        self.settle_all(
+            tx, chosen if repeats and chosen[0].step_id else repeats, ActionState.FAILED, _DUPLICATE, origin
+        )
+        for action in self.on_card(tx, card.card_id, ActionState.PROPOSED):
+            pressed = {"turn_id": origin.turn_id, "route": origin.route, **_with_remark(action, card.remark)}
+            tx.update(actions, action.id, claimed_key=action.business_key, **pressed)
+        if not (chosen := self.on_card(tx, card.card_id, ActionState.PROPOSED)):
             return
-        for action in chosen:
-            tx.update(actions, action.id, claimed_key=action.business_key, turn_id=origin.turn_id, route=origin.route)
-        chosen = list(self.on_card(tx, card.card_id, ActionState.PROPOSED))
         proposals = [proposal_of(action) for action in chosen]
         # A running total is judged after this commits, so that of two cards pressed at once, one sees the other.
         if self.rules.look_back(proposals) or self.rules.apply_to(tx, proposals, card.holder):
@@ -231,23 +228,39 @@ class Ledger:
         note = (
             "确认后还需审批，" if self.rules.apply_to(tx, [write.proposal for write in card.writes], to.login) else ""
         )
-        draft = CardDraft(
-            CONFIRMING, first, card.title, card.fields, card.buttons, card.seconds, note, card.reminds, id=card_id
-        )
-        self.cards.put(tx, draft, to, origin)
+        draft = CardDraft(CONFIRMING, first, card.title, card.fields, card.buttons, card.seconds, note, card.reminds)
+        links = wording.links([write.proposal.preview for write in card.writes])
+        self.cards.put(tx, replace(draft, id=card_id, links=links), to, origin)
 
     def _report(self, tx: Transaction, ended: Sequence[Action], origin: Origin) -> None:
         first, endings = ended[0], {action.state for action in ended}
         status = ENDINGS[first.state] if len(endings) == 1 else "部分完成" if ActionState.DONE in endings else "未完成"
         # An approver's card goes by its own status, so this changes only one that nobody answered.
-        self.cards.withdraw(tx, APPROVING, first.id, status)
+        asking = (cards.c.topic == APPROVING) & cards.c.ref.in_([action.id for action in ended])
+        self.cards.close(tx, asking & IS_OPEN, status, Origin())
         self.cards.close(
             tx, (cards.c.card_id == first.card_id) & cards.c.status.is_distinct_from(status), status, origin
         )
-        message = "\n\n".join(dict.fromkeys(action.outcome for action in ended if action.outcome))
-        self._outbox.post(tx, self._outbox.text(first.chat, message, origin.route), origin.turn_id)
+        self._outbox.post(tx, self._outbox.text(first.chat, wording.outcomes(ended), origin.route), origin.turn_id)
         if first.step_id:
             self._resume_step(tx, first.step_id)
+
+
+def _repeats(tx: Transaction, chosen: Sequence[Action]) -> list[Action]:
+    """Those whose business key is taken, by another card's write or by an earlier one of this card."""
+    keys = [action.business_key for action in chosen]
+    taken = set(tx.execute(sa.select(actions.c.claimed_key).where(actions.c.claimed_key.in_(keys))).scalars())
+    return [
+        action for place, action in enumerate(chosen) if (key := keys[place]) and (key in taken or key in keys[:place])
+    ]
+
+
+def _with_remark(action: Action, remark: str | None) -> dict[str, Any]:
+    """The columns that change when the person's own words replace the comment that the card offered."""
+    if not remark or _COMMENT not in action.args:
+        return {}
+    fields = [(label, remark if value == action.args[_COMMENT] else value) for label, value in action.fields]
+    return {"args": action.args | {_COMMENT: remark}, "fields": fields}
 
 
 def _insert(tx: Transaction, write: _Write, card_id: str, to: Address, origin: Origin) -> int:

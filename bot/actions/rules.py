@@ -128,7 +128,7 @@ def _required(limit: Threshold, measure: Measure, proposal: Proposal) -> float:
 
 
 def _said(figure: float) -> str:
-    return f"{figure:.2f}".removesuffix(".00")
+    return f"{figure:,.2f}".removesuffix(".00")
 
 
 def _amount(value: Any) -> float | None:

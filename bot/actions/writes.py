@@ -105,7 +105,8 @@ class Writes:
             return
         if result.success:
             self._end(job, action, state, ActionState.DONE, result)
-        elif result.error_code == CONFLICT and not action.step_id:  # a task makes its own repair
+        elif result.error_code == CONFLICT and not action.step_id and self._ledger.is_alone(self._store, action):
+            # A task makes its own repair, and one of several is skipped and named.
             self._ask_again(job, action, state, result, caller)
         else:
             self._refuse(job, action, state, result)
@@ -183,7 +184,7 @@ class Writes:
         with job.finish() as tx:
             if self._ledger.settle(tx, action, state, ActionState.FAILED, Result.failure(CONFLICT, message)) and fresh:
                 requester = Address(action.requester, action.user_key, action.chat)
-                self._ledger.propose(tx, fresh, requester, Origin(action.turn_id, action.route))
+                self._ledger.propose(tx, [fresh], requester, Origin(action.turn_id, action.route))
 
     def _refuse(self, job: Job, action: Action, old: ActionState, why: Result) -> None:
         self._end(job, action, old, ActionState.FAILED, replace(why, message=f"没有执行：{why.message}"))

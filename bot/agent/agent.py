@@ -69,7 +69,7 @@ class Agent:
             answer.text = ending.text + answer.source_line(self._gate.catalog.skills, ending.by_model)
         if ending.unanswered and (examples := _examples(route)):
             answer.text += "\n".join(["你可以这样问：", *examples])
-        if answer.repairs and (ending.by_model or answer.proposal) and not ending.gave_up:
+        if answer.repairs and (ending.by_model or answer.proposals) and not ending.gave_up:
             answer.lessons += lessons.from_repairs(question.text, answer.calls, answer.repairs, by_name)
 
 

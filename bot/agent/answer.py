@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from bot.actions.wording import in_full
 from bot.sdk import Awaited, File, escape
 from bot.skills.calls import Call, Proposal
 from bot.skills.catalog import Skill
@@ -41,6 +42,10 @@ class Answer:
         self.call_ms.append(round((time.monotonic() - started) * 1000))
         return call
 
+    def take_back(self) -> None:
+        """Forgets the last call."""
+        del self.calls[-1], self.call_ms[-1]
+
     @property
     def model_calls(self) -> int:
         return len(self.exchanges)
@@ -58,12 +63,18 @@ class Answer:
         return [call for call in self.calls if call.result and call.result.success]
 
     @property
-    def proposal(self) -> Proposal | None:
-        return self.calls[-1].proposal if self.calls else None
+    def proposals(self) -> list[Proposal]:
+        """The writes of its one card. One that was asked for twice is there once."""
+        made = [proposal for call in self.calls for proposal in call.proposals]
+        return [proposal for place, proposal in enumerate(made) if proposal not in made[:place]]
+
+    @property
+    def left_out(self) -> str:
+        return "\n\n".join(call.left_out for call in self.calls if call.left_out)
 
     @property
     def awaited(self) -> Awaited | None:
-        result = self.calls[-1].result if self.calls else None
+        result = self.calls[-1].result if self.calls and not self.proposals else None
         return result.awaited if result else None
 
     @property
@@ -78,7 +89,7 @@ class Answer:
 
     def goes_on_with(self, skill: str | None) -> bool:
         """Whether it ends in that skill's card or question."""
-        return bool(self.proposal or self.awaited) and self.calls[-1].skill == skill
+        return bool(self.proposals or self.awaited) and self.calls[-1].skill == skill
 
     @property
     def private(self) -> bool:
@@ -92,8 +103,9 @@ class Answer:
     @property
     def remembered(self) -> str:
         """What stands for it in the conversation's history."""
-        if self.proposal:
-            return f"（已发出确认卡片：{self.proposal.preview.title}）"
+        if self.proposals:
+            title, _ = in_full([proposal.preview for proposal in self.proposals])
+            return f"（已发出确认卡片：{title}）"
         return "（结果已直接发给提问人）" if self.hidden else self.text
 
     def source_line(self, known: Mapping[str, Skill], by_model: bool) -> str:

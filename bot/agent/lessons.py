@@ -116,7 +116,7 @@ def _nearest(question: str, among: list[Lesson], count: int) -> list[Lesson]:
 
 def from_repairs(question: str, calls: list[Call], repairs: list[str], skills: Mapping[str, Skill]) -> list[Lesson]:
     """The calls that worked in the end, in words that the skills themselves declare and no others."""
-    worked = [call for call in calls if call.proposal or (call.result and call.result.success)]
+    worked = [call for call in calls if call.proposals or (call.result and call.result.success)]
     if not worked:
         return []
     shapes = dict.fromkeys(_shape(call, skills[call.skill]) for call in worked)

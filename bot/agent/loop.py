@@ -16,7 +16,7 @@ from bot.agent.answer import Answer
 from bot.agent.check import Check, asks_back, leaves
 from bot.agent.toolbox import CHECKED, FIND, Toolbox
 from bot.jobs.deadline import within
-from bot.sdk import NEEDS_INPUT, Result, escape
+from bot.sdk import MOST_WRITES, NEEDS_INPUT, Result, escape
 from bot.skills.arguments import INVALID
 from bot.skills.calls import Call, Caller
 from bot.skills.gate import Gate
@@ -34,7 +34,7 @@ _NO_DATA = "这个问题我没能查到可靠的数据，不能凭印象回答�
 # With no result, the model's own words are held back, so it has a mark for each reply that needs none.
 _CANNOT, _NOT_ABLE = "[[cannot]]", "这个我还查不了，也办不了。"
 _BECAUSE, _THE_REST_BECAUSE = "这个我做不到：", "其余的我做不到："
-_NOT_DONE = "一次只能办一件事。下面这些还没有办，请办完这件再跟我说："
+_NOT_DONE = "下面这些还没有办，请办完这件再跟我说："
 _NOTHING_TO_DO, _DID_NOTHING = "[[ok]]", "好的，我没有做任何操作。"
 _OUT_OF_TIME = "这个问题花的时间太长，我先停下了。"
 _MODEL_DOWN = "模型暂时不可用，请稍后再试。常用的问题仍然可以直接问，发送“帮助”查看。"
@@ -146,7 +146,8 @@ class Loop:
                 continue
             call = self._call(requested)
             if call.result is None:  # proposing a write ends the turn
-                return self._beside_a_card(self._answer.calls[first:], completion.calls[place:])
+                dropped = self._propose_too(completion.calls[place:])
+                return self._beside_a_card(self._answer.calls[first:], dropped)
             if call.result.error_code == NEEDS_INPUT and self._check.has_an_asker:
                 self._answer.hidden |= call.hidden
                 return Ending(_paragraphs(self._not_done(completion.calls[place:]), call.result.message), asks=True)
@@ -164,6 +165,18 @@ class Loop:
         if self._answer.succeeded:
             self._toolbox.offer_calculators()
         return None
+
+    def _propose_too(self, rest: list[ToolCall]) -> list[ToolCall]:
+        """The step's other writes join the card while it has room. Gives the calls that were not made."""
+        dropped = []
+        for requested in rest:
+            skill = self._toolbox.skill(requested.name)
+            if not (skill and skill.writes):
+                dropped.append(requested)
+            elif self._call(requested).proposals and len(self._answer.proposals) > MOST_WRITES:
+                self._answer.take_back()
+                dropped.append(requested)
+        return dropped
 
     def _beside_a_card(self, made: list[Call], dropped: list[ToolCall]) -> Ending:
         """What was read on the way, what failed in this last step, and what the card does not cover."""

@@ -52,7 +52,9 @@ class Slots:
         self.task_context = {key: value for key, value in self.task_context.items() if key not in closed}
         for call in answer.calls:
             self.note_call(call)
-        if answer.proposal:
+        if answer.proposals and any(call.proposals for call in answer.calls[:-1]):
+            self.task_context = {}  # correcting the last call would drop the other writes of its card
+        if answer.proposals:
             self.task_context["card"] = turn_id
         if answer.choices:
             self.task_context["choices"] = answer.choices

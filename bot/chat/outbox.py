@@ -80,10 +80,10 @@ class Outbox:
     def unprompted(self, chat: Chat, markdown: str, files: Sequence[File] = ()) -> list[Outgoing]:
         return self.text(chat, markdown, {}) + self.files(chat, files, {})
 
-    def card(self, chat: Chat, card: Card, route: ReplyRoute) -> list[Outgoing]:
-        """The card, after its details in full if it cannot show them."""
+    def card(self, chat: Chat, card: Card, route: ReplyRoute, links: str = "") -> list[Outgoing]:
+        """The card, after what it cannot show: `links`, which are Markdown, and its details if they do not fit."""
         shown = self.as_shown(chat, card)
-        details = [] if shown is card else self._text(chat, _details(card), route)
+        details = self._text(chat, (links if shown is card else f"{_details(card)}\n{links}").strip(), route)
         return [replace(message, card_id=card.id) for message in [*details, Outgoing(chat, CARD, asdict(shown), route)]]
 
     def card_update(self, chat: Chat, card: Card, route: ReplyRoute) -> list[Outgoing]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from bot.actions.wording import in_full
 from bot.commands import data_option, demo_option, read_dotenv
 from bot.commands.opening import open_bot
 from bot.config import logs
@@ -88,11 +89,13 @@ def try_skill(demo: bool, data: Path | None, login: str, name: str, arguments: t
         except TurnedAwayError as refusal:
             raise click.ClickException(str(refusal)) from None
         call = bot.gate.call(name, dict(argument.split("=", 1) for argument in arguments), caller)
-        if call.proposal:
-            card, said = call.proposal.preview, bot.gate.dry_run(call.proposal, caller)
-            lines = [f"【{card.title}】", *(f"{label}：{value}" for label, value in card.fields)]
-            click.echo("\n".join([*lines, *(["", said.message] if said else []), "", "Dry run: nothing was written."]))
-            sys.exit(bool(said and not said.success))
+        if call.proposals:
+            title, fields = in_full([proposal.preview for proposal in call.proposals])
+            said = [result for proposal in call.proposals if (result := bot.gate.dry_run(proposal, caller))]
+            card = "\n".join([f"【{title}】", *(f"{label}：{value}" for label, value in fields)])
+            parts = [call.left_out, card, *(result.message for result in said), "Dry run: nothing was written."]
+            click.echo("\n\n".join(filter(None, parts)))
+            sys.exit(not all(result.success for result in said))
     assert call.result is not None
     click.echo(json.dumps(call.result.as_json(), ensure_ascii=False, indent=2))
     sys.exit(not call.result.success)

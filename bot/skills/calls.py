@@ -19,15 +19,21 @@ class Proposal:
 
 @dataclass(frozen=True)
 class Call:
-    """Has a result or a proposal. A private one must not be shown to a group, nor anything made from it."""
+    """Has a result or proposals. A private one must not be shown to a group, nor anything made from it."""
 
     skill: str
     args: dict[str, Any]
     result: Result | None = None
-    proposal: Proposal | None = None
+    proposals: Sequence[Proposal] = ()
     private: bool = False
     hidden: bool = False  # from the model
     given: dict[str, Any] = field(default_factory=dict)  # the arguments as they came, in which 上周 is still 上周
+    left_out: str = ""  # Markdown: what was asked for and is not among the proposals
+
+    @property
+    def proposal(self) -> Proposal | None:
+        """For a caller that can take only one write. None if there are several."""
+        return self.proposals[0] if len(self.proposals) == 1 else None
 
     def as_json(self) -> dict[str, Any]:
         return {"skill": self.skill, "args": self.args, "result": self.result and self.result.as_json()}

@@ -7,7 +7,8 @@ from typing import Any
 from adapters.cache import Cache
 from adapters.errors import OutcomeUnknownError, RefusedError, UnavailableError
 from bot.jobs.deadline import within
-from bot.sdk import Person, Preview, Result, SkillError, escape
+from bot.language import amounts
+from bot.sdk import MOST_WRITES, Person, Preview, Result, SkillError, escape
 from bot.skills import arguments, results, templates
 from bot.skills.calls import Call, Caller, Proposal
 from bot.skills.catalog import Catalog, Skill
@@ -45,7 +46,7 @@ class Gate:
         return [skill for skill in skills if skill.manifest.allows(person.roles)]
 
     def call(self, name: str, args: dict[str, Any], caller: Caller) -> Call:
-        """Runs a read, or proposes a write. A failure is a result, never an exception."""
+        """Runs a read, or proposes writes. A failure is a result, never an exception."""
         context = CallContext(self, self._services, caller)
         call = Call(name, args, given=args)
         try:
@@ -56,10 +57,11 @@ class Gate:
             call = replace(call, args=arguments.normalise(skill.manifest, args, context.now, can_ask))
             caller.progress(skill.manifest.title)
             if skill.writes:
-                proposal = Proposal(self.catalog.pin(skill), _preview(skill, call.args, context))
+                previews, left_out = _previews(skill, call.args, context)
+                proposals = [Proposal(self.catalog.pin(skill), preview) for preview in previews]
                 seconds = min(skill.manifest.timeout, context.seconds_left())  # it asks the staff directory
-                within(seconds, lambda: self.vet([proposal], caller.person))
-                call = replace(call, proposal=proposal)
+                within(seconds, lambda: self.vet(proposals, caller.person))
+                call = replace(call, proposals=proposals, left_out=left_out)
             else:
                 call = replace(call, result=self._reads.run(skill, call.args, context))
         except Exception as error:
@@ -90,12 +92,12 @@ class Gate:
             skill = self._admit(self.catalog.pinned(proposal.skill) or proposal.skill, caller)
             if resending:
                 return None
-            fresh = _preview(skill, proposal.preview.args or {}, CallContext(self, self._services, caller))
+            fresh, _ = _previews(skill, proposal.preview.args or {}, CallContext(self, self._services, caller))
         except PASSING as error:
             raise UnavailableError(str(error), getattr(error, "retry_after", 0)) from None
         except Exception as error:
             return results.failure(proposal.skill, error)
-        if fresh.precondition == proposal.preview.precondition:
+        if [each.precondition for each in fresh] == [proposal.preview.precondition]:
             return None
         if skill.asks_again:
             return Result.failure(CONFLICT, "发出卡片之后，这条记录有了变化。")
@@ -163,19 +165,32 @@ def _outcome(result: Result | None) -> str:
     return result.error_code or (UNSURE if result.unsure else "ok")
 
 
-def _preview(skill: Skill, args: dict[str, Any], context: CallContext) -> Preview:
-    manifest = skill.manifest
-    preview = (
-        context.invoke(skill, skill.preview, args)
-        if skill.preview
-        else Preview(manifest.title, results.card_fields(manifest, args))
-    )
-    frozen = results.as_json(args if preview.args is None else preview.args)
-    declared_key = manifest.key and f"{skill.name} {templates.text(manifest.key, templates.values_of(context, frozen))}"
-    return Preview(
-        preview.title,
-        [(label, results.plain(value)) for label, value in preview.fields],
-        frozen,
-        results.as_json(preview.precondition),
-        preview.key or declared_key,
+def _previews(skill: Skill, args: dict[str, Any], context: CallContext) -> tuple[list[Preview], str]:
+    """At least one, and what the skill says that it has left out."""
+    if skill.preview is None:
+        return [
+            _frozen(skill, Preview(skill.manifest.title, results.card_fields(skill.manifest, args)), args, context)
+        ], ""
+    given = context.invoke(skill, skill.preview, args)
+    given = given if isinstance(given, list) else [given]
+    previews = [each for each in given if not isinstance(each, str)]
+    left_out = "\n\n".join(each for each in given if isinstance(each, str))
+    if not previews:
+        raise SkillError(left_out or "没有需要办理的。")
+    if len(previews) > MOST_WRITES:
+        raise SkillError(f"一张卡片最多办 {MOST_WRITES} 项，这次有 {len(previews)} 项，请分几次办。", "too_many")
+    if len(previews) > 1 and any(each.args is None for each in previews):
+        raise ValueError("each of several previews needs args of its own")
+    return [_frozen(skill, each, args, context) for each in previews], left_out
+
+
+def _frozen(skill: Skill, preview: Preview, args: dict[str, Any], context: CallContext) -> Preview:
+    """As it will come back from its row."""
+    frozen, key = results.as_json(args if preview.args is None else preview.args), skill.manifest.key
+    return replace(
+        preview,
+        fields=[(label, amounts.grouped(label, results.plain(value))) for label, value in preview.fields],
+        args=frozen,
+        precondition=results.as_json(preview.precondition),
+        key=preview.key or (key and f"{skill.name} {templates.text(key, templates.values_of(context, frozen))}"),
     )

@@ -97,6 +97,7 @@ class CardRow(
     answer: str | None = column(Name)
     status: str | None = column(Name)  # what it shows in place of its buttons
     expires_at: float = column(sa.Double)
+    remark: str | None = column(sa.Text)  # the reason or comment that its holder typed with the answer
 
 
 class Action(InChat, table="actions"):

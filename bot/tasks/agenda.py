@@ -11,12 +11,13 @@ import sqlalchemy as sa
 
 from adapters.access import read_only
 from bot.actions.cards import CardSender
-from bot.chat.buttons import typed_forms
+from bot.chat.buttons import CANCEL, typed_forms
 from bot.sdk import Result, escape
 from bot.skills.catalog import Catalog
 from bot.skills.context import CallContext
 from bot.skills.results import Deferred
 from bot.store.database import Store
+from bot.store.tables import Action, ActionState, CardRow, actions, cards
 from bot.store.tasks import LIVE, Task, TaskState, tasks
 from bot.tasks.definition import step_from
 from bot.tasks.lifecycle import Tasks
@@ -76,6 +77,28 @@ class Agenda:
         return [
             {"title": card.title, "fields": card.fields, "ways": typed_forms(card.buttons, card.code)}
             for card in waiting
+        ]
+
+    @read_only
+    def approvals(self, ctx: CallContext) -> list[Json]:
+        """The asker's confirmed cards that wait for someone else's consent."""
+        held = self._store.where(
+            Action, actions.c.requester == ctx.asker.login, actions.c.state == ActionState.AWAITING
+        )
+        by_card = {action.card_id: action for action in held}
+        here = self._owners.user_key_of(ctx) if ctx.caller.turn_id else None
+        return [
+            {
+                "title": card.title,
+                "fields": card.fields,
+                "approvers": [
+                    name for level in by_card[card.card_id].approvals[-1:] for name in level["names"].values()
+                ],
+                "way_back": typed_forms([CANCEL.key], card.code)
+                if card.user_key == here and CANCEL.key in card.buttons
+                else "",
+            }
+            for card in self._store.where(CardRow, cards.c.card_id.in_(by_card))
         ]
 
     def cancel_schedule(self, ctx: CallContext, schedule_id: int) -> Result:

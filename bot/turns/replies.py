@@ -146,9 +146,9 @@ class Replies:
 
         route = {} if moved else event.route
         heard = f"我听到：“{escape(reply.heard)}”\n\n" if reply.heard else ""
-        messages = self._outbox.text(reply.chat, heard + answer.text, route)
+        messages = self._outbox.text(reply.chat, heard + f"{answer.text}\n\n{answer.left_out}".strip("\n"), route)
         messages += self._outbox.files(reply.chat, answer.files, route)
-        if not messages and not answer.proposal:
+        if not messages and not answer.proposals:
             messages = self._outbox.text(reply.chat, SORRY, route)
         if moved:
             if messages:
@@ -163,9 +163,9 @@ class Replies:
                 self._outbox.post(tx, self._outbox.text(reply.chat, _TOO_LATE, route), turn.id)
                 return
             self._outbox.post(tx, messages, turn.id)
-            if answer.proposal and reply.asker:
+            if answer.proposals and reply.asker:
                 asker = Address(reply.asker.login, turn.user_key, reply.chat)
-                self._ledger.propose(tx, answer.proposal, asker, Origin(turn.id, route))
+                self._ledger.propose(tx, answer.proposals, asker, Origin(turn.id, route))
             for call in answer.calls:
                 results.commit(tx, call.result)
 

@@ -41,9 +41,8 @@ def job_kinds(
         STEP_APPROVAL: background.approvals,
         STEP_REVIEW: background.reviews,
     }
-    presses = Presses(
-        store, chats.inbox, outbox, ledger, chats.identity, topics, {STEP_REVIEW: background.reviews.may_answer}
-    )
+    entitled, explained = {STEP_REVIEW: background.reviews.may_answer}, {APPROVING: actions.approvals.explained}
+    presses = Presses(store, chats.inbox, outbox, ledger, chats.identity, topics, entitled, explained)
     card_watch = CardWatch(store, outbox, ledger.cards, topics, config.approvals, base.settings.timezone)
     writes = Writes(store, outbox, ledger, chats.identity, gate, background.consents.recheck)
     sender = Sender(store, outbox, chats.channels, config.chats.send_limits)

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 from urllib.parse import quote
@@ -11,6 +12,7 @@ import structlog
 from adapters.connections.http import HttpConnection
 from adapters.connections.replies import holds_nothing, pick, without_verdict
 from adapters.errors import DeclinedError, OutcomeUnknownError, UnavailableError
+from bot.language import amounts
 from bot.sdk import Context, Preview, Result, SkillError, escape
 from bot.skills import showing, templates
 from bot.skills.hooks import Hook
@@ -212,9 +214,9 @@ class HttpHooks:
         record = found if isinstance(found, dict) else {}
         result = showing.one(self._show, values, record)
         if self._show.heading:
-            return result
+            return replace(result, message=amounts.grouped_in(result.message))
         details = result if self._show.columns else showing.one(self._show, values, without_verdict(record))
-        return Result(f"已完成。\n{details.message}".strip(), result.data)
+        return Result(f"已完成。\n{amounts.grouped_in(details.message)}".strip(), result.data)
 
 
 def _as_text(value: Any) -> str:

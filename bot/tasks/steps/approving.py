@@ -7,6 +7,7 @@ from bot.actions.approvers import Approvers
 from bot.actions.cards import CardDraft, CardSender, Fields, Origin, about
 from bot.chat.buttons import AGREE, REFUSE
 from bot.chat.outbox import Outbox
+from bot.language import amounts
 from bot.sdk import Result, escape
 from bot.store import audit
 from bot.store.database import Store, Transaction
@@ -37,6 +38,7 @@ class ApprovalRunner:
     def ask(self, run: Run, step: ApprovalStep, request: str, fields: Fields) -> None:
         """The cards belong to the running step, which may be a later write that needs `step`'s consent anew."""
         seconds = step.hours * 3600 if step.hours else self._cards.patience
+        fields = [(label, amounts.grouped(label, amounts.grouped_in(value))) for label, value in fields]
         fields = [("申请人", run.caller.person.name), *run.notice_fields(), *fields]
         title = f"{request}：{step.title or run.task.title}"
         draft = CardDraft(STEP_APPROVAL, run.row.id, title, fields, [AGREE, REFUSE], seconds, reminds=True)
@@ -57,8 +59,8 @@ class ApprovalRunner:
         if (name := names.get(answered.holder)) is None:
             return None
         if answered.answer == REFUSE.key:
-            return Result.failure(DECLINED, f"{escape(name)}拒绝了。")
-        return Result(f"{escape(name)}已同意。", {"by": name})
+            return Result.failure(DECLINED, f"{escape(name)}拒绝了。" + _remark("理由", answered))
+        return Result(f"{escape(name)}已同意。" + _remark("意见", answered), {"by": name})
 
     def agreed_by(self, step_ids: Sequence[int]) -> list[str]:
         """The login of whoever agreed last at each of these steps."""
@@ -83,7 +85,7 @@ class ApprovalRunner:
             card.holder,
             "approval",
             STEP_APPROVAL,
-            {"title": card.title, **dict(card.fields)},
+            {"title": card.title, **dict(card.fields), **({"(remark)": card.remark} if card.remark else {})},
             outcome,
             turn_id=origin.turn_id,
         )
@@ -93,6 +95,10 @@ class ApprovalRunner:
     def expired(self, tx: Transaction, card: CardRow, origin: Origin) -> None:
         self._cards.withdraw(tx, STEP_APPROVAL, card.ref, "已过期")
         self._tasks.waker.wake(tx, card.ref)
+
+
+def _remark(label: str, card: CardRow) -> str:
+    return f"{label}：{escape(card.remark)}" if card.remark else ""
 
 
 def _last_heard(run: Run) -> str:

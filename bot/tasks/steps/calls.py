@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from bot.actions.cards import Origin
-from bot.actions.ledger import ENDINGS, Ledger, in_full
+from bot.actions.ledger import ENDINGS, Ledger
+from bot.actions.wording import in_full
 from bot.sdk import Result, SkillError, escape
+from bot.skills.arguments import INVALID
 from bot.skills.calls import Proposal
 from bot.skills.catalog import Skill
 from bot.skills.gate import CHANGED, CONFLICT, Gate
@@ -61,9 +63,9 @@ class SkillRunner:
     def _call(self, run: Trial, args: Json) -> Result | Proposal:
         call = call_skill(self._gate, self._skill(run).name, args, run.caller)
         run.inherit(call)
-        found = call.result or call.proposal
-        assert found is not None
-        return found
+        if call.left_out or len(call.proposals) > 1:  # a place in the step's list holds one write
+            return Result.failure(INVALID, "任务里的一次调用只能办一项，请逐项列出。")
+        return call.result or call.proposals[0]
 
     def _attempt(self, run: Run) -> tuple[Result | None, int]:
         """With a failure, the place of the call that failed."""

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from adapters.errors import UnavailableError
 from bot.actions.cards import Fields
-from bot.actions.ledger import in_full
+from bot.actions.wording import in_full
+from bot.language import amounts
 from bot.sdk import Person, Preview, Result, SkillError
 from bot.skills.gate import CHANGED, Gate
 from bot.store.database import Store, digest
@@ -22,7 +23,7 @@ from bot.tasks.walk import Due, Ended, Json, Walk, begun_in
 Shown = Fields | None
 """The labels and values of an approval's card. None where the task would no longer come to that approval."""
 
-_FIGURE = re.compile(r"\d+(?:\.\d+)?")
+_FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 _MAY_HAVE_WRITTEN = (ActionState.RUNNING, ActionState.DONE, ActionState.UNKNOWN)
 _OUTDATED = Result.failure(CHANGED, "审批之后，数据有了变化，需要重新审批。")
 
@@ -129,11 +130,14 @@ class Consents:
 
 
 def _figures(fields: Sequence[Sequence[str]]) -> set[float]:
-    return {float(figure) for _, value in fields for figure in _FIGURE.findall(value)}
+    return {float(figure.replace(",", "")) for _, value in fields for figure in _FIGURE.findall(value)}
 
 
 def _changes(approval: StepRow, shown: Shown) -> Fields:
-    then, now = dict(approval.input["fields"]), dict(shown or [])
+    then, now = (
+        {label: amounts.grouped(label, value) for label, value in fields}
+        for fields in (approval.input["fields"], shown or [])
+    )
     changed = [
         (label, f"{value}（原来是 {then[label]}）" if "\n" not in then[label] + value else f"现在是：\n{value}")
         for label, value in now.items()

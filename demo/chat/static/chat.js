@@ -23,15 +23,18 @@ async function send(fields) {
 
 function drawCard(card) {
   const fields = card.fields.flatMap(([label, value]) => [element("dt", "", label), element("dd", "", value)]);
+  const failure = element("small", "");
   const buttons = card.buttons.map(({ key, label }, index) => {
     const button = element("button", index ? "" : "primary", label);
-    button.onclick = () => send({ card: card.id, text: key });
+    button.onclick = async () => {
+      if (!(await send({ card: card.id, text: key }))) failure.textContent = `“${label}”没有发出去，请再按一次。`;
+    };
     return button;
   });
   const foot = card.status
     ? element("div", `outcome ${card.status === "已完成" ? "done" : ""}`, card.status)
     : element("div", "buttons", ...buttons);
-  return element("div", "card", element("h3", "", card.title), element("small", "", card.note), element("dl", "", ...fields), foot);
+  return element("div", "card", element("h3", "", card.title), element("small", "", card.note), element("dl", "", ...fields), failure, foot);
 }
 
 function drawFile({ id, file, picture }) {

@@ -1,3 +1,5 @@
+from typing import Any
+
 from bot.sdk import Context, Result, escape, table
 from skills.core.shared.choosing import refs
 
@@ -6,7 +8,7 @@ _CARDS_SHOWN = 10
 
 def handle(ctx: Context) -> Result:
     agenda = ctx.connection("agenda")
-    mine, cards = agenda.tasks(ctx), agenda.cards(ctx)
+    mine, held, cards = agenda.tasks(ctx), agenda.approvals(ctx), agenda.cards(ctx)
     rows = [
         {
             "任务": task["title"],
@@ -16,13 +18,22 @@ def handle(ctx: Context) -> Result:
         }
         for task in mine
     ]
-    parts = ["你现在没有进行中的任务。"]
+    parts = [] if held else ["你现在没有进行中的任务。"]
     if rows:
         listing = table(["#", *rows[0]], ([number, *row.values()] for number, row in enumerate(rows, start=1)))
         parts = [f"你有 {len(rows)} 个任务：", listing, "不需要了可以说“取消第1个任务”。"]
+    if held:
+        parts.append(f"有 {len(held)} 件事在等审批：")
+    for card in held[:_CARDS_SHOWN]:
+        way_back = f"，想撤回可以回复{card['way_back']}" if card["way_back"] else ""
+        parts.append(_in_full(card, f"在等{escape('、'.join(card['approvers']))}审批{way_back}"))
     if cards:
         parts.append(f"有 {len(cards)} 张卡片在等你：")
     for card in cards[:_CARDS_SHOWN]:  # in full, since a code typed back confirms what the card holds
-        fields = [f"{escape(label)}：{escape(value)}" for label, value in card["fields"]]
-        parts.append("\n".join([f"**{escape(card['title'])}**", *fields, f"回复{card['ways']}"]))
+        parts.append(_in_full(card, f"回复{card['ways']}"))
     return Result("\n\n".join(parts), {"total": len(rows), "rows": rows}, rows=refs("task", mine))
+
+
+def _in_full(card: dict[str, Any], last_line: str) -> str:
+    fields = [f"{escape(label)}：{escape(value)}" for label, value in card["fields"]]
+    return "\n".join([f"**{escape(card['title'])}**", *fields, last_line])

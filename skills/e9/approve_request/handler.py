@@ -5,8 +5,8 @@ from skills.e9.shared import decisions
 from skills.e9.shared.sql import Row
 
 
-def preview(ctx: Context, request: str, comment: str) -> Preview:
-    return decisions.card(ctx, "同意这条审批？", decisions.todo(ctx, request), comment)
+def preview(ctx: Context, request: str, comment: str) -> Preview | list[Preview | str]:
+    return decisions.cards(ctx, request, comment, lambda todo: decisions.card(ctx, "同意这条审批？", todo, comment))
 
 
 def handle(ctx: Context, request: str, comment: str) -> str:

@@ -7,8 +7,11 @@ from skills.e9.shared.sql import Row, query
 _MAY_RETURN = "SELECT n.id FROM workflow_nodebase n WHERE n.id = :node AND n.isreject = '1'"
 
 
-def preview(ctx: Context, request: str, comment: str) -> Preview:
-    todo = decisions.todo(ctx, request)
+def preview(ctx: Context, request: str, comment: str) -> Preview | list[Preview | str]:
+    return decisions.cards(ctx, request, comment, lambda todo: _card(ctx, todo, comment))
+
+
+def _card(ctx: Context, todo: Row, comment: str) -> Preview:
     if not query(ctx, _MAY_RETURN, node=todo["nodeid"]):
         raise SkillError(f"{requests.linked(ctx, todo)} 在现在这个节点不能退回。")
     return decisions.card(ctx, "退回这条审批？", todo, comment)

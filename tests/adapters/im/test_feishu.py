@@ -209,8 +209,8 @@ def test_a_streaming_card_shows_progress_and_becomes_the_first_message(wire):
     (answer,) = wire.says("employee", "我的待办")
     assert wire.platform.progress == ["正在思考…", "正在查询待办…"]
     assert answer.via == "stream" and "条待办" in answer.text
-    card = wire.says("employee", "同意第1条").card
-    assert "已同意" in wire.clicks("employee", card, "确认").text
+    card = wire.says("employee", "开启待办提醒").card  # one with no link ahead of it
+    assert "已开启" in wire.clicks("employee", card, "确认").text
     assert (card.via, card.status) == ("stream", "已完成")
     heard = wire.says("employee", "我的待办", "team")
     assert [(each.via, each.text[-7:]) for each in heard.to("team")] == [("stream", "我私聊发给你。")]

@@ -32,7 +32,7 @@ def made(erp, table):
 def test_an_order_waits_for_its_system_until_its_time_is_up(office):
     erp, buyer = office.erp, office.person("buyer")
     card = buyer.says("采购20台伺服电机").card
-    assert "60000" in card.text and "苏州恒动机电" in card.text and not made(erp, "orders")
+    assert "60,000" in card.text and "苏州恒动机电" in card.text and not made(erp, "orders")
     erp.faults = ["down"]
     assert WAITING in buyer.clicks(card, "确认").text
     heard = len(office.wecom.seen)
@@ -60,7 +60,7 @@ def test_a_new_price_asks_again(office):
     with erp.database.begin() as db:
         db.exec_driver_sql("UPDATE materials SET price = 3100")
     again = buyer.clicks(card, "确认").card
-    assert "62000" in again.text and not made(erp, "orders")
+    assert "62,000" in again.text and not made(erp, "orders")
     buyer.clicks(again, "确认")
     assert [row["amount"] for row in made(erp, "orders")] == [62000]
 
@@ -223,7 +223,7 @@ def test_every_kind_of_write_has_a_dry_run_on_the_command_line(office):
     office.add_skill("close", handler, effect="write", parameters=NUMBER)
     office.set(TRUSTED_SKILLS_PATH="")
     for call, expected in {
-        "create_purchase_order material=示波器 quantity=2": ["金额（元）：25600", f"POST {erp.base}/orders", '"SH"'],
+        "create_purchase_order material=示波器 quantity=2": ["金额（元）：25,600", f"POST {erp.base}/orders", '"SH"'],
         "tell id=7": ["工单号：7", '{"id": 7}'],
         "close id=7": ["工单号：7", "would close 7"],
     }.items():

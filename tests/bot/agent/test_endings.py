@@ -108,13 +108,17 @@ def test_beside_a_card_the_person_hears_what_was_read_what_failed_and_what_was_l
             ("approve_request", {"request": "第1条"}),
             ("approve_request", {"request": "第1条"}),
             ("reject_request", {"request": "第2条", "comment": "少了777元"}),
+            ("approve_request", {"request": "第98条"}),
+            ("list_cc", {}),
         ),
     )
     manager = office.person("manager")
     heard = manager.says("头一个批了，后一个退回去，别的先不动")
-    assert "条待办" in heard.text and "同意审批（第99条）没有办成" in heard.text and "777" not in heard.text
+    assert "条待办" in heard.text and "同意审批（第99条）没有办成" in heard.text
+    assert "同意审批（第98条）没有办成" in heard.text and "一起办理，共 2 项" in heard.card.text
+    assert "第1项：同意审批" in heard.text and "第2项：退回审批" in heard.text
     left = heard.text.partition("还没有办")[2]
-    assert "退回审批（第2条）" in left and "同意审批（第1条）" not in left
-    assert heard.card and len(office.rows(actions)) == 1
+    assert "抄送" in left and "同意审批（第1条）" not in left
+    assert [row.skill for row in office.rows(actions)] == ["approve_request", "reject_request"]
     office.model.will(calls("approve_request", request="第1条"))
     assert manager.says("还是头一个吧").card  # the list that was shown is remembered

@@ -29,7 +29,7 @@ def test_a_large_order_waits_for_the_vp_and_is_made_once(any_office, orders):
     heard = buyer.clicks(own, "确认")
     card = heard.to("vp").card
     assert list(card.buttons) == ["同意", "拒绝"] and own.status == "等待审批"
-    assert all(fact in heard.to("vp").text for fact in (name_of(any_office, "buyer"), "伺服电机", "200", "600000"))
+    assert all(fact in heard.to("vp").text for fact in (name_of(any_office, "buyer"), "伺服电机", "200", "600,000"))
     assert f"已交给{name_of(any_office, 'vp')}审批" in heard.to("buyer").text
     for other in ("buyer", "oaadmin"):
         assert "不是发给你的" in any_office.person(other).clicks(card, "同意").text
@@ -109,7 +109,7 @@ def test_the_price_is_checked_again_after_the_approval(office, orders):
     with office.erp.database.begin() as connection:
         connection.exec_driver_sql("UPDATE materials SET price = price * 2")
     heard = office.person("vp").clicks(card, "同意").to("buyer")
-    assert "有了变化" in heard.text and "1200000" in heard.card.text and orders() == []
+    assert "有了变化" in heard.text and "1,200,000" in heard.card.text and orders() == []
 
 
 def test_reminders_keep_quiet_hours_and_the_request_expires(office, orders, at):
@@ -152,7 +152,7 @@ def test_figures_add_up_over_a_window_and_the_approver_sees_the_total(office, or
     half = "采购100台伺服电机"
     assert confirm(office, text=half).to("vp") == [] == confirm(office, "hr", half).to("vp")
     asked = confirm(office, text=half).to("vp")
-    assert "24 小时内累计" in asked.text and "600000，其中此前 300000" in asked.text and len(orders()) == 2
+    assert "24 小时内累计" in asked.text and "600,000，其中此前 300,000" in asked.text and len(orders()) == 2
     office.person("vp").clicks(asked.card, "拒绝")
     assert confirm(office, text="采购50台伺服电机").to("vp") == []  # what was refused does not count
     assert "还需审批" in office.person("buyer", on="dingtalk").says(half).text
@@ -169,3 +169,40 @@ def test_an_approver_who_has_left_cannot_veto(office, orders):
     assert "拒绝了" not in heard.to("buyer").text
     office.person("hr").clicks(heard.to("hr").card, "同意")
     assert orders() == [ORDER]
+
+
+def code_of(card):
+    return re.search(r"(?:同意|确认) (\w{4})", card.text)[1]
+
+
+def test_the_requester_reads_a_reason_given_with_the_refusal_or_after_the_button(any_office, orders):
+    vp, card = any_office.person("vp"), confirm(any_office).card
+    for no_press in ("拒绝 {} 吗", "同意 {} 才怪", "拒绝 {}X", "拒绝 {} " + "长" * 201):
+        assert vp.says(no_press.format(code_of(card))).to("buyer") == []
+    assert "理由：预算 *不够*" in vp.says(f"拒绝 {code_of(card).lower()}，理由：预算 *不够*。").to(
+        "buyer"
+    ).text.replace("＊", "*")
+    card = confirm(any_office).card
+    assert f"拒绝 {code_of(card)} 理由" in vp.clicks(card, "拒绝").to("vp").text
+    assert "理由：明年再买" in vp.says(f"拒绝 {code_of(card)} 明年再买").to("buyer").text
+    assert vp.says(f"拒绝 {code_of(card)} 再说一遍").to("buyer") == [] and orders() == []
+
+
+def test_someone_who_fills_two_levels_is_asked_once_and_the_next_reads_their_comment(office, orders):
+    rule(office, {"person": "vp"}, {"role": "vp"}, {"person": "hr"})
+    heard = office.person("vp").says(f"同意 {code_of(confirm(office).card)} 意见：分两批到货")
+    assert heard.card.to == "hr" and f"{name_of(office, 'vp')}：分两批到货" in heard.to("hr").text
+    office.person("hr").clicks(heard.card, "同意")
+    assert orders() == [ORDER]
+
+
+@pytest.mark.parametrize("typed", [False, True])
+def test_a_waiting_approval_is_among_my_tasks_and_the_card_shows_its_end(office, orders, typed):
+    buyer = office.person("buyer")
+    own = buyer.says(LARGE).card
+    asked = buyer.says(f"确认 {code_of(own)}") if typed else buyer.clicks(own, "确认")
+    listed = buyer.says("我的任务").text
+    assert f"在等{name_of(office, 'vp')}审批" in listed and f"取消 {code_of(own)}" in listed and "600,000" in listed
+    assert "在等" not in office.person("hr").says("我的任务").text
+    office.person("vp").clicks(asked.card, "同意")
+    assert own.status == "已完成" and "在等" not in buyer.says("我的任务").text

@@ -72,10 +72,10 @@ def test_a_figure_that_has_changed_is_put_to_the_approver_again(office, run, fee
         heard = presses(office, "vp", heard, "同意")
     fee(250)
     heard = presses(office, "employee", heard, "确认") if after_the_approval else presses(office, "vp", heard, "同意")
-    assert "750.0（原来是 300.0）" in heard.to("vp").text and paid(office) == []
+    assert "750（原来是 300）" in heard.to("vp").text and paid(office) == []
     fee(400)
     heard = presses(office, "vp", heard, "同意")
-    assert "1200.0" in heard.to("hr").text
+    assert "1,200" in heard.to("hr").text
     presses(office, "employee", presses(office, "hr", heard, "同意"), "确认")
     assert paid(office) == ["400"]
 
@@ -104,7 +104,7 @@ def test_dearer_orders_go_back_to_the_approver_who_can_refuse_them(office, order
     erp_runs(office, "UPDATE materials SET price = price * 3 WHERE name = '伺服电机'")
     office.later(60)
     heard = presses(office, "vp", heard, "同意")
-    assert "460936（原来是 166936）" in heard.to("vp").text and heard.to("buyer") == []
+    assert "460,936（原来是 166,936）" in heard.to("vp").text and heard.to("buyer") == []
     assert "拒绝了" in presses(office, "vp", heard, "拒绝").to("buyer").text and orders() == []
 
 
@@ -114,7 +114,7 @@ def test_a_shortage_is_ordered_once_until_the_goods_have_come(office, orders):
     assert "情况有了变化" in presses(office, "vp", second, "同意").to("vp").text
     assert "有 2 项缺货已经下过单" in check_stock(office).to("buyer").text and orders() == RESTOCKED
     erp_runs(office, "UPDATE orders SET status = 40")
-    assert "166936" in check_stock(office).to("vp").text
+    assert "166,936" in check_stock(office).to("vp").text
 
 
 def test_all_who_act_on_a_snapshot_are_told_that_it_is_one(office, orders):

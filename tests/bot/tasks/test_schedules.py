@@ -258,7 +258,11 @@ def test_new_todos_come_as_cards_to_those_who_opted_in_outside_quiet_hours(offic
     first, second = [message for message in office.wecom.seen[before:] if message.buttons]
     assert list(first.buttons) == ["同意", "拒绝"] and office.approvals() == approvals
     assert "已同意" in manager.clicks(first, "同意").text and "处理过了" in manager.clicks(first, "拒绝").text
-    assert "已退回" in manager.clicks(second, "拒绝").text
+    code = second.text.rpartition("同意 ")[2][:4]
+    assert "已退回" in manager.says(f"拒绝 {code} 缺发票").text
+    assert office.sql("SELECT remark FROM workflow_requestlog WHERE logtype = '3' ORDER BY logid DESC")[0] == (
+        "缺发票",
+    )
     assert office.e9_api.calls == ["submitRequest", "rejectRequest"]
     manager.clicks(manager.says("关闭待办提醒").card, "确认")
     assert [row.active for row in office.rows(schedules)] == [False]

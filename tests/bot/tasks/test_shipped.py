@@ -1,7 +1,5 @@
 """The three workflows that come with the packs, and their triggers."""
 
-import os
-import signal
 import time
 from contextlib import closing
 
@@ -12,12 +10,13 @@ from flask import request
 
 from adapters.errors import ConfigError
 from bot.cli import main
-from bot.jobs.queue import LEASE_S, Job
+from bot.jobs.queue import Job
 from bot.skills.gate import Gate
 from bot.store.tasks import events, schedules, steps, tasks
 from bot.wiring.build import build
 from demo.erp import api as erp_api
 from tests.standins.model import says
+from tests.support.crashes import run_and_die
 
 RESTOCKED = [("伺服电机", 49, "SZ"), ("铝型材", 712, "SN")]
 
@@ -45,7 +44,7 @@ def test_the_nightly_check_fires_once_with_two_clocks(any_office, orders, at):
         other.runner.run(job_id), any_office.bot.runner.run(job_id)
     any_office.work()
     consent = any_office.wecom.seen[-1]
-    assert consent.to == "vp" and "166936" in any_office.wecom.seen[-2].text
+    assert consent.to == "vp" and "166,936" in any_office.wecom.seen[-2].text
     confirmation = any_office.person("vp").clicks(consent, "同意").to("buyer")
     assert "数量 49" in confirmation.text and "数量 712" in confirmation.text and orders() == []
     *_, report, workbook = any_office.person("buyer").clicks(confirmation.card, "确认")
@@ -70,24 +69,6 @@ def test_a_run_that_orders_only_some_lines_says_which(office, orders, monkeypatc
     assert orders() == RESTOCKED[:1] and "以上都已创建" not in report
     assert "PO100041" in ordered and "伺服电机" in ordered and "铝型材" not in ordered
     assert "铝型材" in left and "伺服电机" not in left
-
-
-def die(*args, **options):
-    os.kill(os.getpid(), signal.SIGKILL)
-
-
-def run_and_die(office, job_id, owner=None, name=""):
-    """Runs the job in a process that is killed on calling `owner.name`, or else once the job has ended."""
-    office.bot.store.close()  # no connection may cross the fork
-    if (child := os.fork()) == 0:
-        try:
-            if owner:
-                setattr(owner, name, die)
-            office.bot.runner.run(job_id)
-        finally:
-            die()
-    assert os.waitpid(child, 0)[1] == signal.SIGKILL
-    office._clock.shift(LEASE_S + 1)
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")

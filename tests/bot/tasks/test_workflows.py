@@ -116,7 +116,7 @@ def test_one_card_covers_a_list_in_full_and_rules_see_its_sum(office, run, order
         """,
         login="buyer",
     )
-    assert "270000" in heard.text and "273000" in heard.text
+    assert "270,000" in heard.text and "273,000" in heard.text
     asked = office.person("buyer").clicks(heard.card, "确认").to("vp")
     assert "数量 90" in asked.text and "数量 91" in asked.text and orders() == []
     office.person("vp").clicks(asked.card, "同意")
