@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
+from decimal import Decimal
 from typing import Any, Protocol, Self
 
 from adapters.errors import DeclinedError, OutcomeUnknownError, RefusedError, UnavailableError
@@ -39,6 +40,7 @@ __all__ = [
     "Ref",
     "RefusedError",
     "Result",
+    "SentInvoice",
     "SkillError",
     "SkillInfo",
     "UnavailableError",
@@ -158,9 +160,33 @@ class Preview:
     precondition: Any = None  # JSON; the write is refused if a fresh preview gives another
     key: str | None = None  # names the business event: no two actions with one key both run
     link: str = ""  # the address of the record's own page
+    claims: dict[str, str] = field(
+        default_factory=dict
+    )  # further keys, each with the name of the thing that it uses up
 
 
 MOST_WRITES = 20  # on a card that a message asks for
+
+
+@dataclass(frozen=True)
+class SentInvoice:
+    """An invoice as it was read, and never verified. What could not be read is empty or None."""
+
+    number: str
+    kind: str
+    issued: date | None
+    spent_on: date | None  # a ticket's day of travel, or else `issued`
+    seller: str
+    buyer: str
+    amount: Decimal | None  # before tax
+    tax: Decimal | None
+    total: Decimal | None
+    items: list[str]
+    files: list[File]  # that it came in
+    claim: str  # the key for `Preview.claims`
+    obstacles: list[str]  # why it cannot be claimed, in plain text
+    notes: list[str]  # what its sender should check
+    is_dealt_with: bool  # they have claimed it since they sent it
 
 
 @dataclass(frozen=True)
@@ -198,6 +224,9 @@ class Context(Protocol):
 
     def attachment(self) -> File | None:
         """The newest file that the asker sent. In a group, only one that they sent there."""
+
+    def invoices(self) -> list[SentInvoice]:
+        """The invoices in the files that the asker has just sent, each once."""
 
     def results(self) -> list[Result]:
         """The last table and the results since, the latest last. Their privacy is inherited."""

@@ -1,3 +1,5 @@
+company: {names: [示例科技有限公司], tax_ids: [91310000MA0000001X]}
+
 identity:
   people: [{login: buyer, manager: vp}]  # so that one of the six logins approves the stock-risk check
 

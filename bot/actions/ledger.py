@@ -6,10 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import sqlalchemy as sa
-
 from adapters.im.base import Button
-from bot.actions import wording
+from bot.actions import keys, wording
 from bot.actions.cards import IS_OPEN, CardDraft, CardSender, Fields, Origin
 from bot.actions.rules import Rules
 from bot.chat.buttons import CANCEL, CONFIRM, new_id
@@ -19,7 +17,7 @@ from bot.jobs.queue import Queue
 from bot.sdk import Preview, Result
 from bot.skills.calls import Proposal
 from bot.store import audit
-from bot.store.database import Reader, Transaction, digest
+from bot.store.database import Reader, Transaction
 from bot.store.tables import Action, ActionState, CardRow, actions, cards, chat_columns
 
 WRITE, APPROVAL = "write", "approval"  # kinds of job
@@ -35,7 +33,6 @@ ENDINGS = {
 }
 _MAY_HAVE_WRITTEN = (ActionState.DONE, ActionState.UNKNOWN)
 _APPROVED_BY = "(approved by)"  # beside a write's arguments in the audit log
-_DUPLICATE = "同一件事已经确认过了，不再重复执行。"
 _COMMENT = "comment"  # the argument that takes the words typed with a press
 
 
@@ -131,14 +128,15 @@ class Ledger:
             return
         for other in (action for action in proposed if action.choice != key):
             self.move(tx, other, ActionState.PROPOSED, ActionState.CANCELLED)
-        repeats = _repeats(tx, chosen)
-        # A step's writes are one piece of work, while a message's stand or fall one by one.
-        self.settle_all(
-            tx, chosen if repeats and chosen[0].step_id else repeats, ActionState.FAILED, _DUPLICATE, origin
-        )
+        for action in chosen:
+            if refusal := keys.take(tx, action):
+                # A step's writes are one piece of work, while a message's stand or fall one by one.
+                self.settle_all(tx, chosen if action.step_id else [action], ActionState.FAILED, refusal, origin)
+                if action.step_id:
+                    return
         for action in self.on_card(tx, card.card_id, ActionState.PROPOSED):
             pressed = {"turn_id": origin.turn_id, "route": origin.route, **_with_remark(action, card.remark)}
-            tx.update(actions, action.id, claimed_key=action.business_key, **pressed)
+            tx.update(actions, action.id, **pressed)
         if not (chosen := self.on_card(tx, card.card_id, ActionState.PROPOSED)):
             return
         proposals = [proposal_of(action) for action in chosen]
@@ -190,10 +188,10 @@ class Ledger:
             "route": {},
             "turn_id": turn_id,
         }
-        if ending not in _MAY_HAVE_WRITTEN:
-            values["claimed_key"] = None
         if not self.move(tx, action, old, ending, by, **values):
             return False
+        if ending not in _MAY_HAVE_WRITTEN:
+            keys.release(tx, action)
         fellows = [fellow for fellow in self.on_card(tx, action.card_id) if fellow.choice == action.choice]
         if all(fellow.state in ENDINGS for fellow in fellows):
             self._report(tx, fellows, Origin(turn_id, origin.route))
@@ -246,15 +244,6 @@ class Ledger:
             self._resume_step(tx, first.step_id)
 
 
-def _repeats(tx: Transaction, chosen: Sequence[Action]) -> list[Action]:
-    """Those whose business key is taken, by another card's write or by an earlier one of this card."""
-    keys = [action.business_key for action in chosen]
-    taken = set(tx.execute(sa.select(actions.c.claimed_key).where(actions.c.claimed_key.in_(keys))).scalars())
-    return [
-        action for place, action in enumerate(chosen) if (key := keys[place]) and (key in taken or key in keys[:place])
-    ]
-
-
 def _with_remark(action: Action, remark: str | None) -> dict[str, Any]:
     """The columns that change when the person's own words replace the comment that the card offered."""
     if not remark or _COMMENT not in action.args:
@@ -276,7 +265,6 @@ def _insert(tx: Transaction, write: _Write, card_id: str, to: Address, origin: O
         title=preview.title,
         fields=preview.fields,
         precondition=preview.precondition,
-        business_key=preview.key and digest(preview.key),
         requester=to.login,
         user_key=to.user_key,
         step_id=write.step_id,
@@ -287,6 +275,7 @@ def _insert(tx: Transaction, write: _Write, card_id: str, to: Address, origin: O
         created_at=time.time(),
         **chat_columns(to.chat),
     )
+    keys.declare(tx, action_id, preview)
     for login in write.approved_by:
         audit.record(
             tx,

@@ -42,6 +42,13 @@ class Received:
     is_kept: bool = False
 
 
+@dataclass(frozen=True)
+class KeptInvoice:
+    invoice: Invoice
+    file: File
+    sent_at: float
+
+
 class Attachments:
     """Keeps the files of each conversation, with the invoices that were read in them."""
 
@@ -103,6 +110,16 @@ class Attachments:
         """The newest file from the sender of this turn. In a group, only one that they sent there."""
         row = self._store.first(self._theirs(turn_id).order_by(inbox.c.id.desc(), inbox_files.c.place.desc()).limit(1))
         return self._file(row) if row else None
+
+    def invoices(self, turn_id: int) -> list[KeptInvoice]:
+        """Those in the same person's files, the earliest first."""
+        rows = self._store.rows(self._theirs(turn_id).order_by(inbox.c.id, inbox_files.c.place))
+        return [
+            KeptInvoice(invoice, file, row.received_at)
+            for row in rows
+            if row.invoices and (file := self._file(row))
+            for invoice in _invoice_lists().validate_python(row.invoices)
+        ]
 
     def drop_all(self, tx: Transaction, turn_id: int, event: Event) -> None:
         """Forgets what the sender of this turn has sent, as they start over."""

@@ -8,6 +8,7 @@ from pydantic import Field, PrivateAttr
 from adapters.errors import ConfigError
 from bot.config.approvals import ApprovalsConfig
 from bot.config.chats import ChatsConfig
+from bot.config.company import CompanyConfig
 from bot.config.connections import ConnectionConfig
 from bot.config.documents import Source, Strict, read_yaml
 from bot.config.knowledge import KnowledgeConfig
@@ -50,6 +51,7 @@ class Role(Strict):
 
 
 class Config(Strict):
+    company: CompanyConfig = CompanyConfig()
     identity: IdentityConfig = IdentityConfig()
     roles: dict[str, Role] = {}
     approvals: ApprovalsConfig = ApprovalsConfig()

@@ -19,6 +19,7 @@ from bot.store.tables import (
     ActionState,
     actions,
     audit,
+    business_keys,
     cards,
     inbox,
     inbox_files,
@@ -67,7 +68,9 @@ _EVENTS = _old(
 )
 
 _fellow = actions.alias("fellow")
-_STILL_MATTERS = _UNSETTLED | actions.c.claimed_key.is_not(None)
+_STILL_MATTERS = _UNSETTLED | sa.exists().where(
+    business_keys.c.action_id == actions.c.id, business_keys.c.held.is_not(None)
+)
 _ACTIONS = _old(
     _fellow.c.id,
     _fellow.c.created_at,
@@ -117,7 +120,7 @@ class Retention:
         self._rules = [
             _Rule(_TASKS, usual, [steps.c.task_id, tasks.c.id]),
             _Rule(_EVENTS, usual, [events.c.id]),
-            _Rule(_ACTIONS, usual, [actions.c.id]),
+            _Rule(_ACTIONS, usual, [business_keys.c.action_id, actions.c.id]),
             _Rule(_CARDS, usual, [cards.c.id]),
             _Rule(_REPLIES, usual, [outbox_files.c.outbox_id, outbox.c.id]),
             _Rule(_MESSAGES, usual, [inbox_files.c.inbox_id, inbox.c.id]),

@@ -10,7 +10,7 @@ from adapters.access import is_read_only
 from adapters.errors import RefusedError, UnavailableError
 from bot.jobs.deadline import within
 from bot.language import dates
-from bot.sdk import File, Person, Ref, Result, SkillError, SkillInfo, escape
+from bot.sdk import File, Person, Ref, Result, SentInvoice, SkillError, SkillInfo, escape
 from bot.skills import arguments, references
 from bot.skills.calls import Call, Caller
 from bot.skills.catalog import Skill
@@ -30,6 +30,7 @@ class Services:
     options: Mapping[str, dict[str, Any]]
     timezone: tzinfo
     attachment: Callable[[int], File | None]  # the file that goes with a turn
+    invoices: Callable[[int, Person], list[SentInvoice]]
 
 
 class NestedCalls(Protocol):
@@ -102,6 +103,10 @@ class CallContext:
     def attachment(self) -> File | None:
         self.used_conversation = True
         return self._services.attachment(self.caller.turn_id) if self.caller.turn_id else None
+
+    def invoices(self) -> list[SentInvoice]:
+        self.used_conversation = True
+        return self._services.invoices(self.caller.turn_id, self.asker) if self.caller.turn_id else []
 
     def results(self) -> list[Result]:
         self.used_conversation = True

@@ -110,8 +110,6 @@ class Action(InChat, table="actions"):
     title: str = column(sa.Text)
     fields: list[tuple[str, str]] = column(sa.JSON)
     precondition: Any = column(sa.JSON, nullable=True)
-    business_key: str | None = column(Name)
-    claimed_key: str | None = column(Name, unique=True)  # the business key, while the write is live, done or unknown
     requester: str = column(Id)
     user_key: str = column(Id)  # the requester's platform and id there
     route: ReplyRoute = column(sa.JSON)
@@ -123,6 +121,14 @@ class Action(InChat, table="actions"):
     execute_by: float = column(sa.Double, nullable=True)  # set once it is queued
     outcome: str | None = column(LongText)
     result: Json = column(sa.JSON, nullable=True)  # set once it has ended
+
+
+class BusinessKey(Record, table="business_keys"):
+    id: int = column(Serial, primary_key=True)
+    action_id: int = column(sa.BigInteger, index=True)
+    digest: str = column(Name)
+    held: str | None = column(Name, unique=True)  # the digest, while the write is live, done or unknown
+    name: str = column(sa.Text)  # of the thing that it claims, if people know it by one
 
 
 class AuditEntry(Record, table="audit", indexes=[sa.Index("ix_audit_figures", "event", "at", "skill", "outcome")]):
@@ -139,6 +145,7 @@ class AuditEntry(Record, table="audit", indexes=[sa.Index("ix_audit_figures", "e
 
 jobs, inbox, outbox = JobRow.table, InboxMessage.table, OutboxMessage.table
 cards, actions, audit = CardRow.table, Action.table, AuditEntry.table
+business_keys = BusinessKey.table
 
 _IN_PIECES: dict[str, Any] = OPTIONS | {"sqlite_autoincrement": False}  # which a key of two columns cannot have
 

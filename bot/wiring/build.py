@@ -10,6 +10,7 @@ from werkzeug.local import LocalProxy
 
 from adapters.connections.folder import Folder, Folders
 from adapters.im.base import Channel
+from bot.actions.invoices import InvoiceClaims
 from bot.config.settings import load
 from bot.jobs.executor import StopSettings, ThreadExecutor
 from bot.jobs.retention import Retention, RetentionSettings
@@ -57,8 +58,10 @@ def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
     chats = open_chats(base, channels, office.directory)
     actions, records = open_actions(base, chats), open_records(base, model)
     library = open_knowledge(base, chats.identity.departments_of)
+    claims = InvoiceClaims(store, chats.attachments, base.config.company, office.has_lapsed, settings.timezone)
 
     services = {
+        "invoice_claims": claims,
         "model": model,
         "lessons": records.lessons,
         "knowledge": library and library.search,
@@ -72,7 +75,7 @@ def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
     connections, switches = Connections(services | of_tasks, systems, pointed_elsewhere(base.config)), Switches(store)
     catalog = open_catalog(base, connections, switches)
     doubts = [*office.doubts, *doubts_about_names(base.config, catalog, chats.identity.roster.people())]
-    offered = Services(connections, base.config.packs, settings.timezone, chats.attachments.last)
+    offered = Services(connections, base.config.packs, settings.timezone, chats.attachments.last, claims.sent)
     gate = Gate(catalog, offered, store, base.cache, actions.approvers.vet, settings.read_only)
 
     router = open_router(base, catalog, office.names)

@@ -15,9 +15,11 @@ from adapters.office.directory import Directory
 from adapters.office.e9.api import E9Api, E9ApiSettings, register
 from adapters.office.e9.database import E9Database
 from adapters.office.e9.directory import E9Directory
+from adapters.office.e9.lapses import has_lapsed
 from adapters.office.e9.vocabulary import field_labels, site_names
 from adapters.settings import BaseUrl
 from adapters.sql import Database
+from bot.actions.invoices import HasLapsed
 from bot.config.documents import Strict
 from bot.config.file import Config
 from bot.config.packs import PackConfig
@@ -77,6 +79,7 @@ class OfficeSystem:
     directory: Directory | None = None
     names: Sequence[Source] = ()  # of people, departments and workflows, for routing
     doubts: Sequence[str] = ()  # about what configuration names in it
+    has_lapsed: HasLapsed = lambda request_id: False
 
 
 def open_e9(base: Foundation) -> OfficeSystem:
@@ -96,7 +99,8 @@ def open_e9(base: Foundation) -> OfficeSystem:
     directory = E9Directory(database, columns, IDS_IGNORE_CASE)
     e9_api = base.owning(E9Api(api, base.cache)) if api.enabled else None
     services = {"e9": database, "e9_api": e9_api, "e9_directory": directory}
-    return OfficeSystem(services, directory, [partial(site_names, database)], [*_doubts(base.config, database)])
+    names, doubts = [partial(site_names, database)], [*_doubts(base.config, database)]
+    return OfficeSystem(services, directory, names, doubts, partial(has_lapsed, database))
 
 
 def _complete_options(config: Config, api: E9ApiSettings) -> None:

@@ -346,6 +346,7 @@ submit_request:
   workflow_nodefieldattr: nodeid
   workflow_nodeform: fieldid isedit ismandatory isview nodeid
   workflow_requestbase: createdate creater creatertype createtime currentnodeid currentnodetype currentstatus deleted lastoperatedate lastoperatetime requestid requestlevel requestmark requestname status workflowid
+  workflow_requestlog: logtype requestid
   workflow_selectitem: cancel fieldid id isbill listorder selectname selectvalue
   workflow_type: id typename
   workflow_viewattrlinkage: nodeid workflowid

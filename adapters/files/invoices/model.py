@@ -80,7 +80,7 @@ class Invoice:
         return ["发票代码", *unread] if self.number and not self.key else unread
 
     @property
-    def doubts(self) -> list[str]:
+    def disagreements(self) -> list[str]:
         """Sentences, in Chinese, on whatever does not agree within it."""
         doubts = [f"{label}在文件的不同地方不一致" for label in self.conflicts]
         if self.amount is not None and self.tax is not None and self.total is not None:
@@ -89,6 +89,12 @@ class Invoice:
                 doubts.append(f"各项相加是 {added:,} 元，价税合计却是 {self.total:,} 元")
         if self.total is not None and self.total_in_words not in (None, self.total):
             doubts.append(f"大写是 {self.total_in_words:,} 元，小写却是 {self.total:,} 元")
+        return doubts
+
+    @property
+    def doubts(self) -> list[str]:
+        """Those, and what may have been misread."""
+        doubts = self.disagreements
         if self.source is Source.PICTURE:
             doubts.append("内容是从图片上识别的，请核对号码和金额")
         elif self.recognised:

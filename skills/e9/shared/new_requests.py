@@ -2,12 +2,12 @@
 
 import re
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from bot.sdk import Context, FieldRole, File, NeedsInput, Preview, Result, SkillError, escape, wishes_in
-from skills.e9.shared import drafts, filing, form_choice, names, workflows
+from skills.e9.shared import drafts, filing, form_choice, invoice_claims, invoice_words, names, workflows
 from skills.e9.shared.drafts import Draft
 from skills.e9.shared.sql import Row
 
@@ -16,33 +16,50 @@ _LENGTHS = (FieldRole.DAYS, FieldRole.HOURS)
 
 
 def preview(
-    ctx: Context, submits: bool, workflow: str = "", attach: bool = False, files: Sequence[Row] = (), **args: Any
+    ctx: Context,
+    submits: bool,
+    workflow: str = "",
+    attach: bool = False,
+    files: Sequence[Row] = (),
+    claims: Mapping[str, str] | None = None,
+    **args: Any,
 ) -> Preview:
-    """`files` is no declared parameter, so it comes only from a card's frozen arguments."""
+    """`files` and `claims` are no declared parameters, so they come only from a card's frozen arguments."""
     wishes = wishes_in(text := args.get("text", ""))
     _refuse_for_another(ctx, text)
+    invoice_claims.check_still_free(ctx, claims or {})
+    if not workflow and invoice_words.asks_to_claim(text):
+        workflow = invoice_claims.EXPENSES
     found = form_choice.meant(ctx, workflow, text)
     submits = submits and not wishes.draft
     if text:
         args["text"] = wishes.text or found["name"]
+    wanted = attach if wishes.attach is None else wishes.attach
     try:
-        draft = drafts.described(ctx, found, **args)
-        if submits and not text and _has_gaps(draft):
+        may_claim = claims is None and wishes.attach is not False and invoice_claims.is_for(ctx, found)
+        claim = invoice_claims.from_sent(ctx, found, wanted, args) if may_claim else None
+        draft = claim.draft if claim else drafts.described(ctx, found, **args)
+        if submits and not text and not claim and _has_gaps(draft):
             args = {name: value for name, value in draft.frozen().items() if name != "workflow"}
             draft = drafts.described(ctx, found, **args, text=found["name"])
         if wishes.draft and "\n" in text and wishes_in(text.rpartition("\n")[2]).draft:
             draft = replace(draft, question=None)  # 先存着 ends the questions
-        wanted = attach if wishes.attach is None else wishes.attach
-        draft = draft.with_files(thawed(files) or (_sent_file(ctx, draft) if wanted else []))
+        draft = draft.with_files(thawed(files) or (_sent_file(ctx, draft) if wanted and not claim else []))
         card = filing.card(ctx, draft, submits)
     except NeedsInput as asked:
         if asked.result.awaited and not text:  # only a line after the first overrides `fields`
             so_far = args | {"workflow": found["name"], "text": found["name"]} | ({"attach": True} if attach else {})
             asked.result = replace(asked.result, awaited=replace(asked.result.awaited, args=so_far))
         raise
-    if draft.files:
-        return replace(card, args=draft.frozen() | {"files": frozen(draft.files)})
-    if draft.file_field and wishes.attach is None and (file := ctx.attachment()):
+    # Even with none, so that the check before the write looks at no invoice that has come since.
+    keys = dict(claim.keys if claim else claims or {})
+    kept = ({"files": frozen(draft.files)} if draft.files else {}) | (
+        {"claims": keys} if invoice_claims.is_for(ctx, found) else {}
+    )
+    card = replace(
+        card, args=draft.frozen() | kept, claims=keys, fields=[*card.fields, *(claim.remarks if claim else ())]
+    )
+    if draft.file_field and not draft.files and wishes.attach is None and (file := ctx.attachment()):
         return replace(
             card, fields=[*card.fields, (draft.file_field.label, f"没有。要带《{file.name}》就说“加上附件”")]
         )
@@ -66,7 +83,7 @@ def thawed(files: Sequence[Row]) -> list[File]:
     return [File(each["name"], b64decode(each["content"]), each["type"]) for each in files]
 
 
-def _as_frozen(ctx: Context, workflow: str, files: Sequence[Row] = (), **args: Any) -> Draft:
+def _as_frozen(ctx: Context, workflow: str, files: Sequence[Row] = (), claims: object = None, **args: Any) -> Draft:
     return drafts.described(ctx, workflows.named(ctx, workflow), **args).with_files(thawed(files))
 
 
