@@ -67,6 +67,16 @@ class Card:
     buttons: list[Button] = field(default_factory=list)
     status: str = ""
 
+    @property
+    def is_question(self) -> bool:
+        """Its fields are numbered options, and its buttons are quick replies that say one. It has no code."""
+        return bool(self.buttons) and not self.code
+
+    @property
+    def pointer(self) -> str:
+        """What to say where a card cannot come without words."""
+        return "请在卡片上选择。" if self.is_question else "请在卡片上确认。"
+
 
 @dataclass(frozen=True)
 class Callback:
@@ -204,6 +214,10 @@ class Channel(ABC):
     def fits(self, card: Card) -> bool:
         """Whether the card is shown whole."""
         return True
+
+    def shows_question(self, chat: Chat, card: Card, route: ReplyRoute) -> bool:
+        """Whether a question can go as this card, whole and with buttons whose presses reach us."""
+        return False
 
     def close(self) -> None:  # noqa: B027  (most channels hold nothing)
         pass

@@ -66,6 +66,9 @@ class Browser(LocalChannel):
     def send_file(self, chat: Chat, file: File, route: ReplyRoute) -> None:
         pass
 
+    def shows_question(self, chat: Chat, card: Card, route: ReplyRoute) -> bool:
+        return True
+
     def receive(self, callback: Callback) -> Receipt:
         # Another site's page cannot send this type without a preflight, which nothing here grants.
         if callback.headers.get("content-type") != "application/json":

@@ -12,6 +12,7 @@ import structlog
 from adapters.errors import RefusedError, RemoteError
 from adapters.im.base import BadCallbackError, Channel, Chat, Event, EventKind, LooseSignature
 from adapters.im.mentions import without_mentions
+from bot.chat import quick_replies
 from bot.chat.buttons import typed_press
 from bot.chat.quotas import IGNORED, TOO_FAST, Quotas
 from bot.jobs.queue import LEASE_S, Queue
@@ -143,11 +144,13 @@ class Inbox:
         return event
 
     def _store_event(self, tx: Transaction, key: str, event: Event) -> int:
-        chat, now = event.chat, time.time()
-        if event.kind == "text":
-            text = without_mentions(event.text, self._names, chat.is_group, event.names_bot)
+        user_key = self._identity.user_key(event.chat.channel, event.user_id)
+        if quick_replies.is_pressed(event):  # its words are never read as a typed press
+            event = quick_replies.as_message(tx, event, user_key)
+        elif event.kind == "text":
+            text = without_mentions(event.text, self._names, event.chat.is_group, event.names_bot)
             event = replace(event, text=text, kind="press" if typed_press(text) else "text")
-        user_key = self._identity.user_key(chat.channel, event.user_id)
+        chat, now = event.chat, time.time()
         is_counted = event.kind not in ("press", "visit")
         kind = (is_counted and self.quotas.refusal_kind(tx, user_key, chat)) or event.kind
         turn_id = tx.insert(

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 
+from adapters.im.base import Card
+from bot.agent.answer import Answer
+from bot.chat import quick_replies
 from bot.routing.route import Choice, Route
 from bot.sdk import escape
 from bot.skills.catalog import Skill
 
 DROPPED = "好的，那就不办了。"
 
+_OR_REPHRASE = "不是的话，请换个说法。"
 _SEE_HELP = "发送“帮助”，可以看到我会做的事。"
 
 
@@ -19,7 +23,16 @@ def numbered(options: Sequence[str]) -> str:
 def offer(choices: Sequence[Choice], obstacle: str) -> str:
     lead = "你要的是哪一个？" if len(choices) > 1 else "你要的是这个吗？"
     lead = f"“{escape(obstacle)}”这个条件我处理不了。不带它，我可以给你：" if obstacle else lead
-    return lead + numbered([choice.text for choice in choices]) + "不是的话，请换个说法。"
+    return lead + numbered([choice.text for choice in choices]) + _OR_REPHRASE
+
+
+def as_card(text: str, answer: Answer) -> Card | None:
+    """`text` with buttons, if it is one short question and the answer's numbered options."""
+    options = answer.awaited.options if answer.awaited else [choice["text"] for choice in answer.choices]
+    question, listed, rest = text.rpartition(numbered(options)) if options else ("", "", "")
+    if not listed or rest not in ("", _OR_REPHRASE):
+        return None
+    return quick_replies.card_for(question, options, "点一下，或者回复序号。" + rest)
 
 
 def ignoring(words: Sequence[str]) -> str:

@@ -8,7 +8,7 @@ import structlog
 
 from adapters.cache import Cache
 from adapters.errors import RemoteError
-from adapters.im.base import Channel, Chat, Event
+from adapters.im.base import Channel, Chat, Event, ReplyRoute
 from bot.actions.cards import Origin
 from bot.actions.ledger import Ledger
 from bot.agent.answer import Answer
@@ -16,12 +16,13 @@ from bot.chat import progress
 from bot.chat.attachments import Attachments
 from bot.chat.inbox import Inbox
 from bot.chat.messenger import Address, Messenger
-from bot.chat.outbox import Outbox
+from bot.chat.outbox import Outbox, Outgoing
 from bot.config.chats import ChatsConfig
 from bot.sdk import Person, escape
 from bot.skills import results
 from bot.store.database import Transaction
 from bot.store.tables import ActionState, CardRow
+from bot.turns import guidance
 
 log = structlog.get_logger()
 
@@ -146,7 +147,7 @@ class Replies:
 
         route = {} if moved else event.route
         heard = f"我听到：“{escape(reply.heard)}”\n\n" if reply.heard else ""
-        messages = self._outbox.text(reply.chat, heard + f"{answer.text}\n\n{answer.left_out}".strip("\n"), route)
+        messages = self._said(reply, heard + f"{answer.text}\n\n{answer.left_out}".strip("\n"), route)
         messages += self._outbox.files(reply.chat, answer.files, route)
         if not messages and not answer.proposals:
             messages = self._outbox.text(reply.chat, SORRY, route)
@@ -170,6 +171,13 @@ class Replies:
                 results.commit(tx, call.result)
 
         return store
+
+    def _said(self, reply: Reply, text: str, route: ReplyRoute) -> list[Outgoing]:
+        """A question goes with its options as buttons, where the chat can show them."""
+        channel, card = self._channels.get(reply.chat.channel), guidance.as_card(text, reply.answer)
+        if channel and card and channel.shows_question(reply.chat, card, route):
+            return self._outbox.card(reply.chat, card, route)
+        return self._outbox.text(reply.chat, text, route)
 
     def _withdraw(self, tx: Transaction, card: CardRow, turn: Turn) -> bool:
         """False if a press came first."""

@@ -85,4 +85,4 @@ class Streams:
 def _response(rows: Sequence[OutboxMessage]) -> Response:
     text = "\n\n".join(row.content["text"] for row in rows if row.kind == TEXT)
     card = card_from(rows[-1].content) if rows[-1].kind == CARD else None
-    return Response(text or "请在卡片上确认。", card)
+    return Response(text or (card.pointer if card else ""), card)

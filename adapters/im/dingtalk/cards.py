@@ -8,6 +8,8 @@ from adapters.im.dingtalk.api import DIALECT
 from egress.im import inert
 from egress.split import size
 
+MOST_BUTTONS = 5  # an action card's limit; the interactive template states none
+
 _VARIABLE_BYTES = 1000
 
 
@@ -19,6 +21,8 @@ def markdown(card: Card) -> str:
     lines = [f"**{inert(label)}**：{inert(value)}" for label, value in card.fields]
     if card.status:
         lines.append(f"**{card.status}**")
+    elif card.is_question:
+        lines.append(card.note)
     else:
         lines.append(f"{card.note}，也可以回复“{card.buttons[0].label} {card.code}”")
     return "\n\n".join(lines)
@@ -27,7 +31,7 @@ def markdown(card: Card) -> str:
 def variables(card: Card) -> dict[str, str]:
     """The `cardParamMap` of the built-in Markdown-and-buttons template. Every value must be a string."""
     buttons = [
-        {"text": button.label, "id": button.key, "color": "gray" if index else "blue", "request": True}
+        {"text": button.label, "id": button.key, "color": _colour(card, index), "request": True}
         for index, button in enumerate(card.buttons)
     ]
     return {
@@ -35,6 +39,10 @@ def variables(card: Card) -> dict[str, str]:
         "markdown": markdown(card),
         "sys_full_json_obj": json.dumps({"msgButtons": buttons}, ensure_ascii=False),
     }
+
+
+def _colour(card: Card, index: int) -> str:
+    return "gray" if index and not card.is_question else "blue"
 
 
 def action_text(card: Card) -> str:

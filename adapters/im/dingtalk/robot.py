@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import json
 import time
+from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, Literal
 
@@ -119,6 +120,9 @@ class DingTalkRobot(Channel):
                 return {"interactive": True}
         except RefusedError as error:
             log.warning("interactive card refused, sending an action card", error=str(error))
+        if card.is_question:  # a button that typed an option could not be told from an answer to a newer question
+            self.send_text(chat, cards.action_text(replace(card, note="回复序号就行。")), route)
+            return {}
         content = {"title": card.title, "text": cards.action_text(card)}
         buttons = cards.action_buttons(card)
         links = [{"title": label, "actionURL": url} for label, url in buttons]
@@ -134,6 +138,9 @@ class DingTalkRobot(Channel):
 
     def fits(self, card: Card) -> bool:
         return cards.fits(card)
+
+    def shows_question(self, chat: Chat, card: Card, route: ReplyRoute) -> bool:
+        return self.fits(card) and len(card.buttons) <= cards.MOST_BUTTONS and self._hears_presses()
 
     def probe(self) -> str:
         return self._api.probe()
@@ -167,6 +174,9 @@ class DingTalkRobot(Channel):
         except RefusedError as error:
             log.warning("streaming card refused, sending a message", error=str(error))
             return False
+
+    def _hears_presses(self) -> bool:
+        return bool(self._press_url) or self._settings.mode == "stream"
 
     def _press_callback(self) -> dict[str, str]:
         """How a press on an interactive card gets to us. Empty if it cannot."""

@@ -93,6 +93,9 @@ class FeishuBot(Channel):
     def fits(self, card: Card) -> bool:
         return cards.fits(card)
 
+    def shows_question(self, chat: Chat, card: Card, route: ReplyRoute) -> bool:
+        return self.fits(card)
+
     def probe(self) -> str:
         return f"{self.api.probe()}, and its bot is {self._about_the_bot().get('app_name', '')}"
 

@@ -47,7 +47,7 @@ def _button(button: Button, card: Card, chat: Chat, is_first: bool) -> Element:
     value = {"card": card.id, "key": button.key, "group": chat.id if chat.is_group else ""}
     return {
         "tag": "button",
-        "type": "primary" if is_first else "default",
+        "type": "primary" if is_first and not card.is_question else "default",
         "text": {"tag": "plain_text", "content": button.label},
         "behaviors": [{"type": "callback", "value": value}],
     }

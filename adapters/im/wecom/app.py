@@ -124,6 +124,9 @@ class WeComApp(Channel):
     def fits(self, card: Card) -> bool:
         return cards.fits(card, cards.APP)
 
+    def shows_question(self, chat: Chat, card: Card, route: ReplyRoute) -> bool:
+        return self.fits(card) and not self._is_plain
+
     def probe(self) -> str:
         return self.api.probe()
 

@@ -73,13 +73,16 @@ class SocketBot(SmartBot):
             self._send(chat, route, "markdown", {"content": text})
 
     def send_card(self, chat: Chat, card: Card, route: ReplyRoute) -> ReplyRoute:
-        self._clear_stream(route, "请在卡片上确认。")
+        self._clear_stream(route, card.pointer)
         try:
             self._send(chat, route, "template_card", cards.template(card, cards.BOT))
         except WeComError as error:
             if error.code != TASK_ID_TAKEN:  # otherwise an earlier attempt, whose answer was lost, delivered it
                 raise
         return {}
+
+    def shows_question(self, chat: Chat, card: Card, route: ReplyRoute) -> bool:
+        return self.fits(card)
 
     def send_file(self, chat: Chat, file: File, route: ReplyRoute) -> None:
         self._clear_stream(route, "文件如下。")

@@ -71,6 +71,10 @@ class UrlBot(SmartBot):
             self._reply(route, "template_card", cards.template(card, cards.BOT))
         return {}
 
+    def shows_question(self, chat: Chat, card: Card, route: ReplyRoute) -> bool:
+        """A press has no stream, so all but the first message of its answer need the app."""
+        return self.fits(card) and self._app is not None and ("polled_until" in route or not chat.is_group)
+
     def close(self) -> None:
         self._http.close()
 

@@ -23,7 +23,7 @@ def fits(card: Card, lengths: Lengths) -> bool:
 
 def template(card: Card, lengths: Lengths) -> dict[str, Any]:
     buttons = [
-        {"text": button.label, "key": button.key, "style": 2 if index else 1}
+        {"text": button.label, "key": button.key, "style": 2 if index or card.is_question else 1}
         for index, button in enumerate(card.buttons)
     ]
     content = {"card_type": "button_interaction", **_face(card, card.note, lengths), "button_list": buttons}
@@ -39,19 +39,22 @@ def notice(card: Card) -> dict[str, Any]:
 
 
 def as_text(card: Card) -> str:
-    return "\n\n".join([f"**{inert(card.title)}**", *_rows(card), f"{card.note}，请 @我 回复{_choices(card)}。"])
+    return "\n\n".join([f"**{inert(card.title)}**", *_rows(card), _how(card, "请 @我 回复")])
 
 
 def as_plain_text(card: Card) -> str:
-    return "\n".join([inert(card.title), *_rows(card), f"{card.note}，请回复{_choices(card)}。"])
+    return "\n".join([inert(card.title), *_rows(card), _how(card, "请回复")])
 
 
 def _rows(card: Card) -> list[str]:
     return [f"{inert(label)}：{inert(value)}" for label, value in card.fields]
 
 
-def _choices(card: Card) -> str:
-    return "或".join(f"“{button.label} {card.code}”" for button in card.buttons)
+def _how(card: Card, please_reply: str) -> str:
+    if card.is_question:
+        return f"{please_reply}序号。"
+    typed = "或".join(f"“{button.label} {card.code}”" for button in card.buttons)
+    return f"{card.note}，{please_reply}{typed}。"
 
 
 def _face(card: Card, note: str, lengths: Lengths) -> dict[str, Any]:

@@ -29,7 +29,7 @@ def asked(office, *messages, login="employee", **options):
 
 @pytest.mark.parametrize("answer", ["2", "第二个", "西厅", "就西厅吧"])
 def test_missing_inputs_are_asked_for_one_at_a_time(office, booking, answer):
-    assert "1. 东厅" in (question := booking.says("我要预订场地").text) and "几个人" not in question
+    assert "1：东厅" in (question := booking.says("我要预订场地").text) and "几个人" not in question
     assert booking.says(answer).text == "几个人参加？"
     assert booking.says("八个").card
     assert states(office) == [("proposed", {"room": "西厅", "people": 8})]
