@@ -1,6 +1,7 @@
 """The page and what it polls. It sends through /im/browser, and shows the inbox and outbox rows as they are."""
 
 import io
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
@@ -14,9 +15,9 @@ from bot.chat import progress
 from bot.chat.outbox import lane_of
 from bot.people.identity import TurnedAwayError
 from bot.store.database import Row
-from bot.store.tables import CARD, CARD_UPDATE, FILE, SENT, TEXT, OutboxMessage, inbox, outbox
+from bot.store.tables import CARD, CARD_UPDATE, FILE, SENT, TEXT, OutboxMessage, inbox, inbox_files, outbox
 from bot.wiring.assembled import Bot
-from demo.chat import mailbox
+from demo.chat import invoices, mailbox
 from demo.chat.preview import previews
 from demo.e9.organisation import CAST
 
@@ -60,6 +61,12 @@ def add_to(app: Flask, bot: Bot) -> None:
         chats = {"dm": Chat(Browser.name, request.args["login"]), "group": Chat(Browser.name, GROUP, is_group=True)}
         mail = {"entries": mailbox.received(bot.settings.data_dir), "waiting": ""}
         return {name: _transcript(bot, chat) for name, chat in chats.items()} | {"mail": mail, "told": _told(bot)}
+
+    @page.get("/chat/invoices")
+    def sample_invoices() -> dict[str, str]:
+        person = _describe(bot, request.args["login"]) if request.args["login"] in CAST else None
+        made = invoices.of_a_trip((person or abort(404))["name"], datetime.now(bot.settings.timezone).date())
+        return {name: content.decode() for name, content in made.items()}
 
     @page.get("/chat/files/<int(max=999999999):row_id>")
     def file(row_id: int) -> Response:
@@ -105,9 +112,14 @@ def _transcript(bot: Bot, chat: Chat) -> dict[str, Any]:
         here = (table.c.channel == chat.channel, table.c.chat_id == chat.id, table.c.is_group == chat.is_group)
         return list(bot.store.rows(table.select().where(*here, *conditions).order_by(table.c.id.desc()).limit(_LATEST)))
 
-    heard, said = latest(inbox, inbox.c.card_id == ""), latest(outbox, outbox.c.state == SENT)
+    # A press is no message, and a quick reply that did not count holds our refusal in place of its words.
+    heard = latest(inbox, inbox.c.card_id == "", inbox.c.kind != "unsupported")
+    said, files = latest(outbox, outbox.c.state == SENT), _file_names(bot, heard)
     settled = {row.card_id: row.content for row in said if row.kind == CARD_UPDATE}
-    entries = [{"key": f"in{row.id}", "at": row.received_at, "login": row.user_id, "text": row.text} for row in heard]
+    entries = [
+        {"key": f"in{row.id}", "at": row.received_at, "login": row.user_id, "text": row.text, "sent": files[row.id]}
+        for row in heard
+    ]
     for row in reversed(said):
         entry = {"key": f"out{row.id}", "at": row.created_at, "id": row.id}
         if row.kind == CARD:
@@ -118,6 +130,15 @@ def _transcript(bot: Bot, chat: Chat) -> dict[str, Any]:
             entries.append(entry | {"html": _html(row.content["text"], bot.config.output.policy())})
     waiting = [progress.read(bot.cache, row.event_key) or "小办正在处理…" for row in heard if row.answered_at is None]
     return {"entries": sorted(entries, key=lambda entry: entry["at"]), "waiting": waiting[-1] if waiting else ""}
+
+
+def _file_names(bot: Bot, heard: list[Row]) -> dict[int, list[str]]:
+    """What each message brought. The name of a file that was refused, or has been forgotten, is not kept."""
+    names: dict[int, list[str]] = {row.id: [] for row in heard}
+    kept = sa.select(inbox_files.c.inbox_id, inbox_files.c.name).order_by(inbox_files.c.place)
+    for file in bot.store.rows(kept.where(inbox_files.c.inbox_id.in_(names), inbox_files.c.piece == 0)):
+        names[file.inbox_id].append(file.name)
+    return {row.id: names[row.id] or (["文件"] if row.kind == "file" else []) for row in heard}
 
 
 @lru_cache(maxsize=2 * _LATEST)  # the page asks twice a second

@@ -77,3 +77,35 @@ def test_a_visitor_lists_approves_and_talks_in_the_group(page, launch, tmp_path)
 
     assert server.http.get("/", headers={"Host": "tunnel.example.com"}).status_code == 403
     assert server.http.post("/im/browser", content='{"id": 1, "login": "vp", "text": "x"}').status_code == 415
+
+
+def test_on_a_phone_a_visitor_sees_whole_tables_switches_answers_and_sends_files(page, launch):
+    def say(text):
+        page.get_by_label("消息").fill(text)
+        page.get_by_role("button", name="发送").click()
+
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(launch("demo", "--no-browser").url)
+    page.get_by_role("button", name="切换身份").click()
+    page.get_by_role("button", name="赵磊").click()
+    page.reload()
+    expect(page.locator("#subtitle")).to_contain_text("赵磊")
+
+    say("上海仓的库存")
+    expect(page.locator("tbody tr").first).to_be_visible()
+    assert page.locator("td").evaluate_all("cells => cells.every(td => td.getBoundingClientRect().right <= 360)")
+
+    say("我要请假")
+    page.locator(".question").get_by_role("button", name="事假").click()
+    expect(page.locator(".mine .bubble").last).to_have_text("事假")
+    expect(page.locator(".bubble").last).to_contain_text("哪天")
+    say("算了")
+
+    page.get_by_role("button", name="示例发票").click()
+    page.get_by_role("button", name="移除 火车票.xml").click()
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="添加文件").click()
+    chooser.value.set_files({"name": "须知.txt", "mimeType": "text/plain", "buffer": "退货期是七天".encode()})
+    say("")
+    expect(page.locator(".sent")).to_have_text(["住宿发票.xml", "须知.txt"])
+    expect(page.locator(".bubble").last).to_contain_text("424.00")

@@ -1,11 +1,13 @@
 import { element } from "./element.js";
+import { attachSampleInvoices, sendWithFiles } from "./files.js";
 import { openPreview } from "./preview.js";
 
 const GROUP = "team";
 const $ = (id) => document.getElementById(id);
 
 const people = await (await fetch("/chat/people")).json();
-const state = { login: people[0].login, chat: "dm", seen: {}, polls: 0, shownPoll: 0 };
+const remembered = sessionStorage.login ?? localStorage.login; // a tab keeps its own, so that two can be two people
+const state = { login: (people.find(({ login }) => login === remembered) ?? people[0]).login, chat: "dm", seen: {}, polls: 0, shownPoll: 0 };
 const drawn = new Map(); // an entry's key, to its element and the data that it was drawn from
 
 function avatar(login) {
@@ -18,23 +20,24 @@ async function send(fields) {
   const headers = { "Content-Type": "application/json" };
   const response = await fetch("/im/browser", { method: "POST", headers, body: JSON.stringify(body) }).catch(() => null);
   setTimeout(poll, 60);
+  const problem = response?.status === 413 ? "文件太大，没有发出。请分开发送。" : "没有发出，请再试一次。";
+  Object.assign($("problem"), { hidden: Boolean(response?.ok), textContent: problem });
   return response?.ok;
 }
 
 function drawCard(card) {
+  const isQuestion = card.buttons.length > 0 && !card.code;
   const fields = card.fields.flatMap(([label, value]) => [element("dt", "", label), element("dd", "", value)]);
-  const failure = element("small", "");
   const buttons = card.buttons.map(({ key, label }, index) => {
-    const button = element("button", index ? "" : "primary", label);
-    button.onclick = async () => {
-      if (!(await send({ card: card.id, text: key }))) failure.textContent = `“${label}”没有发出去，请再按一次。`;
-    };
+    const button = element("button", index || isQuestion ? "" : "primary", label);
+    button.onclick = () => send({ card: card.id, text: key });
     return button;
   });
   const foot = card.status
     ? element("div", `outcome ${card.status === "已完成" ? "done" : ""}`, card.status)
     : element("div", "buttons", ...buttons);
-  return element("div", "card", element("h3", "", card.title), element("small", "", card.note), element("dl", "", ...fields), failure, foot);
+  const head = [element("h3", "", card.title), element("small", "", card.note)];
+  return element("div", isQuestion ? "card question" : "card", ...head, element("dl", "", ...fields), foot);
 }
 
 function drawFile({ id, file, picture }) {
@@ -49,11 +52,20 @@ function drawFile({ id, file, picture }) {
   return link;
 }
 
-function drawText({ text = "", html }) {
-  const bubble = element("div", "bubble", text);
+function drawText({ text = "", html, sent = [] }) {
+  const bubble = element("div", "bubble", ...sent.map((name) => element("div", "sent", name)), text);
   if (html) bubble.innerHTML = html; // sanitised by the web egress
   for (const link of bubble.querySelectorAll("a")) link.target = "_blank";
+  for (const table of bubble.querySelectorAll("table")) labelCells(table);
   return bubble;
+}
+
+// On a phone a wide table becomes a list, in which each cell needs its heading.
+function labelCells(table) {
+  const headings = [...table.querySelectorAll("th")].map((cell) => cell.textContent);
+  table.classList.toggle("wide", headings.length > 2);
+  table.classList.toggle("numbered", ["#", "序号"].includes(headings[0]));
+  for (const cell of table.querySelectorAll("td")) cell.dataset.heading = headings[cell.cellIndex] ?? "";
 }
 
 function scrollDown() {
@@ -95,6 +107,7 @@ function showUnread(transcripts) {
     const unread = button.dataset.login === state.login ? 0 : count - state.seen[key]; // one's own show on the chat
     Object.assign(button.querySelector("i"), { hidden: unread <= 0, textContent: unread });
   }
+  $("switch").querySelector("i").hidden = !document.querySelector("nav i:not([hidden])");
 }
 
 function setStatus(text) {
@@ -113,8 +126,15 @@ async function poll() {
   }
 }
 
+function showMenu(isOpen) {
+  document.body.classList.toggle("menu-open", isOpen);
+  $("switch").ariaExpanded = isOpen;
+}
+
 function open(change) {
   Object.assign(state, change, { shownPoll: state.polls });
+  sessionStorage.login = localStorage.login = state.login;
+  showMenu(false);
   drawn.clear();
   $("messages").replaceChildren();
   for (const button of document.querySelectorAll("nav button")) {
@@ -126,12 +146,14 @@ function open(change) {
     group: ["项目协作群", "涉及个人的内容，小办会改为私聊发送"],
     mail: ["演示邮箱", "对小办说“把结果发邮件给陈静”。邮件只到这里，不会发往外部"],
   }[state.chat];
+  $("me").textContent = `${me.name} · 切换`;
   const suggest = (text) => Object.assign(element("button", "", text), { onclick: () => send({ text }) });
-  $("suggestions").replaceChildren(...me.suggestions.map(suggest));
+  const samples = Object.assign(element("button", "", "＋ 示例发票"), { onclick: () => attachSampleInvoices(me.login) });
+  $("suggestions").replaceChildren(...me.suggestions.map(suggest), samples);
   $("footer").hidden = state.chat === "mail";
   $("preview").hidden = true;
   $("text").placeholder = inGroup ? "@小办 …" : "问点什么，比如“我的待办”";
-  $("text").focus();
+  if (matchMedia("(hover: hover)").matches) $("text").focus(); // a phone's keyboard would cover the chat
   poll();
 }
 
@@ -147,8 +169,11 @@ $("composer").onsubmit = async (event) => {
   event.preventDefault();
   const text = $("text").value.trim();
   $("text").value = "";
-  if (text && !(await send({ text }))) $("text").value = text;
+  if (!(await sendWithFiles((files) => (text || files.length > 0) && send({ text, files })))) $("text").value = text;
 };
+new ResizeObserver(scrollDown).observe($("footer"));
+$("switch").onclick = () => showMenu(true);
+$("shade").onclick = () => showMenu(false);
 
 open({});
 setInterval(poll, 500);
