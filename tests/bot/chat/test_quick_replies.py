@@ -21,14 +21,14 @@ def handle(room=""):
 
 def opened(office, adapter):
     parameters = {"type": "object", "properties": {"room": {"type": "string"}}}
-    office.add_skill("room", ASKS, audience="group", examples=["看会议室"], parameters=parameters)
+    office.add_skill("room", ASKS, audience="group", examples=["挑个包间"], parameters=parameters)
     return adapter(office)
 
 
 def ask(wire, *options, question="哪一间？", group=None):
     (wire.office.folder / "question").write_text("|".join([question, *options]), "utf-8")
     wire.says("employee", "算了", group)
-    return wire.says("employee", "看会议室", group)
+    return wire.says("employee", "挑个包间", group)
 
 
 @pytest.mark.parametrize("adapter", WIRES)
