@@ -229,6 +229,9 @@ class _Attempt:
                 return self._text.of([token])
             if is_unused and token.key in PRONOUNS and self._lacks_its_person():
                 return token.key
+        places = [self._text.of([token]) for token in self._tokens if REFERENCE in token.kinds and token.key != "它"]
+        if len(set(places)) > 1:
+            return places[1]  # it would be dropped, or end up in a remark
         for found in (*_EXCLUDING.finditer(folded), *_COMPARING.finditer(folded), *REASONING.finditer(folded)):
             if found.start() not in self._taken and not self._is_familiar(found.start(), found.end()):
                 return self._text.said[found.start() : found.end()]

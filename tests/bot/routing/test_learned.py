@@ -55,7 +55,7 @@ def test_two_questions_get_two_calls(route):
 def test_no_remark_or_question_is_taken_for_a_write(office, route):
     writes = {name for name, each in office.bot.gate.catalog.skills.items() if each.writes}
     said = "我上周已经请过假了 别同意第1条 第1条能同意吗 如果下周请假 请假要谁批 他明天请假 不想出差 报销太麻烦了"
-    said += " 电脑修好了 催过了没 我撤销的流程 陈静退回的单子"
+    said += " 电脑修好了 催过了没 我撤销的流程 陈静退回的单子 第1个给他过了还有第3个"
     assert [message for message in said.split() if writes & {each.skill for each in route(message).intents}] == []
 
 
