@@ -14,6 +14,7 @@ from bot.sdk import Awaited
 from bot.skills.catalog import Skill
 from bot.skills.manifest import Manifest
 
+_LONGEST_NAME = 4
 _EDGES = " \n，,。.！!～~"
 _PICK = re.compile(rf"(?:我?[就选要是]|选择)*第?\s*({numerals.NUMERAL}{{1,3}}|最后一?)\s*[个条项位号种]?[吧啊呀哈]?")
 _YES = re.compile("(?:是的?|对的?|嗯+|好的?|没错|可以|要|就是这个|就这个|yes|ok)[啊呀吧]?")
@@ -123,7 +124,11 @@ def answered(
     words = words.strip(_EDGES)
     if sentence := manifest.sentence:
         line = f"{awaited.label}：{words}" if awaited and awaited.label else words
-        args = reading.args | last.args if awaited and awaited.parameter == sentence else args
+        # The 出差 in a reason names no other form. Only a bare name does, or the answer to a question for one.
+        names_one = awaited.parameter != sentence if awaited else len(words) <= _LONGEST_NAME
+        args = last.args | {
+            n: value for n, value in reading.args.items() if names_one or "enum" in manifest.properties[n]
+        }
         is_anothers = any(value == words for name, value in reading.args.items() if "enum" in manifest.properties[name])
         args[sentence] = "\n".join(filter(None, [last.args.get(sentence), "" if is_anothers else line]))
     if awaited and awaited.parameter != sentence:

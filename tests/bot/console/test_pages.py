@@ -94,7 +94,8 @@ def test_a_switch_holds_in_every_process_and_stops_a_write_that_waits(office, op
     for skill in ("approve_request", "list_todos"):
         assert "已停用" in operator.presses("skills", skill=skill, choice="off")
     assert "没有启用" in employee.clicks(card, "确认").text and office.approvals() == before
-    assert "查不了" in employee.says("我的待办").text and "list_todos" not in office.model.offered()
+    assert "没有启用" in employee.says("我的待办").text
+    assert "查不了" in employee.says("待办和会议哪个更耗神").text and "list_todos" not in office.model.offered()
     office.later(3)
     assert "list_todos" in other.gate.catalog.off
     assert re.search("list_todos .* off: switched off in the console", CliRunner().invoke(main, ["skills"]).output)

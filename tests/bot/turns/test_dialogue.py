@@ -145,3 +145,8 @@ def test_an_operator_lets_the_model_work_on_pasted_text_whose_figures_are_eviden
 
 def test_a_kind_of_leave_that_has_no_balance_is_answered_from_the_handbook(office):
     assert "出自" in asked(office, "婚假还有几天")["reply"]
+
+
+def test_a_forms_name_inside_a_corrected_reason_does_not_change_the_form(office):
+    fields = dict(asked(office, "我要报销昨天的打车费86元", "事由改成杭州出差")["card"]["fields"])
+    assert (fields["流程"], fields["报销事由"]) == ("费用报销", "杭州出差")
