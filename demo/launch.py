@@ -30,6 +30,7 @@ from demo.e9.api import E9StandIn
 from demo.erp import data
 from demo.erp.api import Erp
 from demo.loopback import serving
+from demo.sales import data as sales
 
 CONFIG = Path(__file__).with_name("xiaoban.yaml")
 HOOK_SECRET = "demo-hook-secret"
@@ -55,6 +56,7 @@ def open_bot(folder: Path) -> Iterator[Bot]:
     e9, erp = E9StandIn(e9_database), Erp(_database(folder / "erp.sqlite3", data.generate))
     with serving(e9.app) as e9_base, serving(erp.app) as erp_base, receiving(folder) as mail:
         os.environ.setdefault("XIAOBAN_CONFIG", str(CONFIG))
+        os.environ.setdefault("XIAOBAN_SKILLS_PATH", str(sales.SKILLS))
         os.environ.setdefault("XIAOBAN_HOOK_TICKET_SECRET", HOOK_SECRET)
         # Whatever the environment says, the demo touches no real database, Redis, E9 or mail server.
         os.environ.update(
@@ -63,6 +65,7 @@ def open_bot(folder: Path) -> Iterator[Bot]:
             XIAOBAN_DATABASE_URL=f"sqlite:///{folder / 'demo.sqlite3'}",
             XIAOBAN_E9_DATABASE_URL=str(e9_database.url),
             XIAOBAN_REDIS_URL="",
+            DEMO_SALES_URL=str(_database(folder / "sales.sqlite3", sales.generate).url),
             no_proxy=",".join(filter(None, [getproxies().get("no"), "127.0.0.1"])),  # where its stand-ins listen
         )
         with _handbook(folder), closing(build([Browser(folder / "uploads")])) as bot:

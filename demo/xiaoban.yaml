@@ -51,6 +51,7 @@ connections:
     times: [updated_at]
     time_format: "%Y-%m-%d %H:%M:%S"
     timezone: UTC
+  shop: {type: sql, url_env: DEMO_SALES_URL}
   erp_archive:
     type: sql
     url_env: DEMO_ERP_ARCHIVE

@@ -39,6 +39,7 @@ class Office:
         (folder / "skills").mkdir()
         self.config = yaml.safe_load(CONFIG.read_text("utf-8"))
         self._erp_connections = self.config.pop("connections")
+        del self._erp_connections["shop"]
         self.configure()
         paths = {"DATA_DIR": folder, "SKILLS_PATH": folder / "skills", "CONFIG": folder / "xiaoban.yaml"}
         paths |= {"TRUSTED_SKILLS_PATH": folder / "skills", "KNOWLEDGE_DIR": CONFIG.with_name("knowledge")}
