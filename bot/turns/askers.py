@@ -6,6 +6,7 @@ import structlog
 
 from adapters.cache import Cache
 from adapters.errors import OutcomeUnknownError, UnavailableError
+from bot.config.file import Listed
 from bot.jobs.deadline import within
 from bot.people.identity import Identity, TurnedAwayError
 from bot.sdk import Person
@@ -31,24 +32,44 @@ class Askers:
 
     def identify(self, user_key: str, seconds: float) -> Person:
         """Raises TurnedAwayError, or UnavailableError if nobody can tell within `seconds`."""
-        key = f"asker:{digest(user_key)}"
-        known = self._cache.get(key) if self._grace_seconds else None
+        login = self._cache.get(_account(user_key)) if self._grace_seconds else None
+        known = self._cache.get(_last_seen(login)) if login else None
         patience = min(seconds / 2, _PATIENCE_IF_KNOWN_S) if known else min(seconds, _PATIENCE_S)
         try:
-            return within(patience, lambda: self._look_up(user_key, key))
+            return within(patience, lambda: self._look_up(user_key, login))
         except (UnavailableError, OutcomeUnknownError, TimeoutError) as error:
             cause = str(error) or "the directory did not answer in time"
-            if not known:
+            # The staff list is still there, and a change to it may be what ended their access.
+            if not (login and known) or known.pop("listing") != _listing(self._identity.roster.people(), login):
                 raise UnavailableError(cause) from None
             log.warning("the asker is taken as last seen", error=cause)
             return Person(**known | {"roles": frozenset(known["roles"])})
 
-    def _look_up(self, user_key: str, key: str) -> Person:
+    def _look_up(self, user_key: str, last_login: str | None) -> Person:
+        staff = self._identity.roster.people()  # first, so that a change during the look-up counts as a change
         try:
             person = self._identity.by_key(user_key)
         except TurnedAwayError:
-            self._cache.delete(key)
+            if last_login:
+                self._cache.delete(_account(user_key))
+                self._cache.delete(_last_seen(last_login))  # for their accounts on other platforms
             raise
         if self._grace_seconds:
-            self._cache.set(key, asdict(person) | {"roles": sorted(person.roles)}, self._grace_seconds)
+            known = asdict(person) | {"roles": sorted(person.roles), "listing": _listing(staff, person.login)}
+            self._cache.set(_last_seen(person.login), known, self._grace_seconds)
+            self._cache.set(_account(user_key), person.login, self._grace_seconds)
         return person
+
+
+def _account(user_key: str) -> str:
+    return f"asker-login:{digest(user_key)}"
+
+
+def _last_seen(login: str) -> str:
+    return f"asker:{digest(login)}"
+
+
+def _listing(staff: list[Listed], login: str) -> str:
+    """A digest of what the staff list says of this person."""
+    login = login.lower()
+    return digest(*(entry.model_dump_json() for entry in staff if entry.login.lower() == login))

@@ -36,16 +36,31 @@ def hang_the_directory(office, monkeypatch, released):
 
 def test_while_the_directory_hangs_everyone_gets_a_reply_and_those_seen_lately_are_served(office, hang_the_directory):
     office.add_skill("menu", "def handle(args): return '红烧肉'", examples=["食堂菜单"])
-    employee, leaver = office.person("employee"), office.person("hr")
-    assert all("红烧肉" in person.says("食堂菜单").text for person in (employee, leaver))
+    employee, leaver, elsewhere = office.person("employee"), office.person("hr"), office.person("hr", on="dingtalk")
+    assert all("红烧肉" in person.says("食堂菜单").text for person in (employee, leaver, elsewhere))
     office.sql("UPDATE hrmresource SET status = 5 WHERE loginid = 'hr'")
     assert "离职" in leaver.says("食堂菜单").text
 
     hang_the_directory()
     assert "红烧肉" in employee.says("食堂菜单").text
-    assert all("暂时查不到" in person.says("食堂菜单").text for person in (leaver, office.person("manager")))
+    assert all("暂时查不到" in person.says("食堂菜单").text for person in (leaver, elsewhere, office.person("manager")))
     office.later(8 * 3600 + 1)
     assert "暂时查不到" in employee.says("食堂菜单").text
+
+
+@pytest.mark.parametrize("row_now", ["", "hr,人事,是,", "hr,人事,否,admin"], ids=["deleted", "role lost", "left"])
+def test_nobody_is_taken_as_last_seen_whose_row_in_the_staff_file_has_changed(office, hang_the_directory, row_now):
+    staff, others = office.folder / "people.csv", "登录名,姓名,在职,角色\nemployee,员工,是,\n"
+    staff.write_text(others + "hr,人事,是,admin", "utf-8")
+    office.configure(identity={"csv": "people.csv"})
+    office.add_skill("menu", "def handle(args): return '红烧肉'", examples=["食堂菜单"])
+    employee, changed = office.person("employee"), office.person("hr")
+    assert all("红烧肉" in person.says("食堂菜单").text for person in (employee, changed))
+
+    hang_the_directory()
+    staff.write_text(others + row_now, "utf-8")
+    assert "暂时查不到" in changed.says("食堂菜单").text
+    assert "红烧肉" in employee.says("食堂菜单").text
 
 
 def test_with_no_grace_nobody_is_taken_as_last_seen(office, hang_the_directory):
