@@ -157,6 +157,11 @@ def test_a_form_has_no_header_and_a_group_names_its_rows():
     ]
 
 
+def test_a_merged_cell_is_read_once_however_far_it_claims_to_reach():
+    rows = [[cell("华东", down="begins"), cell("500", 10**9)], [cell(down="continues"), cell("600", 10**9)]]
+    assert texts("a.docx", docx(table(["地区", "标准"], *rows))) == ["地区：华东；标准：500", "地区：华东；标准：600"]
+
+
 def test_html_keeps_spans_and_lists_and_drops_what_is_hidden():
     page = """<table><tr><td><h2>住宿</h2><p hidden>草稿<p>标准<del>旧</del>如下：
         <ol start=3><li>含<b>早</b>餐<li>含税</ol>
