@@ -3,7 +3,9 @@
 import hashlib
 import threading
 import time
-from collections.abc import Callable
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from adapters.cache import Cache
@@ -13,6 +15,7 @@ T = TypeVar("T")
 
 _RENEW_EARLY = 0.9  # share of a token's life after which it is replaced
 _QUIET_AFTER_REFUSAL_S = 300  # WeCom bans an address for an hour after repeated wrong secrets
+_TURN_S = 15  # how long one process may keep the others from fetching a token
 
 
 class TokenRejectedError(UnavailableError):
@@ -37,17 +40,39 @@ class Tokens:
         except TokenRejectedError:
             return call(self._current(rejected=token))
 
+    def fresh(self) -> str:
+        """A token that was fetched just now."""
+        with self._lock, self._turn():
+            self._renew()
+            return self._token
+
     def probe(self) -> str:
         self._current(rejected="")
         return "gives an access token"
 
     def _current(self, rejected: str) -> str:
         with self._lock:
-            if not self._usable(rejected):
-                self._token, self._good_until = self._cache.get(self._key) or ("", 0.0)
-            if not self._usable(rejected):
-                self._renew()
+            if not self._usable(rejected) and not self._shared(rejected):
+                with self._turn():
+                    if not self._shared(rejected):  # another process may have fetched one while we waited
+                        self._renew()
             return self._token
+
+    def _shared(self, rejected: str) -> bool:
+        """Takes the token that the processes share, and says whether it will do."""
+        self._token, self._good_until = self._cache.get(self._key) or ("", 0.0)
+        return self._usable(rejected)
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """One process fetches at a time. While Redis is down nobody holds the turn, so nobody waits."""
+        key, owner = f"{self._key}:fetching", uuid.uuid4().hex
+        while not self._cache.claim(key, owner, _TURN_S) and self._cache.get(key):
+            time.sleep(0.05)
+        try:
+            yield
+        finally:
+            self._cache.release(key, owner)
 
     def _usable(self, rejected: str) -> bool:
         return self._token != rejected and time.time() < self._good_until

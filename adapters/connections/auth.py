@@ -6,7 +6,6 @@ import hmac
 import secrets
 import time
 from collections.abc import Callable, Mapping
-from typing import TypeVar
 
 import httpx2
 
@@ -15,7 +14,7 @@ from adapters.errors import RefusedError
 from adapters.http import Http
 from adapters.tokens import Tokens
 
-T = TypeVar("T")
+Send = Callable[[httpx2.Request], httpx2.Response]
 
 
 class Auth:
@@ -24,9 +23,27 @@ class Auth:
     def __init__(self, headers: Mapping[str, str] | None = None) -> None:
         self._headers = headers or {}
 
-    def call(self, request: httpx2.Request, send: Callable[[httpx2.Request], T]) -> T:
+    def call(self, request: httpx2.Request, send: Send) -> httpx2.Response:
         request.headers.update(self._headers)
         return send(request)
+
+    def write(self, request: httpx2.Request, send: Send) -> httpx2.Response:
+        """Like `call`, for a request that changes something."""
+        return self.call(request, send)
+
+
+def sign(secret: str, text: str, encoding: str) -> str:
+    """HMAC-SHA256 as `hex`, `base64`, or `base64_of_hex`."""
+    digest = hmac.digest(secret.encode(), text.encode(), "sha256")
+    if encoding == "hex":
+        return digest.hex()
+    return base64.b64encode(digest if encoding == "base64" else digest.hex().encode()).decode()
+
+
+def moment_parts() -> dict[str, object]:
+    """What makes a signature good for one request only."""
+    now = time.time()
+    return {"timestamp": int(now), "timestamp_ms": int(now * 1000), "nonce": secrets.token_hex(8)}
 
 
 def basic(username: str, password: str) -> Auth:
@@ -51,28 +68,27 @@ class ClientCredentials(Auth):
 
         self._tokens = Tokens(cache, (token_url, client_id, secret, scope), fetch)
 
-    def call(self, request: httpx2.Request, send: Callable[[httpx2.Request], T]) -> T:
+    def call(self, request: httpx2.Request, send: Send) -> httpx2.Response:
         return self._tokens.use(lambda token: bearer(token).call(request, send))
 
 
 class Signature(Auth):
-    """HMAC-SHA256 in hex. Systems differ in what they sign and where it goes, so both are templates."""
+    """Signs each request. Systems differ in what they sign and where it goes, so both are templates."""
 
-    def __init__(self, secret: str, signed: str, headers: Mapping[str, str]) -> None:
+    def __init__(self, secret: str, signed: str, headers: Mapping[str, str], encoding: str = "hex") -> None:
         super().__init__(headers)
-        self._secret = secret.encode()
-        self._signed = signed
+        self._secret = secret
+        self._signed, self._encoding = signed, encoding
 
-    def call(self, request: httpx2.Request, send: Callable[[httpx2.Request], T]) -> T:
+    def call(self, request: httpx2.Request, send: Send) -> httpx2.Response:
         parts = {
             "method": request.method,
             "path": request.url.raw_path.decode(),
             "body": request.content.decode(),
             "body_sha256": hashlib.sha256(request.content).hexdigest(),
-            "timestamp": int(time.time()),
-            "nonce": secrets.token_hex(8),
+            **moment_parts(),
         }
-        signature = hmac.digest(self._secret, self._signed.format_map(parts).encode(), "sha256").hex()
+        signature = sign(self._secret, self._signed.format_map(parts), self._encoding)
         request.headers.update(
             {name: text.format(signature=signature, **parts) for name, text in self._headers.items()}
         )

@@ -1,5 +1,6 @@
 """A company system's HTTP API."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -31,7 +32,7 @@ class HttpConnection:
 
     @read_only
     def get(self, path: str, query: Mapping[str, Any] | None = None) -> Any:
-        return self.send("GET", path, query)
+        return self.send("GET", path, query, reads=True)
 
     def send(
         self,
@@ -41,10 +42,13 @@ class HttpConnection:
         body: Any = None,
         headers: Mapping[str, str] | None = None,
         idempotency_key: str | None = None,
+        form: Mapping[str, Any] | None = None,
+        reads: bool = False,
     ) -> Any:
-        request = self.request(method, path, query, body, headers, idempotency_key)
+        """`reads` promises that the request changes nothing, so that it may be sent again after a new login."""
+        request = self.request(method, path, query, body, headers, idempotency_key, form)
         try:
-            response = self.auth.call(request, self._exchange)
+            response = (self.auth.call if reads else self.auth.write)(request, self._exchange)
         except TokenRejectedError:
             raise DeclinedError(f"{self.title}不接受小办的凭据，需要管理员处理。", "refused") from None
         return self.dictionary.incoming(read_reply(self.title, response, self.errors))
@@ -57,6 +61,7 @@ class HttpConnection:
         body: Any = None,
         headers: Mapping[str, str] | None = None,
         idempotency_key: str | None = None,
+        form: Mapping[str, Any] | None = None,
     ) -> httpx2.Request:
         """What `send` would send, before credentials are added."""
         url = self.base_url + path
@@ -66,6 +71,9 @@ class HttpConnection:
             {"X-Idempotency-Key": idempotency_key} if idempotency_key else {}
         )
         address = httpx2.URL(url).copy_merge_params(self.dictionary.outgoing(dict(query))) if query else url
+        if form is not None:
+            fields = {name: _as_field(value) for name, value in self.dictionary.outgoing(dict(form)).items()}
+            return self.http.build(method, address, headers=given, data=fields)
         return self.http.build(method, address, headers=given, json=self.dictionary.outgoing(body))
 
     def probe(self) -> str:
@@ -83,3 +91,10 @@ class HttpConnection:
         if response.status_code == httpx2.codes.UNAUTHORIZED:
             raise TokenRejectedError(f"{self.title} answered HTTP 401")
         return response
+
+
+def _as_field(value: Any) -> Any:
+    """A form has no nesting, so an object travels as JSON text. A list of plain values repeats its field."""
+    items = value if isinstance(value, list) else []
+    nested = isinstance(value, dict) or any(isinstance(item, dict | list) for item in items)
+    return json.dumps(value, ensure_ascii=False) if nested else value

@@ -42,6 +42,7 @@ class ErrorCodes:
     repairable: Collection[str] = ()
     not_found: Collection[str] = ()
     conflict: Collection[str] = ()
+    optional: bool = False  # a success may come with no verdict
 
 
 def pick(value: Any, path: str) -> Any:
@@ -52,6 +53,25 @@ def pick(value: Any, path: str) -> Any:
         else:
             value = value.get(key) if isinstance(value, dict) else None
     return value
+
+
+def as_code(value: Any) -> str:
+    """A verdict as configuration spells it."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def envelope(body: Any) -> Any:
+    """The object that may hold a verdict. A system that answers in rows puts it in the only cell: [[{…}]]."""
+    match body:
+        case [[dict() as cell]]:
+            return cell
+    return body
+
+
+def message_in(body: Any, path: str = "") -> str:
+    """What a reply says in words, at `path` or else in a usual place."""
+    found = [body, *(pick(body, place) for place in ([path] if path else [*_MESSAGE_FIELDS, "Message"]))]
+    return next((text[:200] for text in found if isinstance(text, str) and text), "")
 
 
 def holds_nothing(found: Any) -> bool:
@@ -90,16 +110,19 @@ def read_reply(system: str, response: httpx2.Response, codes: ErrorCodes) -> Any
         raise OutcomeUnknownError(f"{system} answered HTTP {status}, which may follow a success")
     if not response.is_success:
         code = "refused" if is_page else _CODE_OF_STATUS.get(status, "refused")
-        raise _declined(system, code, _said(body, codes) or f"HTTP {status}")
-    if codes.field and body is not None and not isinstance(body, dict):
+        raise _declined(system, code, message_in(body, codes.message) or f"HTTP {status}")
+    judged = envelope(body) if codes.field else body
+    if codes.optional and pick(judged, codes.field) is None and not isinstance(body, str):
+        return body
+    if codes.field and body is not None and not isinstance(judged, dict):
         raise OutcomeUnknownError(f"{system} answered without {codes.field}")
-    if isinstance(body, dict) and (error := _carried_error(system, body, codes, wait)):
+    if isinstance(judged, dict) and (error := _carried_error(system, judged, codes, wait)):
         raise error
     return body
 
 
 def _carried_error(system: str, body: dict[str, Any], codes: ErrorCodes, wait: float) -> RemoteError | None:
-    said = _said(body, codes)
+    said = message_in(body, codes.message)
     if not codes.field:
         # A `code` may be a material's, so it is a verdict only beside a message, and never in a record.
         is_verdict = said and not _means_ok(said) and "id" not in body
@@ -110,7 +133,7 @@ def _carried_error(system: str, body: dict[str, Any], codes: ErrorCodes, wait: f
     verdict = pick(body, codes.field)
     if verdict is None:
         return OutcomeUnknownError(f"{system} answered without {codes.field}")
-    verdict = str(verdict).lower() if isinstance(verdict, bool) else str(verdict)
+    verdict = as_code(verdict)
     if verdict in codes.ok:
         return None
     if verdict in codes.retryable:
@@ -125,8 +148,3 @@ def _means_ok(value: Any) -> bool:
 
 def _declined(system: str, code: str, said: str) -> DeclinedError:
     return DeclinedError(f"{system}{_WORDING[code]}" + (f"：{said}" if said else "。"), code)
-
-
-def _said(body: Any, codes: ErrorCodes) -> str:
-    found = [body, *(pick(body, path) for path in ([codes.message] if codes.message else _MESSAGE_FIELDS))]
-    return next((text[:200] for text in found if isinstance(text, str) and text), "")

@@ -103,6 +103,12 @@ class Identity:
             return None
         return user_id if same else None
 
+    def id_in(self, system: str, login: str) -> str | None:
+        """This person's id in a company system. It is never guessed: the same login there may be someone else's."""
+        listed = self._listed.get(self._key(LOGIN, login), [])
+        is_mapped = system in self._config.identity.e9_columns or any(system in entry.ids for entry in listed)
+        return self.user_id(system, login) if is_mapped else None
+
     @property
     def _listed(self) -> dict[str, list[Listed]]:
         """The roster's entries, by user key."""

@@ -8,6 +8,7 @@ from bot.skills.connections import Connections
 from bot.skills.hooks import Hook, check_hook
 from bot.skills.http.definition import EmitSkill, HttpSkill
 from bot.skills.http.run import HttpHooks, emit_hooks
+from bot.skills.http.slots import IdIn
 from bot.skills.isolation.loading import built_in_hooks
 from bot.skills.isolation.pool import Isolation
 from bot.skills.loading import SkillFolder
@@ -39,7 +40,7 @@ def pipeline_skill(isolation: Isolation, folder: SkillFolder) -> Skill:
     )
 
 
-def http_skill(connections: Connections, folder: SkillFolder) -> Skill:
+def http_skill(connections: Connections, id_in: IdIn, folder: SkillFolder) -> Skill:
     declared, manifest = folder.split(HttpSkill)
     _refuse_handler(folder)
     declared.check_against(manifest)
@@ -53,7 +54,7 @@ def http_skill(connections: Connections, folder: SkillFolder) -> Skill:
     )
     if not isinstance(connection, HttpConnection):
         raise ValueError(f"the connection {request.connection} is not of type http")
-    hooks = HttpHooks(declared, manifest, connection).hooks()
+    hooks = HttpHooks(declared, manifest, connection, id_in).hooks()
     return folder.skill(manifest, asks_again=bool(request.version or request.dry_run), **hooks)
 
 

@@ -12,6 +12,7 @@ _SLOT = re.compile(rf"\{{\{{\s*{_NAME}\s*\}}\}}|\{{{_NAME}\}}")
 _LOOKALIKE = re.compile(r"\{\{[^{}]*\}\}|\{ +[\w.]+ +\}|(?:^|(?<=[/=]))(?:\$\{[\w.]+\}|[:$](\w+)|<(\w+)>)")
 
 ABOUT_THE_CALL = {"asker.login", "asker.name", "asker.department", "idempotency_key", "today"}
+ASKERS_ID = "asker.id"  # in the system that an HTTP skill calls
 
 
 def names(template: Any) -> set[str]:

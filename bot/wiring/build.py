@@ -73,7 +73,7 @@ def _assemble(resources: ExitStack, extra_channels: Iterable[Channel]) -> Bot:
     # Skills start tasks and tasks call skills, so these are looked up when a skill uses them.
     of_tasks = {name: LocalProxy(partial(lambda name: background.services[name], name)) for name in TASK_SERVICES}
     connections, switches = Connections(services | of_tasks, systems, pointed_elsewhere(base.config)), Switches(store)
-    catalog = open_catalog(base, connections, switches)
+    catalog = open_catalog(base, connections, switches, chats.identity.id_in)
     doubts = [*office.doubts, *doubts_about_names(base.config, catalog, chats.identity.roster.people())]
     offered = Services(connections, base.config.packs, settings.timezone, chats.attachments.last, claims.sent)
     gate = Gate(catalog, offered, store, base.cache, actions.approvers.vet, settings.read_only)

@@ -12,6 +12,7 @@ from bot.config.documents import read_yaml
 from bot.config.settings import load
 from bot.skills.catalog import Catalog
 from bot.skills.connections import Connections
+from bot.skills.http.slots import IdIn
 from bot.skills.isolation.pool import Isolation, IsolationSettings
 from bot.skills.kinds import emit_skill, handler_skill, http_skill, pipeline_skill
 from bot.skills.loading import SkillKinds, load_folder
@@ -28,7 +29,7 @@ log = structlog.get_logger()
 E9_NEEDS = PACKS / "e9" / "needs.yaml"
 
 
-def open_catalog(base: Foundation, connections: Connections, switches: Switches) -> Catalog:
+def open_catalog(base: Foundation, connections: Connections, switches: Switches, id_in: IdIn) -> Catalog:
     roots = [Path(part) for part in base.settings.skills_path.split(os.pathsep) if part]
     for root in roots:
         if not root.is_dir():
@@ -38,7 +39,7 @@ def open_catalog(base: Foundation, connections: Connections, switches: Switches)
         "handler": partial(handler_skill, isolation),
         "sql_pipeline": partial(pipeline_skill, isolation),
         "metrics": metrics_skill,
-        "http": partial(http_skill, connections),
+        "http": partial(http_skill, connections, id_in),
         "emit": emit_skill,
         "workflow": workflow_skill,
     }

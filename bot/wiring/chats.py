@@ -18,7 +18,7 @@ from bot.people.identity import Identity
 from bot.people.roster import Roster, load_roster
 from bot.wiring.foundation import Foundation
 from bot.wiring.models import open_file_reader
-from bot.wiring.platforms import HEADINGS, IDS_IGNORE_CASE, PLATFORMS
+from bot.wiring.platforms import IDS_IGNORE_CASE, PLATFORMS, id_headings
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def open_channels(base: Foundation, others: Iterable[Channel]) -> dict[str, Chan
 def open_chats(base: Foundation, channels: dict[str, Channel], directory: Directory | None) -> Chats:
     store, queue, settings, config = base.store, base.queue, base.settings, base.config
     platforms = {name: channel.platform for name, channel in channels.items()}
-    roster = Roster(config.identity.csv, lambda: load_roster(config.identity, HEADINGS))
+    roster = Roster(config.identity.csv, lambda: load_roster(config.identity, id_headings(config)))
     identity = Identity(config, roster, directory, platforms, IDS_IGNORE_CASE)
     operators_own = {Terminal.name}  # `ask` and `eval`
     quotas = Quotas(base.cache, settings.messages_per_minute, settings.tokens_per_day, settings.timezone, operators_own)

@@ -8,6 +8,7 @@ from adapters.connections.dictionary import Dictionary
 from adapters.connections.events import Stream, Webhook
 from adapters.connections.folder import Folder
 from adapters.connections.http import HttpConnection
+from adapters.connections.login import Login, LoginRequest, Session
 from adapters.connections.replies import ErrorCodes
 from adapters.connections.sql import TranslatedDatabase
 from adapters.errors import ConfigError
@@ -55,11 +56,11 @@ def _http(base: Foundation, title: str, declared: config.HttpConfig) -> HttpConn
         raise ConfigError(f"{declared.url_env} must start with http:// or https://")
     http = Http(title, declared.timeout)
     errors = ErrorCodes(**declared.errors.model_dump())
-    credentials = _auth(base, http, url, declared)
+    credentials = _auth(base, http, title, url, declared)
     return HttpConnection(title, url, http, credentials, declared.headers, _dictionary(base, declared), errors)
 
 
-def _auth(base: Foundation, http: Http, url: str, declared: config.HttpConfig) -> auth.Auth:
+def _auth(base: Foundation, http: Http, title: str, url: str, declared: config.HttpConfig) -> auth.Auth:
     match given := declared.auth:
         case config.BasicAuth():
             return auth.basic(given.username, secret(given.password_env))
@@ -71,8 +72,22 @@ def _auth(base: Foundation, http: Http, url: str, declared: config.HttpConfig) -
             password = secret(given.client_secret_env)
             return auth.ClientCredentials(http, base.cache, token_url, given.client_id, password, given.scope)
         case config.HmacAuth():
-            return auth.Signature(secret(given.secret_env), given.signed, given.headers)
+            return auth.Signature(secret(given.secret_env), given.signed, given.headers, given.encoding)
+        case config.LoginAuth():
+            return Login(title, http, base.cache, _login_request(url, declared.headers, given), _session(given))
     return auth.Auth()
+
+
+def _login_request(base_url: str, usual_headers: dict[str, str], given: config.LoginAuth) -> LoginRequest:
+    url = base_url + given.url if given.url.startswith("/") else given.url
+    literal = {name: text.replace("{", "{{").replace("}", "}}") for name, text in usual_headers.items()}
+    parts = {"params": given.query, "headers": literal | given.headers, "json": given.body, "data": given.form}
+    return LoginRequest(given.method, url, parts, secret(given.secret_env), given.signed, given.encoding)
+
+
+def _session(given: config.LoginAuth) -> Session:
+    headers, query = given.carried.headers, given.carried.query
+    return Session(given.token, given.cookie, given.ok, given.life, headers, query, given.expired, given.expired_status)
 
 
 def _dictionary(base: Foundation, declared: config.Translated) -> Dictionary:

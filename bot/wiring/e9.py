@@ -27,7 +27,7 @@ from bot.config.settings import load
 from bot.config.spelling import ClosedNames, Names, closest, hint, likely, possible_names
 from bot.routing.direct.names import Source
 from bot.wiring.foundation import Foundation
-from bot.wiring.platforms import IDS_IGNORE_CASE, PLATFORMS
+from bot.wiring.platforms import IDS_IGNORE_CASE, id_headings
 from egress.policy import host_of
 
 _DATABASE_SETTING = "XIAOBAN_E9_DATABASE_URL"
@@ -90,8 +90,8 @@ def open_e9(base: Foundation) -> OfficeSystem:
         return OfficeSystem(dict.fromkeys(["e9", "e9_api", "e9_directory"]))
     columns = base.config.identity.e9_columns
     for platform, column in columns.items():
-        if platform not in PLATFORMS:
-            raise ConfigError(f"identity.e9_columns names {platform}; the platforms are {', '.join(PLATFORMS)}")
+        if platform not in (known := id_headings(base.config)):
+            raise ConfigError(f"identity.e9_columns names {platform}; the platforms are {', '.join(known)}")
         if column.rpartition(".")[0] not in ("", "cus_fielddata"):
             raise ConfigError(f"identity.e9_columns.{platform} must be a column of hrmresource, or cus_fielddata.NAME")
     _complete_options(base.config, api)

@@ -17,7 +17,7 @@ from bot.routing.learned.meanings import Meanings
 from bot.routing.router import Router
 from bot.skills.catalog import Catalog
 from bot.wiring.foundation import Foundation
-from bot.wiring.platforms import HEADINGS
+from bot.wiring.platforms import id_headings
 
 log = structlog.get_logger()
 
@@ -51,7 +51,7 @@ def pack_wordings(catalog: Catalog) -> list[Wording]:
 
 
 def _names(base: Foundation, names: Sequence[Source]) -> SiteNames:
-    roster = load_roster(base.config.identity, HEADINGS)
+    roster = load_roster(base.config.identity, id_headings(base.config))
     listed = {"person": [entry.name for entry in roster], "department": [entry.department for entry in roster]}
     aliases = base.config.packs.get("e9", {}).get("aliases") or {}
     patience = min(_NAMES_S, base.settings.turn_seconds / 4)  # a turn waits while they are read

@@ -5,12 +5,18 @@ from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
+from bot.config.connections import Errors, Words
 from bot.config.documents import Strict
 from bot.skills import templates
+from bot.skills.http import filters
+from bot.skills.http.slots import date_slots
 from bot.skills.manifest import Manifest
 from bot.skills.showing import Show
 
 Method = Annotated[Literal["GET", "POST", "PUT", "PATCH", "DELETE"], BeforeValidator(lambda name: str(name).upper())]
+
+_ABOUT_THE_ASKER = {*templates.ABOUT_THE_CALL, templates.ASKERS_ID}
+_SENT_WITH_A_WRITE = ("query", "body", "form", "headers")
 
 
 class Lookup(Strict):
@@ -37,10 +43,20 @@ class DryRun(Strict):
 
 class Pages(Strict):
     param: str = "page"
-    first: int = 1
+    by: Literal["page", "offset"] = "page"
+    first: int | None = None  # by default, page 1 or offset 0
     next: str = ""  # where the reply holds the next cursor; without it, pages are numbered
     total: str = ""
+    more: str = ""  # where the reply says whether there is another page
+    size: PositiveInt | None = None  # of a full page, so that a shorter one is the last
     limit: PositiveInt = 10
+
+    @property
+    def start(self) -> int | None:
+        """The position of the first page. A cursor has none."""
+        if self.next:
+            return None
+        return int(self.by == "page") if self.first is None else self.first
 
 
 class Request(Strict):
@@ -50,8 +66,13 @@ class Request(Strict):
     method: Method = "GET"
     query: dict[str, Any] | None = None
     body: Any = None
+    form: dict[str, Any] | None = None
     headers: dict[str, str] = {}
+    filter: list[str] = []  # SQL conditions, which become {filter}
+    errors: Errors | None = None  # for a connection that has none
+    dictionary: Words = {}  # laid over the connection's
     select: str = ""
+    fields: list[str] = []  # the names of a row's cells, where rows come as arrays
     pages: Pages | None = None
     idempotency: Literal["header", "none"] = "none"
     existing: Lookup | None = None
@@ -67,11 +88,16 @@ class Request(Strict):
             self.url, self.path = f"{address.scheme}://{address.netloc}", self.url.split(address.netloc, 1)[1] or "/"
         elif self.url or not self.connection or not self.path.startswith("/"):
             raise ValueError("give either url, or connection and a path that begins with /")
+        if self.form is not None and (self.body is not None or self.method == "GET"):
+            raise ValueError("form stands in place of body, and needs a method other than GET")
         return self
 
     @property
     def slots(self) -> set[str]:
-        return templates.names([self.path, self.query, self.body, self.headers])
+        """The names that the request places, and the parameters that they are made from."""
+        named = templates.names([self.path, self.query, self.body, self.form, self.headers, self.filter])
+        searched = {name.removesuffix(filters.LIKE) for name in templates.names(self.filter)}
+        return named | searched | {name.partition(".")[0] for name in named if name not in _ABOUT_THE_ASKER}
 
 
 class HttpSkill(Strict):
@@ -80,11 +106,17 @@ class HttpSkill(Strict):
 
     def check_against(self, manifest: Manifest) -> None:
         request = self.http
-        filled_by_us = [name for name, used in {"version": request.version, "page": request.pages}.items() if used]
-        templates.check(request.model_dump(), [*manifest.properties, *filled_by_us], "http")
+        ours = {"version": request.version, "page": request.pages, "filter": request.filter}
+        given = [*manifest.properties, *date_slots(manifest), templates.ASKERS_ID]
+        sent = request.model_dump(exclude={"filter", "dictionary", "errors"})
+        templates.check(sent, [*given, *(name for name in ours if ours[name])], "http")
+        templates.check(request.filter, [*given, *(name + filters.LIKE for name in manifest.properties)], "http")
+        filters.check(request.filter)
+        if request.filter and "filter" not in templates.names(sent):
+            raise ValueError("http: filter is never sent. Put {filter} in the body or the query")
         if manifest.effect == "read" and request.method not in ("GET", "POST"):
             raise ValueError(f"{request.method} changes things, so the effect must be write")
-        if request.version and "version" not in templates.names([request.query, request.body, request.headers]):
+        if request.version and "version" not in templates.names([sent[part] for part in _SENT_WITH_A_WRITE]):
             raise ValueError("http: version is read but never sent. Put {version} in the body or a header")
 
 

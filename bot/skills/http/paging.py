@@ -28,9 +28,9 @@ class Listing:
 
 
 def walk(pages: Pages, fetch: Callable[[Any], Any], select: Callable[[Any], list[Any]]) -> Listing:
-    """`fetch` gives the reply for a page's number or cursor, and `select` the rows in a reply."""
+    """`fetch` gives the reply for a page's number, offset or cursor, and `select` the rows in a reply."""
     rows: list[Any] = []
-    position: Any = None if pages.next else pages.first
+    position: Any = pages.start
     previous = total = None
     for _ in range(pages.limit):
         reply = fetch(position)
@@ -40,8 +40,10 @@ def walk(pages: Pages, fetch: Callable[[Any], Any], select: Callable[[Any], list
         if found == previous:
             return Listing(rows, total, stuck=True)
         rows, previous = rows + found, found
-        position = pick(reply, pages.next) if pages.next else position + 1
-        if not found or position in (None, "") or (total is not None and len(rows) >= total):
+        position = pick(reply, pages.next) if pages.next else position + (len(found) if pages.by == "offset" else 1)
+        # A total has the last word, since a system may give fewer rows to a page than it was asked for.
+        is_last = len(found) < (pages.size or 1) if total is None else not found or len(rows) >= total
+        if is_last or position in (None, "") or (pages.more and not pick(reply, pages.more)):
             return Listing(rows, total)
     return Listing(rows, total, cut=True)
 

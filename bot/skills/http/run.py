@@ -10,14 +10,15 @@ from urllib.parse import quote
 import structlog
 
 from adapters.connections.http import HttpConnection
-from adapters.connections.replies import holds_nothing, pick, without_verdict
+from adapters.connections.replies import ErrorCodes, holds_nothing, pick, without_verdict
 from adapters.errors import DeclinedError, OutcomeUnknownError, UnavailableError
 from bot.language import amounts
 from bot.sdk import Context, Preview, Result, SkillError, escape
 from bot.skills import showing, templates
 from bot.skills.hooks import Hook
-from bot.skills.http import paging
-from bot.skills.http.definition import Event, HttpSkill, Lookup, Pages
+from bot.skills.http import filters, paging
+from bot.skills.http.definition import Event, HttpSkill, Lookup, Pages, Request
+from bot.skills.http.slots import IdIn, date_values
 from bot.skills.manifest import Manifest
 from bot.skills.results import card_fields
 
@@ -45,10 +46,11 @@ def emit_hooks(declared: Event) -> dict[str, Any]:
 class HttpHooks:
     """It holds the connection itself, since a system may want a POST for what is only a search."""
 
-    def __init__(self, declared: HttpSkill, manifest: Manifest, connection: HttpConnection) -> None:
+    def __init__(self, declared: HttpSkill, manifest: Manifest, connection: HttpConnection, id_in: IdIn) -> None:
         self._request, self._show = declared.http, declared.show
         self._manifest = manifest
-        self._connection = connection
+        self._connection = _as_declared(connection, declared.http)
+        self._id_in = id_in if templates.ASKERS_ID in templates.names(declared.http.model_dump()) else None
         self._first_page = 0 if manifest.properties.get("page", {}).get("default") == 0 else 1
 
     def hooks(self) -> dict[str, Hook]:
@@ -58,11 +60,11 @@ class HttpHooks:
         return writing | ({"lookup": self.lookup} if self._request.existing else {})
 
     def read(self, ctx: Context, **args: Any) -> Result:
-        values = templates.values_of(ctx, args)
+        values = self._values(ctx, args)
         if self._request.pages:
             return self._listed(values, self._read_pages(self._request.pages, values))
-        reply = self._connection.send(**self._parts(values))
-        found = self._selected(reply, self._request.select)
+        reply = self._connection.send(**self._parts(values), reads=True)
+        found = self._found(reply)
         if isinstance(found, dict):
             return showing.one(self._show, values, found)
         if not isinstance(found, list):
@@ -72,7 +74,7 @@ class HttpHooks:
 
     def preview(self, ctx: Context, **args: Any) -> Preview:
         """What the system reports now goes on the card, and must still hold at the write."""
-        request, values = self._request, templates.values_of(ctx, args)
+        request, values = self._request, self._values(ctx, args)
         reported: Values = {}
         if request.version:
             record = self._look_up(request.version, values)
@@ -81,7 +83,8 @@ class HttpHooks:
                 raise SkillError(f"{escape(self._connection.title)}里没有找到这条记录。", "not_found")
             reported |= {label: pick(record, field) for field, label in request.version.columns.items()}
         if request.dry_run:
-            checked = pick(self._connection.send(**self._parts(values, request.dry_run.query)), request.select)
+            reply = self._connection.send(**self._parts(values, request.dry_run.query), reads=True)
+            checked = pick(reply, request.select)
             reported |= {label: pick(checked, field) for field, label in request.dry_run.columns.items()}
         self._parts(values)  # an argument that cannot be sent is refused before the card
         fields = dict(card_fields(self._manifest, args)) | {
@@ -96,20 +99,31 @@ class HttpHooks:
                 return found
         except OutcomeUnknownError as error:  # only the lookup has left
             raise UnavailableError(str(error), error.retry_after) from None
-        values = templates.values_of(ctx, args) | {"version": ctx.precondition["version"]}
+        values = self._values(ctx, args) | {"version": ctx.precondition["version"]}
         reply = self._connection.send(**self._parts(values), idempotency_key=ctx.idempotency_key)
         return self._outcome(values, pick(reply, self._request.select))
 
     def lookup(self, ctx: Context, **args: Any) -> Result | None:
-        values = templates.values_of(ctx, args)
+        values = self._values(ctx, args)
         found: Any = self._look_up(self._request.existing, values) if self._request.existing else None
         return None if holds_nothing(found) else self._outcome(values, found[0] if isinstance(found, list) else found)
 
     def describe(self, ctx: Context, **args: Any) -> str:
         """The request that a press would send, without its credentials."""
-        values = templates.values_of(ctx, args) | {"version": ctx.precondition["version"]}
+        values = self._values(ctx, args) | {"version": ctx.precondition["version"]}
         request = self._connection.request(**self._parts(values))
         return f"{request.method} {request.url}\n{request.content.decode()}".strip()
+
+    def _values(self, ctx: Context, args: Values) -> Values:
+        values = templates.values_of(ctx, args) | date_values(self._manifest, args)
+        if self._id_in:
+            values[templates.ASKERS_ID] = self._id_in(self._request.connection, ctx.asker.login)
+            if not values[templates.ASKERS_ID]:  # with no id, the request would ask for everyone's records
+                system = escape(self._connection.title)
+                raise SkillError(f"我还不知道你在{system}里的账号，请联系管理员登记。", "not_configured")
+        if self._request.filter:
+            values["filter"] = filters.joined(self._request.filter, self._connection.dictionary.outgoing(values))
+        return values
 
     def _parts(self, values: Values, extra_query: Values | None = None) -> Values:
         """Arguments that the YAML does not place go into the query of a GET, or else into the JSON body."""
@@ -123,13 +137,14 @@ class HttpHooks:
         }
         if request.method in ("GET", "DELETE"):
             query = rest if request.query is None else query
-        elif request.body is None:
+        elif request.body is None and request.form is None:
             body = rest
         return {
             "method": request.method,
             "path": self._path(request.path, values),
             "query": query | (extra_query or {}),
             "body": body,
+            "form": templates.filled(request.form, values),
             "headers": _filled(request.headers, values),
         }
 
@@ -145,12 +160,21 @@ class HttpHooks:
         headers = {name: text for name, text in self._request.headers.items() if "version" not in templates.names(text)}
         path, query = self._path(lookup.path, values), templates.filled(lookup.query, values)
         try:
-            reply = self._connection.send("GET", path, query, headers=_filled(headers, values))
+            reply = self._connection.send("GET", path, query, headers=_filled(headers, values), reads=True)
         except DeclinedError as error:
             if error.code != "not_found":
                 raise
             return None
         return self._selected(reply, lookup.select)
+
+    def _found(self, reply: Any) -> Any:
+        """The data in a reply, with a name for each cell of rows that came as arrays."""
+        found, names = self._selected(reply, self._request.select), self._request.fields
+        if not names or not isinstance(found, list):
+            return found
+        if not all(isinstance(row, list) and len(row) == len(names) for row in found):
+            raise TypeError(f"http: fields names {len(names)} cells, and the reply has other rows")
+        return self._connection.dictionary.incoming([dict(zip(names, row, strict=True)) for row in found])
 
     def _selected(self, reply: Any, select: str) -> Any:
         """Some systems leave an empty list out, so finding nothing is no error. It may be a slip all the same."""
@@ -163,19 +187,24 @@ class HttpHooks:
     def _sends_the_page(self) -> bool:
         """Whether the argument `page` reaches the system, in a skill that declares no `pages`."""
         request = self._request
-        unplaced_go_to = request.query if request.method == "GET" else request.body
+        unplaced_go_to = request.query if request.method == "GET" else request.form or request.body
         is_numbered = self._manifest.properties.get("page", {}).get("type") == "integer"
         return is_numbered and (unplaced_go_to is None or "page" in request.slots)
 
     def _read_pages(self, pages: Pages, values: Values) -> paging.Listing:
         request = self._request
-        in_body = paging.path_in(request.body or {}, pages.param) if request.method == "POST" else []
+        carrier = "body" if request.form is None else "form"
+        in_body = paging.path_in(request.form or request.body or {}, pages.param) if request.method == "POST" else []
+
+        def in_query(position: Any) -> Values:
+            """A form's fields and the query are one list to a Java server, which would see the page twice."""
+            return {} if in_body and carrier == "form" else {pages.param: position}
 
         def fetch(path: list[str], position: Any) -> Any:
-            parts = self._parts(values | {"page": position}, {} if position is None else {pages.param: position})
+            parts = self._parts(values | {"page": position}, {} if position is None else in_query(position))
             if path and position is not None:
-                parts["body"] = paging.with_value(parts["body"], path, position)
-            return self._connection.send(**parts)
+                parts[carrier] = paging.with_value(parts[carrier], path, position)
+            return self._connection.send(**parts, reads=True)
 
         listing = paging.walk(pages, partial(fetch, in_body), self._rows)
         if listing.stuck and request.method == "POST" and not in_body and "page" not in request.slots:
@@ -190,13 +219,13 @@ class HttpHooks:
 
         def fetch(number: int) -> Any:
             known = number == values.get("page")
-            return asked_for if known else self._connection.send(**self._parts(values | {"page": number}))
+            return asked_for if known else self._connection.send(**self._parts(values | {"page": number}), reads=True)
 
         limit = min(Pages().limit + max(values.get("page", 1) - 1, 0), _MOST_ROWS // showing.PAGE)
         return paging.walk(Pages(first=self._first_page, limit=limit), fetch, self._rows)
 
     def _rows(self, reply: Any) -> list[Any]:
-        found = self._selected(reply, self._request.select) or []
+        found = self._found(reply) or []
         if not isinstance(found, list):
             raise TypeError(f"http: select: {self._request.select!r} is not a list in the reply")
         return found
@@ -217,6 +246,13 @@ class HttpHooks:
             return replace(result, message=amounts.grouped_in(result.message))
         details = result if self._show.columns else showing.one(self._show, values, without_verdict(record))
         return Result(f"已完成。\n{amounts.grouped_in(details.message)}".strip(), result.data)
+
+
+def _as_declared(connection: HttpConnection, request: Request) -> HttpConnection:
+    """The connection with what one skill knows of its codes. The operator's `errors` come before a skill's."""
+    words = replace(connection.dictionary, codes={**connection.dictionary.codes, **request.dictionary})
+    own = request.errors and not connection.errors.field and ErrorCodes(**request.errors.model_dump())
+    return replace(connection, dictionary=words, errors=own or connection.errors)
 
 
 def _as_text(value: Any) -> str:
