@@ -17,6 +17,7 @@ _SUMMARIES = {
     "e9-register": "Register with E9's API.",
     "eval": "Score the bot on cases.",
     "gateway": "The role that holds the platforms' long connections.",
+    "import-openapi": "Write skills from an OpenAPI file.",
     "knowledge": "Index the company's documents.",
     "lessons": "List, accept or reject lessons.",
     "migrate": "Create or upgrade the database.",
