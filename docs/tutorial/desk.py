@@ -8,6 +8,11 @@ tickets = {
     43: {"id": 43, "title": "VPN 连不上", "owner": "lin", "state": 1, "version": 1},
     44: {"id": 44, "title": "申请显示器", "owner": "chen", "state": 1, "version": 1},
 }
+devices = [
+    {"code": "PC-01", "name": "笔记本电脑", "status": 0},
+    {"code": "PC-02", "name": "笔记本电脑", "status": 1},
+    {"code": "PJ-01", "name": "投影仪", "status": 0},
+]
 replies = {}  # by idempotency key
 
 
@@ -42,3 +47,17 @@ def close_ticket(number):
         ticket.update(state=2, version=ticket["version"] + 1)
         replies[key] = dict(ticket)
     return replies[key]
+
+
+@app.get("/device/list")
+def list_devices():
+    found = [device for device in devices if request.args.get("status", type=int) in (None, device["status"])]
+    size = request.args.get("pageSize", 10, type=int)
+    start = (request.args.get("pageNum", 1, type=int) - 1) * size
+    return {"code": 200, "msg": "查询成功", "total": len(found), "rows": found[start : start + size]}
+
+
+@app.get("/device/remove/<code>")
+def remove_device(code):
+    devices[:] = [device for device in devices if device["code"] != code]
+    return {"code": 200, "msg": "操作成功"}

@@ -36,7 +36,8 @@ def test_the_page_shows_the_files_and_its_commands_print_what_it_says(tmp_path):
         for kind in ("python", "http", "sql"):
             assert CliRunner().invoke(main, f"skills new by_{kind} --kind {kind}").exit_code == 0
         listed = CliRunner().invoke(main, "skills")
-    assert len(steps) == 5 and [ticket["state"] for ticket in desk["tickets"].values()] == [2, 1, 1]
+    assert len(steps) == 8 and len(desk["devices"]) == 3
+    assert [ticket["state"] for ticket in desk["tickets"].values()] == [2, 1, 1]
     states = [line.split(None, 3)[3] for line in listed.stdout.splitlines() if line.startswith("by_")]
     assert listed.exit_code == 0 and states == [off := "off: the connection crm is not configured", "healthy", off]
 
