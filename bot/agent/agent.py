@@ -18,6 +18,7 @@ from bot.skills.calls import Caller
 from bot.skills.gate import Gate
 
 _ENVELOPE = 120  # characters of a request besides its messages and tools
+_INSTRUCTING = 3  # the Agent Skills that are offered at once; the model can search for the rest
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ class Agent:
         known = [*slots.recent_skills, *(name for lesson in learnt for name in lesson.skills)]
         if sum(figure.value is not None for figure in figures(question.text)) > 1:  # it may be a sum in words
             known += [skill.name for skill in usable if is_a_calculator(skill)]
+        if instructing := [skill for skill in usable if skill.instructs]:  # routing leaves these to the model
+            known += [skill.name for skill, _ in self._router.rank(question.text, instructing)[:_INSTRUCTING]]
         readers = [name for name in by_name if name in question.quoted]  # a table's outline names what reads it
         likeliest = [by_name[name] for name in [*readers, *ranked[:2], *known, *ranked[2:]] if name in by_name]
         # A very long question may exceed the budget, but must not crowd out the tools.

@@ -157,7 +157,11 @@ class Loop:
             elif call.hidden:
                 self._answer.hidden = True
                 continue
-            messages.append(prompting.tool_message(requested.id, prompting.shown(call.result, self._check.add(call))))
+            reference = self._check.add(call)
+            if call.result.success and self._instructs(call):
+                messages.append(prompting.instructions_message(requested.id, call.result.message))
+            else:
+                messages.append(prompting.tool_message(requested.id, prompting.shown(call.result, reference)))
         if self._answer.hidden:  # it goes straight to the person, with whatever else was found
             return Ending(self._found() or self._last_failure(besides=()))
         if invalid and not self._may_repair("arguments", "arguments"):
@@ -238,7 +242,12 @@ class Loop:
         return found if has_table else [*self._caller.earlier, *found]
 
     def _found(self) -> str:
-        return "\n\n".join(dict.fromkeys(call.result.message for call in self._answer.succeeded if call.result))
+        found = (call.result for call in self._answer.succeeded if not self._instructs(call))
+        return "\n\n".join(dict.fromkeys(result.message for result in found if result))
+
+    def _instructs(self, call: Call) -> bool:
+        skill = self._gate.catalog.skills.get(call.skill)
+        return skill is not None and skill.instructs
 
     def _last_failure(self, besides: tuple[str, ...]) -> str:
         failures = [call.result for call in self._answer.calls if call.result and not call.result.success]

@@ -92,6 +92,11 @@ def search_message(call_id: str, found: dict[str, Any]) -> Message:
     return {"role": "tool", "tool_call_id": call_id, "content": f"{as_data(found)}\n{prompt('find_tools_result')}"}
 
 
+def instructions_message(call_id: str, text: str) -> Message:
+    """An Agent Skill's text is the operator's choice, so it too stands outside the data."""
+    return {"role": "tool", "tool_call_id": call_id, "content": prompt("instructions", text=text)}
+
+
 def shown(result: Result, reference: int) -> dict[str, Any]:
     """A result for the model. Data that its message already shows is not sent twice, and a link is only its words."""
     if not result.success:

@@ -15,6 +15,7 @@ from bot.config.file import load_config
 from bot.config.settings import Settings, load
 from bot.people.identity import TurnedAwayError
 from bot.sdk import UnavailableError
+from bot.skills.agent_skills import AgentSkill
 from bot.skills.calls import ASKER, Caller
 from bot.skills.scaffold import scaffold, scaffold_metrics
 from bot.wiring.connections import open_database
@@ -37,6 +38,7 @@ def skills(context: click.Context, demo: bool) -> None:
                 reason = catalog.off.get(name) or ("" if share else "another version is in use")
                 state = f"off: {reason}" if reason else bot.gate.limits.health(skill)
                 state += f", for {share:.0%} of people" if 0 < share < 1 else ""
+                state = "; ".join([state, *skill.remarks]) if isinstance(skill, AgentSkill) else state
                 click.echo(f"{name:<28} {skill.manifest.version:<6} {skill.manifest.effect:<6} {state}")
     for path, problem in catalog.broken.items():
         click.echo(f"broken: {path}: {problem}")

@@ -42,7 +42,9 @@ class Router:
         self._config = config or RoutingConfig()
         self._matcher = Matcher(words, names or SiteNames())
         self._ranking = Ranking(skills, words)
-        understanding = Understanding(skills, words, self._matcher, meanings)
+        understanding = Understanding(
+            [skill for skill in skills if not skill.instructs], words, self._matcher, meanings
+        )
         self._finder = IntentFinder(self._ranking, self._matcher, understanding)
         self._continuations = Continuations(self._matcher, understanding)
 
@@ -50,7 +52,9 @@ class Router:
         self, question: str, among: list[Skill], now: datetime, last_call: dict[str, Any], last_question: str = ""
     ) -> Route:
         """`last_call` is the slots' `task_context`: the call that the conversation made last, and what it left open."""
-        situation = Situation({skill.name: skill for skill in among}, now, LastCall.of(last_call))
+        situation = Situation(
+            {skill.name: skill for skill in among if not skill.instructs}, now, LastCall.of(last_call)
+        )
         last, before = situation.last, situation.before
         if last.is_open and dialogue.drops(question):
             return Route(drops=True)

@@ -34,6 +34,7 @@ class Skill:
     asks_again: bool = False  # after a conflict, with a new card
     built_in: bool = False  # its code is ours, so where it names a service it means ours
     starts_task: ClassVar[bool] = False
+    instructs: ClassVar[bool] = False  # its result is instructions for the model, and no answer for a person
 
     @cached_property
     def name(self) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from bot.config.documents import Model, read_yaml, validated
+from bot.skills import agent_skills
 from bot.skills.catalog import Catalog, Skill
 from bot.skills.manifest import Manifest
 
@@ -42,13 +43,40 @@ SkillKinds = Mapping[str, Callable[[SkillFolder], Skill]]
 
 
 def load_folder(catalog: Catalog, root: Path, kinds: SkillKinds, built_in: bool) -> None:
-    files = (path for path in sorted(root.rglob("skill.*")) if path.suffix in (".md", ".yaml"))
-    for path in dict.fromkeys(path.parent.resolve() for path in files):
+    for path, is_ours in _skill_folders(root).items():
         try:
-            folder = SkillFolder(path, *_declarations(path), built_in)
-            catalog.add(kinds[_kind_of(folder.declared, kinds)](folder))
+            if is_ours:
+                folder = SkillFolder(path, *_declarations(path), built_in)
+                catalog.add(kinds[_kind_of(folder.declared, kinds)](folder))
+            else:
+                catalog.add(_published(path))
         except (Exception, SystemExit) as error:  # importing a handler runs its author's code
             catalog.report(path, str(error) if type(error) is ValueError else f"{type(error).__name__}: {error}")
+
+
+def _skill_folders(root: Path) -> dict[Path, bool]:
+    """Each folder, and whether it is in our format. Listed names decide, since a file system may ignore case."""
+    files = sorted(root.rglob("[sS][kK][iI][lL][lL].*"))
+    ours = dict.fromkeys(path.parent for path in files if path.name in ("skill.md", "skill.yaml"))
+    published = dict.fromkeys(
+        path.parent for path in files if path.name == agent_skills.FILE and path.parent not in ours
+    )
+    closed = published.keys() - {root}  # what lies below is a publisher's, and must not be run as a handler
+    return {folder.resolve(): folder in ours for folder in [*ours, *published] if closed.isdisjoint(folder.parents)}
+
+
+def _published(folder: Path) -> Skill:
+    file = folder / agent_skills.FILE
+    if file.stat().st_size > agent_skills.LARGEST_TEXT:
+        raise ValueError(f"{file.name} is over {agent_skills.LARGEST_TEXT // 1024} KB. Move parts of it to references/")
+    return agent_skills.agent_skill(folder, *_front_matter_and_body(file))
+
+
+def _front_matter_and_body(file: Path) -> tuple[str, str]:
+    parts = _FRONT_MATTER.match(file.read_text("utf-8-sig"))
+    if not parts:
+        raise ValueError(f"{file.name} must begin with front matter between two lines of ---")
+    return "\n" + parts[1], parts[2].strip()  # the newline keeps line numbers true
 
 
 def _kind_of(declared: dict[str, Any], kinds: SkillKinds) -> str:
@@ -63,10 +91,8 @@ def _declarations(folder: Path) -> tuple[dict[str, Any], str]:
     declared: dict[str, Any] = {}
     notes = ""
     if (folder / "skill.md").exists():
-        parts = _FRONT_MATTER.match((folder / "skill.md").read_text("utf-8-sig"))
-        if not parts:
-            raise ValueError("skill.md must begin with front matter between two lines of ---")
-        declared, notes = read_yaml("\n" + parts[1]), parts[2].strip()  # the newline keeps line numbers true
+        front_matter, notes = _front_matter_and_body(folder / "skill.md")
+        declared = read_yaml(front_matter)
     if (folder / "skill.yaml").exists():
         declared |= read_yaml((folder / "skill.yaml").read_text("utf-8-sig"))
     if (folder / "utterances.txt").exists():

@@ -36,7 +36,9 @@ class Planner:
     def draft(self, goal: str, caller: Caller) -> tuple[str, Plan]:
         """A title and a plan. Raises SkillError."""
         usable = [
-            each for each in self._gate.usable_by(caller.person) if not (each.starts_task or each.name in _NO_STEPS)
+            each
+            for each in self._gate.usable_by(caller.person)
+            if not (each.starts_task or each.instructs or each.name in _NO_STEPS)
         ]
         offered = [
             {"name": skill.name, "effect": skill.manifest.effect, "description": skill.manifest.description}
