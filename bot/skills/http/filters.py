@@ -14,8 +14,11 @@ _UNSAFE = re.compile(r"[\\\x00-\x1f\x7f\u02b9\u02bc\u02c8\u2018\u2019\u2032\uff0
 
 
 def check(conditions: Sequence[str]) -> None:
-    """Raises ValueError for a slot inside quotes, where the quotes of its own literal would let the value out."""
+    """Raises ValueError for a slot inside quotes, which would let its value out, and for a rule that could be lost."""
     for condition in conditions:
+        named = templates.names(condition)
+        if len({name.startswith("asker.") for name in named - {"today"}}) > 1:
+            raise ValueError("http: filter would leave out a rule on the asker with an absent argument. Split the two")
         for quoted in re.findall(r"""'[^']*'?|"[^"]*"?""", condition):
             if inside := templates.names(quoted):
                 raise ValueError(f"http: filter has {{{min(inside)}}} inside quotes. Write it bare: it gets its own")

@@ -36,7 +36,7 @@ def merge(text: str, before: dict[str, Any], now: dict[str, Any]) -> Merge:
     edited, result = read_yaml(text), Merge(text)
     for key in {**before, **now}:
         section = Merge("")
-        merged = _merged(*(each.get(key, _ABSENT) for each in (before, now, edited)), key, section)
+        merged = _merged(_at(before, key), _at(now, key), _at(edited, key), key, section)
         head, old, tail = _around(result.text, key)
         if _COMMENT.search(old):
             section.applied, section.withheld = [], section.applied + section.withheld
@@ -52,12 +52,16 @@ def _merged(before: Any, now: Any, edited: Any, path: str, log: Merge) -> Any:
         return edited
     if all(isinstance(each, dict) for each in (before, now, edited)):
         merged = {
-            key: _merged(*(each.get(key, _ABSENT) for each in (before, now, edited)), f"{path}.{key}", log)
+            key: _merged(_at(before, key), _at(now, key), _at(edited, key), f"{path}.{key}", log)
             for key in {**edited, **now}
         }
         return {key: value for key, value in merged.items() if value is not _ABSENT}
     (log.applied if edited == before else log.withheld).append(path)
     return now if edited == before else edited
+
+
+def _at(section: dict[str, Any], key: str) -> Any:
+    return section.get(key, _ABSENT)
 
 
 def _around(text: str, key: str) -> tuple[str, str, str]:

@@ -70,10 +70,10 @@ def meanings(schema: Node) -> dict[int | str, str]:
 
 def _declared(schema: Node) -> list[tuple[str, str]]:
     entries = [mapping(entry) for entry in listed(schema.get("x-apifox-enum"))]
-    words = {entry.get("value"): entry.get("description") or entry.get("name") for entry in entries}
+    words = {str(entry.get("value")): entry.get("description") or entry.get("name") for entry in entries}
     words |= mapping(mapping(schema.get("x-apifox")).get("enumDescriptions"))
-    words |= zip(listed(schema.get("enum")), listed(schema.get("x-enum-descriptions")), strict=False)
-    return [(str(code), one_line(word, 20)) for code, word in words.items() if word]
+    words |= zip(map(str, listed(schema.get("enum"))), listed(schema.get("x-enum-descriptions")), strict=False)
+    return [(code, one_line(word, 20)) for code, word in words.items() if word]
 
 
 def _described(text: str, allowed: set[str]) -> list[tuple[str, str]]:

@@ -91,5 +91,6 @@ def test_a_filter_that_would_let_a_value_out_or_is_never_sent_does_not_load(offi
     request = {"connection": "desk", "path": "/find"}
     office.add_yaml("quoted", http=request | {"query": {"where": "{filter}"}, "filter": ["name LIKE '%{args}%'"]})
     office.add_yaml("unsent", http=request | {"filter": ["name = {args}"]})
-    quoted, unsent = office.bot.gate.catalog.broken.values()
-    assert "inside quotes" in quoted and "never sent" in unsent
+    office.add_yaml("mixed", http=request | {"filter": ["name = {args} AND owner = {asker.login}"]})
+    mixed, quoted, unsent = office.bot.gate.catalog.broken.values()
+    assert "rule on the asker" in mixed and "inside quotes" in quoted and "never sent" in unsent
