@@ -28,6 +28,9 @@ class MailingList(PushTarget):
     def send_file(self, chat: Chat, file: File, route: ReplyRoute) -> None:
         self._send(chat, f"{self._subject} {file.name}", "见附件。", file)
 
+    def send_letter(self, chat: Chat, text: str, files: Sequence[File]) -> None:
+        self._send(chat, self._subject, text, *files)
+
     def _send(self, chat: Chat, subject: str, markdown: str, *files: File) -> None:
         if refused := self._mailer.send(self._recipients or [chat.id], subject, markdown, files):
             raise RefusedError(f"the mail server refused {', '.join(refused)}; the others got the mail")

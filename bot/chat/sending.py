@@ -11,6 +11,8 @@ from adapters.errors import RefusedError, RemoteError, UnavailableError
 from adapters.im.base import Channel, Chat, NoRouteError, NotConnectedError, ReplyRoute
 from adapters.metrics import Histogram
 from adapters.push.base import MESSAGE_ID
+from adapters.push.mail import MailingList
+from bot.chat.letters import ATTACHED, attached_to
 from bot.chat.outbox import Outbox, Outgoing, card_from
 from bot.config import logs
 from bot.jobs.queue import Job
@@ -99,6 +101,9 @@ class Sender:
         """Sends the row, and returns what a later update of it will need."""
         chat, channel = row.chat, self._channel(row.channel)
         route = {MESSAGE_ID: digest(row.chat_id, str(row.id), str(row.created_at))[:32]} | row.route
+        if ATTACHED in row.content and isinstance(channel, MailingList):
+            channel.send_letter(chat, row.content["text"], attached_to(self._store, row))
+            return {}
         if row.kind == TEXT:
             channel.send_text(chat, row.content["text"], route)
             return {}
@@ -159,10 +164,11 @@ class Sender:
         notice = self._outbox.text(Chat(**instead["chat"]), instead["markdown"], instead["route"]) if instead else []
         with job.finish() as tx:
             tx.update(outbox, row.id, state=UNDELIVERED, error=reason, route={})
-            self._drop_file(tx, row)
+            if row.kind == FILE:  # a letter keeps its files, since it can be sent again
+                self._drop_file(tx, row)
             self._outbox.post(tx, notice, row.turn_id)
 
     def _drop_file(self, tx: Transaction, row: OutboxMessage) -> None:
         channel = self._channels.get(row.channel)
-        if row.kind == FILE and not (channel and channel.reads_outbox):
+        if (row.kind == FILE or ATTACHED in row.content) and not (channel and channel.reads_outbox):
             tx.execute(outbox_files.delete().where(outbox_files.c.outbox_id == row.id))

@@ -25,7 +25,8 @@ from bot.tasks.notices import Notices
 from bot.tasks.outline import name_of
 from bot.tasks.owners import Owners
 from bot.tasks.schedules.book import Schedules
-from bot.tasks.schedules.reports import when
+from bot.tasks.schedules.timing import when
+from bot.tasks.schedules.watches import WATCH
 
 Json = dict[str, Any]
 
@@ -58,7 +59,7 @@ class Agenda:
                 "timing": row.timing["label"],
                 "target": row.content.get("target", "我的私聊"),
             }
-            | {"next": when(datetime.fromtimestamp(row.next_at, ctx.now.tzinfo)) if "calls" in row.content else ""}
+            | {"next": when(datetime.fromtimestamp(row.next_at, ctx.now.tzinfo)) if row.kind != WATCH else ""}
             for row in self._schedules.of(ctx.asker.login)
         ]
 

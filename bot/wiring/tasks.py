@@ -21,6 +21,8 @@ from bot.tasks.review import Reviews
 from bot.tasks.running import StepJobs
 from bot.tasks.schedules.book import Schedules
 from bot.tasks.schedules.clock import Clock
+from bot.tasks.schedules.questions import Questions
+from bot.tasks.schedules.reminders import REMINDER, Reminders
 from bot.tasks.schedules.reports import REPORT, Reports
 from bot.tasks.schedules.watches import WATCH, Watches
 from bot.tasks.steps.approving import ApprovalRunner
@@ -37,7 +39,7 @@ from bot.wiring.actions import Actions
 from bot.wiring.chats import Chats
 from bot.wiring.foundation import Foundation
 
-TASK_SERVICES = ("workflows", "agenda", "reports", "watches")
+TASK_SERVICES = ("workflows", "agenda", "reports", "reminders", "watches")
 
 
 @dataclass(frozen=True)
@@ -90,16 +92,16 @@ def open_tasks(
     steps, rehearsal = StepJobs(store, tasks, owners, reviews, catalog, runners), Rehearsal(catalog, runners)
 
     triggers = Triggers(store, queue, catalog, tasks, book, config.tasks.run_as)
-    reports = Reports(book, tasks, owners, destinations, answerer, quotas, gate, list(config.output.targets))
-    watches = Watches(book, gate, ledger, outbox, owners, config.approvals.quiet_hours)
-    clock = Clock(
-        store, book, outbox, owners, notices, {TRIGGER: triggers.firing, REPORT: reports.firing, WATCH: watches.firing}
-    )
+    questions, reminders = Questions(answerer, quotas, catalog), Reminders(book, outbox, owners)
+    reports = Reports(book, tasks, owners, destinations, questions, gate, list(config.output.targets))
+    watches = Watches(book, gate, ledger, outbox, owners, questions, config.approvals.quiet_hours)
+    firings = {TRIGGER: triggers.firing, REPORT: reports.firing, REMINDER: reminders.firing, WATCH: watches.firing}
+    clock = Clock(store, book, outbox, owners, notices, firings)
     hooks = Hooks(triggers, _hook_secrets(), base.settings.callback_window_seconds)
 
     launcher = Launcher(store, catalog, tasks, owners, notices, Planner(gate, router, step_model), rehearsal)
     agenda = Agenda(store, catalog, tasks, book, ledger.cards, owners, notices)
-    services = {"workflows": launcher, "agenda": agenda, "reports": reports, "watches": watches}
+    services = {"workflows": launcher, "agenda": agenda, "reports": reports, "reminders": reminders, "watches": watches}
     return Background(
         services, tasks, steps, approvals, consents, reviews, notices, rehearsal, book, clock, triggers, hooks
     )

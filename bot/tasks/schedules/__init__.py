@@ -1,1 +1,1 @@
-"""What recurs: reports, pushed to-dos, and the cron triggers of workflows."""
+"""What happens by the clock: reports, reminders, watches, and the cron triggers of workflows."""

@@ -9,12 +9,14 @@ from typing import Any
 
 from bot.chat.messenger import Address
 from bot.jobs.queue import Queue
+from bot.sdk import SkillError
 from bot.store import audit
 from bot.store.database import Store, Transaction
 from bot.store.tasks import Schedule, schedules
 from bot.tasks.schedules.timing import Timing
 
 FIRE = "schedule"
+MOST_SCHEDULES = 20  # of one person, of all kinds together
 
 
 class Schedules:
@@ -41,11 +43,16 @@ class Schedules:
             "content": content,
             "trigger_key": trigger_key,
         }
-        next_at = next(timing.after(self.now())).timestamp()
+        now = self.now()
+        next_at = next(timing.after(now), now).timestamp()  # a reminder's one time may have passed just now
         row_id = tx.insert(
             schedules, active=True, owner=owner, dm=dm and asdict(dm), next_at=next_at, created_at=time.time(), **what
         )
         self._queue.add(tx, FIRE, row_id, delay=next_at - time.time())
+
+    def check_room(self, owner: str) -> None:
+        if len(self.of(owner)) >= MOST_SCHEDULES:
+            raise SkillError(f"每人最多 {MOST_SCHEDULES} 个定时推送和提醒，请先取消用不到的。", "too_many")
 
     def stop(self, tx: Transaction, schedule_id: int, why: str, by: str) -> bool:
         """Whether it was still running. Its job ends when it next falls due."""

@@ -19,7 +19,7 @@ from bot.store.tasks import Schedule, schedules
 from bot.tasks.notices import Notices
 from bot.tasks.owners import Owners
 from bot.tasks.schedules.book import Schedules
-from bot.tasks.schedules.timing import Timing
+from bot.tasks.schedules.timing import Cadence
 from bot.tasks.schedules.watches import WATCH
 
 log = structlog.get_logger()
@@ -70,9 +70,10 @@ class Clock:
             log.exception("a firing was skipped", schedule=row.id)
             change = None if row.kind == WATCH else self._apology(row)  # a watch loses nothing by it
         # Counting from now, and not from the time that was due, makes one firing of all that were missed.
-        next_at = next(Timing(**row.timing).after(self._schedules.now())).timestamp()
-        with job.retry(next_at - time.time()) as tx:
-            if tx.update(schedules, row.id, schedules.c.active, next_at=next_at) and change:
+        upcoming = next(Cadence(**row.timing).after(self._schedules.now()), None)
+        values = {"next_at": upcoming.timestamp()} if upcoming else {"active": False, "note": "已经到期。"}
+        with job.retry(upcoming.timestamp() - time.time()) if upcoming else job.finish() as tx:
+            if tx.update(schedules, row.id, schedules.c.active, **values) and change:
                 change(tx)
 
     def _apology(self, row: Schedule) -> Callable[[Transaction], object]:

@@ -4,24 +4,17 @@ import json
 import re
 from collections.abc import Callable, Collection
 from dataclasses import asdict
-from datetime import datetime
-from itertools import islice
 from typing import Any
 
 from adapters.access import read_only
-from bot.agent.answer import Question
-from bot.agent.slots import Slots
-from bot.agent.toolbox import CHECKED
 from bot.chat.messenger import Address
-from bot.chat.quotas import Quotas
-from bot.language.dates import WEEKDAYS, PhraseError
+from bot.language.dates import PhraseError
 from bot.sdk import Preview, Result, SkillError, escape
-from bot.skills.arguments import DATE_FORMATS, INVALID
-from bot.skills.calls import Audience, Call, Caller
+from bot.skills.arguments import INVALID
 from bot.skills.catalog import Skill
 from bot.skills.context import CallContext
 from bot.skills.gate import Gate
-from bot.skills.results import Deferred, plain, table_rows
+from bot.skills.results import Deferred, table_rows
 from bot.store.database import Transaction
 from bot.store.tasks import Schedule
 from bot.tasks.checking import plan_of
@@ -30,31 +23,18 @@ from bot.tasks.lifecycle import Tasks
 from bot.tasks.owners import Owners
 from bot.tasks.schedules.book import Schedules
 from bot.tasks.schedules.phrases import timing_of
-from bot.tasks.schedules.timing import Timing
+from bot.tasks.schedules.questions import Questions, stored
+from bot.tasks.schedules.timing import Cadence, when
 from bot.tasks.steps.delivering import Destinations
 from bot.tasks.triggers import inputs_for
-from bot.turns.answering import Answerer
 
 REPORT = "report"
-MOST_SCHEDULES = 20
 
-_MOST_CALLS = 5
 _FILES = {"xlsx": "Excel", "chart": "图表"}
 _TO_ME = re.compile(r"(?:私聊)?(?:我|我?自己|本人)?(?:的?私聊)?")
 _HERE = re.compile(r"(?:这个?|本|当前|咱们?|我们)?群[里聊]?|这里")
 
 Draft = dict[str, Any]
-
-
-def when(moment: datetime) -> str:
-    return f"{moment.month}月{moment.day}日 周{WEEKDAYS[moment.weekday()]} {moment:%H:%M}"
-
-
-def _readings(question: str) -> list[list[str]]:
-    """As it stands; 库存报表 as 库存; and as several questions."""
-    bare = re.sub("(?<=.)的?(?:报表|报告|[日周月]报|汇总)$", "", question)
-    parts = re.split("[、和]|以及|还有", bare)
-    return [[question]] + [[bare]] * (bare != question) + [parts] * (1 < len(parts) <= _MOST_CALLS)
 
 
 class Reports:
@@ -64,8 +44,7 @@ class Reports:
         tasks: Tasks,
         owners: Owners,
         destinations: Destinations,
-        answerer: Answerer,
-        quotas: Quotas,
+        questions: Questions,
         gate: Gate,
         targets: Collection[str],
     ) -> None:
@@ -73,8 +52,7 @@ class Reports:
         self._tasks = tasks
         self._owners = owners
         self._destinations = destinations
-        self._answerer = answerer
-        self._quotas = quotas
+        self._questions = questions
         self._gate = gate
         self._catalog = gate.catalog
         self._targets = targets
@@ -87,7 +65,8 @@ class Reports:
         except PhraseError as error:
             raise SkillError(f"时间“{escape(recurring[:60])}”：{error}。", INVALID) from None
         destination, target = (Destination(mailbox=mailbox), mailbox) if mailbox else self._destination(ctx, to)
-        calls, dm = self._calls(ctx, question, destination), self._owners.dm_for(ctx, lasting=True)
+        calls = self._questions.calls(ctx, question, destination.reaches_others)
+        dm = self._owners.dm_for(ctx, lasting=True)
         if self._catalog.skills[calls[0].skill].starts_task and (files or not destination.is_owner):
             raise SkillError("这是一个多步任务，它的结果只能私聊发给你。", "not_scheduled")
         private = frozenset(call.skill for call in calls if call.private)
@@ -97,12 +76,8 @@ class Reports:
             raise SkillError(f"{escape(target)}收不了文件，只能推送文字和表格。", "unreachable")
         if files and not any(table_rows(call.result) is not None for call in calls):
             raise SkillError("这个结果不是表格，做不成 Excel 或图表。", "no_table")
-        stored = [
-            {"skill": call.skill, "args": {k: v for k, v in call.given.items() if v not in (None, "")}}
-            for call in calls
-        ]
         content = {
-            "calls": stored,
+            "calls": [stored(call) for call in calls],
             "to": destination.model_dump(exclude_defaults=True),
             "target": target,
             "files": files,
@@ -111,20 +86,16 @@ class Reports:
 
     @read_only
     def card(self, ctx: CallContext, draft: Draft) -> Preview:
-        if len(self._schedules.of(ctx.asker.login)) >= MOST_SCHEDULES:
-            raise SkillError(f"每人最多 {MOST_SCHEDULES} 个定时推送，请先取消用不到的。", "too_many")
-        timing, content = Timing(**draft["timing"]), draft["content"]
-        times = list(islice(timing.after(ctx.now), 3))
-        what = "；".join(self._said(call) for call in content["calls"]) + "".join(
+        self._schedules.check_room(ctx.asker.login)
+        timing, content = Cadence(**draft["timing"]), draft["content"]
+        what = "；".join(self._questions.said(call) for call in content["calls"]) + "".join(
             f"，附{_FILES[kind]}" for kind in content["files"]
         )
         fields = [("内容", what), ("时间", timing.label), ("发到", content["target"])]
-        fields += [(label, when(time)) for label, time in zip(("第一次", "第二次", "第三次"), times, strict=True)]
-        fields += [("注意", caveat) for caveat in dict.fromkeys(timing.caveat(time) for time in times) if caveat]
-        return Preview("设置这个定时推送？", fields, {"draft": draft})
+        return Preview("设置这个定时推送？", fields + timing.next_times(ctx.now), {"draft": draft})
 
     def create(self, ctx: CallContext, draft: Draft) -> Result:
-        timing, dm = Timing(**draft["timing"]), Address.stored(draft["dm"])
+        timing, dm = Cadence(**draft["timing"]), Address.stored(draft["dm"])
         message = f"好的，{timing.label} 推送“{escape(draft['title'])}”，第一次在 {when(next(timing.after(ctx.now)))}。"
         return Deferred(
             message,
@@ -147,62 +118,12 @@ class Reports:
         known = "、".join(["我", "这个群", "我的邮箱", *self._targets])
         raise SkillError(f"不能定时发给“{escape(words[:60])}”。可以发到：{escape(known)}。", INVALID)
 
-    def _calls(self, ctx: CallContext, question: str, to: Destination) -> list[Call]:
-        # With no conversation to lean on, as it will be at each firing. At this depth a write is refused.
-        caller = Caller(
-            ctx.asker,
-            Audience(to.reaches_others or ctx.in_group),  # a failure is shown where it was asked
-            deadline=ctx.caller.deadline,
-            turn_id=ctx.caller.turn_id,
-            audited=ctx.caller.audited,
-            depth=1,
-        )
-        refusal = self._quotas.model_refusal(ctx.asker)
-        calls: list[Call] = []
-        for parts in _readings(question):
-            answers = [self._answerer.answer(Question(part), caller, Slots(), refusal).calls for part in parts]
-            if all(answers):
-                calls = [call for answer in answers for call in answer]
-                break
-        if calls and isinstance(skill := self._catalog.skills.get(calls[-1].skill), WorkflowSkill):
-            if skill.writes or skill.workflow.run_as:
-                raise SkillError(f"“{escape(skill.manifest.title)}”要定时运行，请联系管理员。", "not_scheduled")
-            return calls[-1:]
-        if calls and calls[-1].result and not calls[-1].result.success:
-            ctx.saw_private |= calls[-1].private
-            raise SkillError(calls[-1].result.message, "not_scheduled")
-        if not (calls := [call for call in calls if self._stands_alone(call)]):
-            raise SkillError(
-                f"我不知道“{escape(question[:60])}”要查什么。请换成能直接问我的说法，比如“我的待办”。", INVALID
-            )
-        for call in calls:
-            self._check_dates(call, question)
-        return calls[:_MOST_CALLS]
-
-    def _check_dates(self, call: Call, question: str) -> None:
-        """A model that works 昨天 out would have every run report the same day."""
-        for name, schema in self._catalog.skills[call.skill].manifest.properties.items():
-            year = re.search(r"\d{4}", str(call.given.get(name))) if schema.get("format") in DATE_FORMATS else None
-            if year and year[0] not in question:
-                raise SkillError("这样每次发的都会是同一天的数据。请把日期说成“昨天”“上周”或“本月”。", "not_scheduled")
-
-    def _stands_alone(self, call: Call) -> bool:
-        """A calculation or a file is made of figures that the next run will not have."""
-        if not call.result or not call.result.success or call.result.files:
-            return False
-        return not any(schema.get(CHECKED) for schema in self._catalog.skills[call.skill].manifest.properties.values())
-
-    def _said(self, call: dict[str, Any]) -> str:
-        manifest = self._catalog.skills[call["skill"]].manifest
-        filters = "，".join(f"{manifest.label(name)} {plain(value)}" for name, value in call["args"].items())
-        return manifest.title + (f"（{filters}）" if filters else "")
-
     def _may_run(self, row: Schedule, skill: Skill) -> bool:
         person = self._owners.person(row.owner, row.dm)
         return skill.name in [usable.name for usable in self._gate.usable_by(person)]
 
     def firing(self, row: Schedule, late_for: float | None) -> Callable[[Transaction], object]:
-        calls, timing = row.content["calls"], Timing(**row.timing)
+        calls, timing = row.content["calls"], Cadence(**row.timing)
         dm, cause = Address.stored(row.dm), {"schedule_id": row.id, "late_for": late_for}
         skill = self._catalog.skills.get(calls[0]["skill"])
         # If its owner may no longer use the workflow, it goes on as a plain call, which the gate refuses.

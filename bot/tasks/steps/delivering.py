@@ -6,8 +6,9 @@ from datetime import datetime, tzinfo
 
 from adapters.im.base import Channel, Chat
 from adapters.push.base import PREFIX
-from adapters.push.mail import MAILBOX
+from adapters.push.mail import MAILBOX, MailingList
 from bot.chat.inbox import Inbox
+from bot.chat.letters import as_one_letter
 from bot.chat.messenger import Messenger
 from bot.chat.outbox import Outbox
 from bot.config.chats import ChatsConfig
@@ -46,6 +47,9 @@ class Destinations:
 
     def takes_files(self, chat: Chat) -> bool:
         return self._channels[chat.channel].sends_files or (not chat.is_group and bool(self._outbox.detour(chat, {})))
+
+    def is_mail(self, chat: Chat) -> bool:
+        return isinstance(self._channels.get(chat.channel), MailingList)
 
     def _chat(self, to: Destination) -> Chat:
         if to.person:
@@ -87,6 +91,8 @@ class DeliverRunner:
                 f"（补发：原定 {datetime.fromtimestamp(run.task.late_for, self._timezone):%-m月%-d日 %H:%M}）\n\n{text}"
             )
         messages = self._outbox.unprompted(chat, text, files)
+        if self._destinations.is_mail(chat):
+            messages = as_one_letter(messages)
         if _to(run).is_owner:
             run.effects.append(lambda tx: tx.after_commit.append(lambda: self._remember(run, chat)))
         elif owner := run.find_owner():

@@ -50,7 +50,7 @@ def test_recurrences_as_people_say_them(phrase, cron, label):
     [
         "明天9点",
         "每周",
-        "每两周的周一",
+        "每二十周",
         "每月32号",
         "每天25点",
         "每天3点",
@@ -58,7 +58,7 @@ def test_recurrences_as_people_say_them(phrase, cron, label):
         "每天上午9点和3点",
         "每天晚上11点和1点",
         "每分钟",
-        "每月第一个工作日",
+        "每5小时",
         "每天除了周末",
     ],
 )
@@ -193,8 +193,9 @@ def test_push_targets_and_the_owners_mailbox(office, at, orders, mailbox, chines
         schedule(office, f"每天{request}")
     at("2026-09-14 09:01")
     assert "伺服电机" in group.texts[0] and group.images[0].startswith(b"\x89PNG") and len(portal.posts) == 1
-    (attachment,) = mailbox.mail[1].iter_attachments()
-    assert mailbox.recipients == [["employee@example.com"]] * 2
+    (attachment,) = mailbox.mail[0].iter_attachments()
+    assert mailbox.recipients == [["employee@example.com"]]
+    assert "条待办" in mailbox.mail[0].get_body(("plain",)).get_content()
     assert openpyxl.load_workbook(io.BytesIO(attachment.get_content())).active.max_row > 1
 
     group.faults = [error(93000, "invalid webhook url")]
