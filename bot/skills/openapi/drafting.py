@@ -11,6 +11,7 @@ from bot.skills.http.definition import HttpSkill
 from bot.skills.http.paging import with_value
 from bot.skills.loading import SkillFolder
 from bot.skills.openapi import wording
+from bot.skills.openapi.examples import examples
 from bot.skills.openapi.inputs import PAGE_NUMBERS, PATH_SLOT, Input, inputs_of
 from bot.skills.openapi.outputs import Output, output_of
 from bot.skills.openapi.spec import InexpressibleError, Node, Operation, Spec, listed
@@ -58,7 +59,7 @@ def draft(spec: Spec, operation: Operation, name: str, connection: str) -> Draft
         "topic": next(iter(operation.tags), ""),
         "effect": "read" if reads else "write",
         "parameters": {"properties": request.properties} | _present(required=request.required),
-        "examples": [title, *request.example(title)],
+        "examples": examples(title, request.properties, request.required, output.is_list and reads),
         "http": _present(connection=connection, method=operation.method, **request.parts),
         "show": _present(columns=output.columns),
     }
@@ -79,7 +80,8 @@ def _doubts(operation: Operation, output: Output, reads: bool) -> list[str]:
     doubts = {
         "a GET that seems to change something, so it is a write": operation.method == "GET" and not reads,
         "it seems to be a search. If so, set effect: read": operation.method == "POST" and output.is_list,
-        "its reply is not described, so every field is shown. Set select and columns": reads and not output.fields,
+        "its reply is not described, so every field is shown. Set select and columns": reads
+        and not output.is_described,
         "the file that it answers with is not passed on": output.is_file,
         "it is deprecated": operation.node.get("deprecated"),
     }
@@ -107,7 +109,9 @@ class _Request:
         pages, constants = _paging(inputs, output)
         for each in inputs:
             if each.place == "header" or (each.place == "query" and wording.is_secret(each.name)):
-                if each.required and not wording.is_secret(each.name):
+                if each.place == "query":
+                    self.notes.append(f"{each.name} seems to be a credential, so it is left to the connection's auth")
+                elif each.required and not wording.is_secret(each.name):
                     self.notes.append(f"it needs {each.name}. Set that under the connection's headers")
             else:
                 value = constants[each.keys] if each.keys in constants else f"{{{self._add(each)}}}"
@@ -123,13 +127,6 @@ class _Request:
             "select": output.select,
             "pages": pages,
         }
-
-    def example(self, title: str) -> list[str]:
-        """The title and a value, where one value is all that is needed."""
-        schema = self.properties[self.required[0]] if len(self.required) == 1 else {}
-        if schema.get("type") not in ("string", "integer") or schema.keys() & {"enum", "format"}:
-            return []
-        return [f"{title}<{self.required[0]}={'1001' if schema['type'] == 'integer' else 'A1001'}>"]
 
     def _add(self, given: Input) -> str:
         """Declares the parameter, and gives its slot."""

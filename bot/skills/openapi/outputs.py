@@ -27,6 +27,7 @@ class Output:
     select: str = ""
     is_list: bool = False
     is_file: bool = False
+    is_described: bool = False
     fields: dict[str, Node] = field(default_factory=dict)  # those to show
     paging: dict[str, str] = field(default_factory=dict)  # the paths of `total`, `next` and `more`
 
@@ -62,6 +63,7 @@ def output_of(spec: Spec, operation: Operation) -> Output:
     if path or not output.errors:
         record = spec.schema(schema.get("items")) if output.is_list else schema
         output.fields = _shown(spec.properties(record), _IN_A_TABLE if output.is_list else _IN_A_RECORD)
+        output.is_described = bool(output.fields) or record["type"] in ("string", "integer", "number", "boolean")
     return output
 
 

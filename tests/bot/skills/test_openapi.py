@@ -53,6 +53,9 @@ def test_imported_skills_answer_and_write_with_no_model(office, desk):
     assert "共 3 条" in said and "客户名称" in said and "待发货" in said and "hidden" not in said
     assert [asked.query for asked in desk.asked] == [{"status": "1", "pageNum": n, "pageSize": "2"} for n in "12"]
 
+    desk.replies = [{"code": 200, "data": {"total": 1, "records": ORDERS[:1]}}]
+    assert "共 1 条" in employee.says("客户名称是华星的订单").text and desk.asked[-1].query["customerName"] == "华星"
+
     desk.replies = [{"code": 0, "data": ORDERS[1]}, {"code": 500, "msg": "库已锁定"}]
     assert "订单状态：待发货" in employee.says("订单详情 2").text and desk.asked[-1].target == "/api/order/2"
     assert "库已锁定" in office.call("employee", "desk_get_order_list", params_since="2026-11-01 09:30").message
