@@ -26,6 +26,17 @@ def test_a_withdrawn_request_leaves_its_approver(e9_writable):
     assert "不能撤回" in e9.call("employee", "withdraw_request", request="我的请假").message
 
 
+def test_what_was_just_submitted_is_withdrawn_without_its_name(office):
+    assert "请假申请" in confirms(office, "employee", "我想休年假，下周三一天").text
+    assert "已撤回" in confirms(office, "employee", "算了不请了，把刚才那个假撤回来").text
+    assert newest(office, "workflow_requestbase", "requestid").currentnodetype == "0"
+    assert office.e9_api.calls == ["doCreateRequest", "withdrawRequest"]
+
+
+def test_asking_for_an_opinion_is_no_mere_copy(e9):
+    assert "征询给：陈静" in e9.person("manager").says("林晓的请假问问陈静的意见").text
+
+
 def test_only_ones_own_running_request_is_withdrawn(e9):
     assert e9.call("manager", "withdraw_request", request="林晓的请假").error_code == "not_found"
     assert "已归档" in e9.call("employee", "withdraw_request", request="我的出差").message
