@@ -6,6 +6,7 @@ from typing import Any
 
 from adapters.connections.replies import pick
 from bot.config.documents import Strict
+from bot.language import amounts
 from bot.sdk import Period, Result, escape, table
 from bot.skills import templates
 from bot.skills.manifest import Manifest
@@ -65,9 +66,8 @@ def page_of(
         return Result(message, {"total": total, "rows": []})
     heading = templates.text(show.heading or "共 {total} 条", {**values, **said, "total": total}, escape)
     labels = list(dict.fromkeys(label for row in rows[:PAGE] for label in row))
-    listing = table(
-        [escape(label) for label in labels], ([readable(row.get(label)) for label in labels] for row in rows[:PAGE])
-    )
+    cells = ([amounts.grouped(label, readable(row.get(label))) for label in labels] for row in rows[:PAGE])
+    listing = table([escape(label) for label in labels], cells)
     way = "发送“下一页”继续看" if "page" in manifest.properties else "加上条件可以缩小范围"
     more = f"还有 {total - page * PAGE} 条，{way}。" if total > page * PAGE else ""
     message = "\n\n".join(filter(None, [f"{heading}{applied}：", listing, more, note]))

@@ -38,3 +38,10 @@ def test_a_kept_demo_gains_order_dates(office):
         db.exec_driver_sql("UPDATE orders SET updated_at = '2020-08-31 16:30:00' WHERE id = 20")
     Erp(office.erp.database)
     assert numbers(office, period="2020年9月") == ["PO100020"]
+
+
+def test_a_lists_amounts_have_separators_and_its_data_stays_numbers(office):
+    assert office.erp
+    orders = office.call("buyer", "list_orders", material="伺服电机")
+    assert "| 120,000 |" in orders.message and orders.data["rows"][0]["金额（元）"] == 120000
+    assert "采购订单" in office.person("buyer").says("这个月下了几个采购单").text
