@@ -135,7 +135,7 @@ class WatchedReads:
 
 
 def _has_a_state(result: Result | None) -> bool:
-    records: list[Any] = table_rows(result) or [result.data if result else None]
+    records = table_rows(result) or ([result.data] if result else [])
     return any(isinstance(record, dict) and _STATE in record for record in records)
 
 
