@@ -16,7 +16,10 @@ _SKILLS_KEPT, _LISTS_KEPT = 3, 4
 _CONSTRAINTS_KEPT, _LONGEST_CONSTRAINT = 5, 60
 _SENTENCE = re.compile(r"[^。！？!?\n]+")
 _STANDING_WISH = re.compile(r"以后|今后|往后|接下来|从现在|记住|一律|每次|始终|默认|都要|都用|都按|不要|别再|只关心")
-_OPEN = ("awaited", "asked_which", "card", "choices")  # the keys of `task_context` that wait for the next message
+OPEN_IN_THE_DM = "open_in_the_dm"  # in a group's `task_context`, stands for a question or a card that went to the DM
+# The keys of `task_context` that wait for the next message alone, and with them those that wait for the next call.
+_BRIEFLY_OPEN = ("choices", "set_aside", OPEN_IN_THE_DM)
+_OPEN = (*_BRIEFLY_OPEN, "awaited", "asked_which", "card")
 
 
 @dataclass
@@ -48,10 +51,12 @@ class Slots:
         return [_revived(kept) for kept in (self.last_table, self.last_answer) if kept]
 
     def note_answer(self, answer: Answer, turn_id: int) -> None:
-        closed = _OPEN if answer.drops else ("choices",)
-        self.task_context = {key: value for key, value in self.task_context.items() if key not in closed}
+        closed = _OPEN if answer.drops else _BRIEFLY_OPEN
+        before = self.task_context = {key: value for key, value in self.task_context.items() if key not in closed}
         for call in answer.calls:
             self.note_call(call)
+        if "awaited" in before and answer.succeeded and before["skill"] != self.task_context["skill"]:
+            self.task_context["set_aside"] = before  # the next message may still answer it
         if answer.proposals and any(call.proposals for call in answer.calls[:-1]):
             self.task_context = {}  # correcting the last call would drop the other writes of its card
         if answer.proposals:

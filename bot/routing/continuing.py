@@ -1,6 +1,7 @@
 """Whether a message goes on with what the last answer left open, and the call that it then makes."""
 
 import re
+from dataclasses import replace
 
 from bot.routing import dialogue, small_talk
 from bot.routing.dialogue import Situation
@@ -15,7 +16,7 @@ from bot.skills.catalog import Skill
 
 _DESCRIBES = re.compile(r"(?:就?是)?(\w{2,10}?)(?:的?[那这][个位条张笔]|的)[吧啊呀]?\W*")  # 销售那个
 _LABELLED = re.compile(r"\w{2,6}(?::|写|填)\w")
-_LONGEST_AMENDMENT = 30
+_LONGEST_AMENDMENT, _LONGEST_REASON = 30, 5
 
 
 class Continuations:
@@ -31,6 +32,10 @@ class Continuations:
             return Intent(choice.skill, choice.args) if choice.skill in situation.usable else None
         if before and last.awaited and (index := dialogue.picked(message, last.awaited.options)) is not None:
             return dialogue.answered(before.manifest, last, last.awaited.options[index])
+        if before and last.awaited and last.awaited.options and dialogue.number_in(message, 0) is not None:
+            return Intent(before.name, last.args)  # there is no such option, so it asks again
+        if last.set_aside and not last.asked_which:
+            return self.picked(message, replace(situation, last=last.set_aside))
         if before and last.asked_which and (number := dialogue.number_in(message, last.asked_which)):
             name = self._ambiguous_parameter(before, situation)
             return Intent(before.name, last.args | {name: f"第{number}个"}) if name else None
@@ -44,6 +49,9 @@ class Continuations:
         if last.asked_which and (described := _DESCRIBES.fullmatch(message)) and not dialogue.asks(message):
             name = self._ambiguous_parameter(before, situation)
             return Intent(before.name, last.args | {name: f"{described[1]}的{last.args[name]}"}) if name else None
+        if last.set_aside and not last.awaited:
+            is_free = all(intent.is_a_guess or intent.skill == last.set_aside.skill for intent in fresh.intents)
+            return self.continued(message, fresh, replace(situation, last=last.set_aside)) if is_free else None
         corrected = dialogue.correction(message)
         if not (last.awaited or last.card) or (not corrected and _changes_subject(message, fresh, situation)):
             return None
@@ -65,10 +73,12 @@ class Continuations:
 def _changes_subject(message: str, fresh: Route, situation: Situation) -> bool:
     """开会 may be a reason for leave, and 我的待办 is not."""
     last, intent = situation.last, next((intent for intent in fresh.intents if not intent.is_a_guess), None)
-    if intent is None:
+    if intent is None or dialogue.number_in(message, 1) is not None:
         return dialogue.asks(message)
     manifest = situation.usable[intent.skill].manifest
     if intent.skill == last.skill:
+        if intent.args.keys() == {manifest.sentence} and len(message) <= _LONGEST_REASON:
+            return dialogue.orders(message)  # 发烧了
         names = intent.args.keys() & last.args.keys() - {manifest.sentence}
         return not last.awaited or (dialogue.orders(message) and any(intent.args[n] != last.args[n] for n in names))
     is_an_example = not {message, f"我的{message}"}.isdisjoint(manifest.plain_examples)

@@ -18,18 +18,20 @@ _LONGEST_NAME = 4
 _EDGES = " \n，,。.！!～~"
 _PICK = re.compile(rf"(?:我?[就选要是]|选择)*第?\s*({numerals.NUMERAL}{{1,3}}|最后一?)\s*[个条项位号种]?[吧啊呀哈]?")
 _YES = re.compile("(?:是的?|对的?|嗯+|好的?|没错|可以|要|就是这个|就这个|yes|ok)[啊呀吧]?")
-_DROPS = re.compile(
-    "(?:那|哦|嗯|哎|唉|还是|就|先|我|谢谢|[吧啦哈啊了]|\\W)*"
-    "(?:(?:算了|取消|作罢|都不是|都不对|没事了|下次再说|回头再说|当我没说|(?:不|别)(?:用|要|想)?\\w{0,3}了)"
-    "(?:先|我|谢谢|[吧啦哈啊了]|\\W)*)+"
+_GIVING_UP = re.compile(
+    "算了|取消|作罢|都不是|都不对|没事了|下次再说|回头再说|当我没说"
+    "|[不别][用要想]?(?:提交?|报销?|申请|请假?|出差|[办订买发弄做催批问查去交])?了"
 )
+_IN_PASSING = re.compile(r"还是|谢谢|[那哦嗯哎唉就先我吧啦哈啊了\W]")
 _CORRECTS = re.compile(
     r"(?:[哦噢啊哎呀诶嗯等\W]|不好意思|抱歉)*"
     r"(?:(?:不对|不是(?=\W)|[说写打填搞弄记]?错了|不是[^,，是]{1,12}(?=[,，\s]*而?是))\W*(?:应该|而)?是?|应该是"
-    r"|(?:还是|那就?|帮我|请|麻烦)*(?:改|换)(?:一?下\W*)?[成为到]?|我说的是|我是说)"
+    r"|(?:还是|那就?|帮我|请|麻烦)*[改换](?:一?下\W*[成为到]?|[成为到]|(?=[\d一二两三四五半明后下周]))|我说的是|我是说)"
 )
 _CHANGES = re.compile(
-    "[改换][成为到]|改一?下|再加|补充|加上|还是(?!.*[吗呢])|[多少再]请|延[到长]|提前到|推迟|先存|存草稿|不提交"
+    r"(?:时间|日期|日子|[天人份]数|[金总]额|数量|类型|事由|原因|理由|地点|目的地|标题|主题|内容|意见|备注|仓库|开始|结束|级|人|方式)"
+    r"\W?(?:[改换][成为到]|改一?下|延到|提前到|推迟)"
+    r"|^\W*(?:那|帮我)?(?:再加|补充|加上|还是(?!.*[吗呢])|[多少再]请|延[到长]|提前到|推迟)|先存|存草稿|不提交"
     "|(?:去掉|删掉|[不只][要报])第.{1,12}张|张先?(?:不报|不要|去掉)"
 )
 _ORDERS = re.compile(r"^\W*(?:那|先|对了\W*)?(?:我[要想的]|帮我|给我|请帮|麻烦|把|发起|同意|退回|驳回|催)")
@@ -48,6 +50,7 @@ class LastCall:
     asked_which: int = 0  # how many things it listed that one name fits
     card: int | None = None  # the turn whose card is for this call
     choices: Sequence[Choice] = ()
+    set_aside: "LastCall | None" = None  # the call whose question was open when this one was made
 
     @classmethod
     def of(cls, kept: Mapping[str, Any]) -> "LastCall":
@@ -59,11 +62,12 @@ class LastCall:
             kept.get("asked_which", 0),
             kept.get("card"),
             [Choice(**choice) for choice in kept.get("choices", ())],
+            cls.of(kept["set_aside"]) if "set_aside" in kept else None,
         )
 
     @property
     def is_open(self) -> bool:
-        return bool(self.awaited or self.asked_which or self.card or self.choices)
+        return bool(self.awaited or self.asked_which or self.card or self.choices or self.set_aside)
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,12 @@ class Situation:
 
 
 def drops(message: str) -> bool:
-    return len(message) < 20 and bool(_DROPS.fullmatch(message))
+    return bool(_GIVING_UP.search(message)) and not _IN_PASSING.sub("", _GIVING_UP.sub("", message))
+
+
+def only_goes_on(message: str) -> bool:
+    """Whether it means nothing but beside an open question or card."""
+    return drops(message) or number_in(message, 1) is not None or correction(message) is not None
 
 
 def asks(message: str) -> bool:

@@ -35,11 +35,16 @@ class IntentFinder:
     ) -> tuple[list[Intent], Understood]:
         """`ranked` are the skills that the rules leave, the likeliest first."""
         situation = replace(situation, usable={skill.name: skill for skill in ranked})
+        if text.said.strip().isdigit() and len(text.said) < 3:
+            return [], Understood(points=True)  # a pick from something that is gone, and no sum
         exact, before = self._exact(text, ranked, rules, situation), situation.before
         may_follow_up = bool(before and before.manifest.sentence and follow_ups.continues(text.said))
+        may_follow_up = may_follow_up and not follow_ups.turns_the_page(text)
         if only_exactly or (exact and not exact.has_free_text and _is_complete(exact, situation) and not may_follow_up):
             return [exact] if exact else [], Understood()
-        if not exact and (respelt := self._understanding.respelt(text, situation.now)) is not text:
+        if (not exact or exact.has_free_text) and (
+            respelt := self._understanding.respelt(text, situation.now)
+        ) is not text:
             text = respelt
             exact = self._exact(text, self._ranked(text, rules, situation), rules, situation)
         understood = self._understanding.understand(text, situation)
@@ -79,7 +84,8 @@ class IntentFinder:
     def _exact(self, text: Text, ranked: list[Skill], rules: list[Rule], situation: Situation) -> Intent | None:
         if not (match := by_phrasing(text.said, list(situation.usable.values()))):
             match = self._matcher.winner(text, ranked[:_CONTENDERS], rules, situation.now)
-            if (before := situation.before) and not before.writes and not before.manifest.sentence:
+            before = situation.before
+            if before and not before.writes and (not before.manifest.sentence or follow_ups.turns_the_page(text)):
                 grammar = self._matcher.grammar(before, situation.now)
                 match = self._matcher.in_context(text, match, grammar, situation.last.args)
         if not match:
@@ -94,7 +100,10 @@ def _reads_better(learned: Intent, exact: Intent, situation: Situation) -> bool:
     """An example takes whatever stands in its place for the value, while utterances know the words that are none."""
     is_as_full = not learned.ignored and len(learned.args) >= len(exact.args)
     is_taught = learned.skill == exact.skill and bool(situation.usable[exact.skill].manifest.utterances)
-    return is_taught and (exact.is_a_guess or is_as_full)
+    swallowed = any(
+        words in str(value) for words in learned.ignored for value in exact.args.values() if words[0].isdigit()
+    )
+    return is_taught and (exact.is_a_guess or is_as_full or swallowed)
 
 
 def _is_complete(intent: Intent, situation: Situation) -> bool:

@@ -4,11 +4,14 @@ import re
 
 from bot.routing.direct.lexicon import fold
 
-_COURTESY = re.compile(
-    "(?:那就?|小办|[你您]好|(?:早上|[上中下]午|晚上)好|早|在吗|嗨|hi|hello|哈+|嗯+|好的?|行|ok|收到|明白|知道|懂|没问题|没事|不用|不客气|算了|这样|谢谢你?|辛苦|再见|拜拜"
-    "|早安|晚安|哈[喽啰]|hey|nihao|在不在?|在[么嘛]|有人[吗么]|多谢|感谢|谢|[謝谢]{2}|xiexie|thanks?|thx|3q|麻烦[你您]了|太好|太棒|真棒|不错|厉害|给力|靠谱"
-    "|没别的事?|没有?其他|搞定|可以了|好嘞|得嘞|回见|下班了|[你您]|非常|十分|[了啦吧啊呀哦哈咯喽嘞呢哟噢])+"
+_COURTESIES = (
+    "那 那就 小办 你好 您好 早上好 上午好 中午好 下午好 晚上好 早 早安 晚安 在吗 在么 在嘛 在不 在不在 有人吗 "
+    "有人么 嗨 哈喽 哈啰 hi hello hey nihao 嗯 好 好的 得嘞 行 ok 收到 明白 知道 懂 没问题 没事 不用 不客气 算了 "
+    "这样 谢 謝 多谢 感谢 辛苦 xiexie thank thanks thx 3q 麻烦你了 麻烦您了 太好 太棒 真棒 不错 厉害 给力 靠谱 "
+    "没别的 没别的事 没其他 没有其他 搞定 可以了 再见 拜拜 回见 下班了 你 您 非常 十分 了 啦 吧 啊 呀 哦 哈 咯 喽 "
+    "嘞 呢 哟 噢 "
 )
+_COURTESY = re.compile("|".join(sorted(_COURTESIES.split(), key=len, reverse=True)))
 _REPLIES = {
     "[谢謝]|xiexie|thank|thx|3q|辛苦|麻烦|太好|棒|不错|厉害|给力|靠谱": "不客气，有事再找我。",
     "再见|拜拜|回见|晚安|下班": "再见，有事随时找我。",
@@ -18,6 +21,7 @@ _ABOUT_THE_BOT = re.compile(
     "(?:小办|[你您]好)*[你您](?:叫|的名字|是(?:什么|啥|哪|谁)|在(?:干|做|忙)|喜欢).{0,5}"
     "|.*(?:介绍一?下?你(?:自己)?|自我介绍一?下?)[吧呗]?"
 )
+_HOLDS_OFF = re.compile(r"\w{0,12}(?:(?:先|暂时)(?:别|不要|不用)\w{1,3}|(?:不用|别)\w{1,2}了)")
 _GENRES = (
     "理由|事由|文案|祝福语?|祝词|贺词|诗|对联|口号|开场白|发言稿|致辞|模板|范文|请假条|评语|"
     "邮件|信|通知|公告|[段句]话|笑话|故事"
@@ -35,12 +39,14 @@ _WRITING = re.compile(
 
 def is_small_talk(message: str) -> bool:
     words = re.sub(r"\W", "", fold(message))
-    return len(words) <= 20 and bool(_COURTESY.fullmatch(words) or _ABOUT_THE_BOT.fullmatch(words))
+    return len(words) <= 20 and bool((words and not _COURTESY.sub("", words)) or _ABOUT_THE_BOT.fullmatch(words))
 
 
 def reply_to(message: str, has_model: bool) -> str:
     """To a greeting, thanks or a farewell. A bare 好的 may answer the model, which then gets it."""
     words = re.sub(r"\W", "", fold(message))
+    if not has_model and _HOLDS_OFF.fullmatch(words):
+        return "好的，我没有做任何操作。"
     if not is_small_talk(message) or (has_model and _ABOUT_THE_BOT.fullmatch(words)):
         return ""
     if _ABOUT_THE_BOT.fullmatch(words):

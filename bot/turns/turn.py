@@ -15,12 +15,13 @@ from adapters.metrics import Histogram
 from bot.actions.ledger import Ledger
 from bot.agent.answer import Answer, Question
 from bot.agent.lessons import Lessons
-from bot.agent.slots import Slots
+from bot.agent.slots import OPEN_IN_THE_DM, Slots
 from bot.chat.inbox import Inbox
 from bot.chat.quotas import TOO_FAST
 from bot.config import logs
 from bot.jobs.queue import Job
 from bot.people.identity import TurnedAwayError
+from bot.routing import dialogue
 from bot.sdk import Person
 from bot.skills.calls import Audience, Caller
 from bot.store.database import Transaction
@@ -157,6 +158,8 @@ class Turns:
         asked_in = turn.event.chat
         question = Question(self._replies.question(turn), self._replies.quoted(turn))
         slots = self._memory.load(asked_in, person, turn.id)
+        if OPEN_IN_THE_DM in slots.task_context and dialogue.only_goes_on(question.text):
+            return _plainly(turn, "这件事在私聊里，请到私聊里接着说。")
         if (proposed := slots.task_context.get("card")) and not self._ledger.cards.open_since(proposed, turn.user_key):
             del slots.task_context["card"]
         if quoted_lists.points_into_a_quote(turn.event.text, turn.event.quote):
@@ -210,6 +213,8 @@ class Turns:
             memories[asked_in] = replace(slots, last_table=IN_THE_DM, last_answer={}, tool_result={})
         elif kept is not slots and kept.last_answer is not answer_before:
             memories[asked_in] = replace(slots, last_answer=kept.last_answer and IN_THE_DM)
+        if kept is not slots and (answer.awaited or answer.proposals):
+            memories[asked_in] = replace(memories.get(asked_in, slots), task_context={OPEN_IN_THE_DM: True})
         return memories
 
 

@@ -95,6 +95,8 @@ class WhenReader:
         known = self.earlier.start.day
         if known and re.match("周|星期|礼拜", said.phrase):
             known -= timedelta(known.weekday())
+        elif known and not self.earlier.vague and re.match(r"[\d一二三四五六七八九十]+[号日]", said.phrase):
+            known -= timedelta(15)  # after 1月29号, 28号 is the nearest such day
         elif not self.earlier.vague:
             return None
         return known if known and known > self.now.date() else None

@@ -111,6 +111,10 @@ def is_elliptical(text: Text) -> bool:
     return is_short and not any(token.role is Role.ASKING or token.key == ME for token in words)
 
 
+def turns_the_page(text: Text) -> bool:
+    return _page_step(re.sub(r"\W", "", text.folded)) != 0
+
+
 def is_only_a_name(text: Text) -> bool:
     words = [token for token in text.cut() if token.meaningful]
     return len(words) == 1 and not words[0].kinds.keys().isdisjoint(_WHOSE)

@@ -13,7 +13,7 @@ from bot.routing.direct.lexicon import Phrases, Role
 from bot.routing.direct.slots import LOOKS_LIKE, QUANTITY, as_name
 from bot.routing.direct.tokens import CODE, ME, MOMENT, NUMBER, REFERENCE, WHEN, Text, Token
 from bot.routing.learned.utterances import Utterance, utterances_of
-from bot.routing.learned.values import NameFinder, Samples, covering, grams, remark_start
+from bot.routing.learned.values import MEASURE, NameFinder, Samples, covering, grams, remark_start
 
 _EXCLUDING = re.compile(
     "除了|除去|除开|排除|去掉|以外|之外|不含|不包括|不算|不看|(?<!是)不是|(?<!要)不要|其他|其余|别人"
@@ -23,7 +23,6 @@ _COMPARING = re.compile(
     "超过|大于|小于|高于|低于|不到|以上|以下|至少|对比|相比|比[^,]{0,6}(?:怎|多|少|高|低)|同比|环比|平均|最[高低多少大小早晚贵]"
 )
 REASONING = re.compile("怎么(?!样)|如何|为什么|为啥|(?:什么|啥)意思|什么是|如果|要是|的话")
-_MEASURE = re.compile(r"\s*(?:公斤|千克|[个台件只套根片支块颗米箱包盒瓶卷袋桶吨张把条部份批]|pcs)")
 _SHORTEST_SERIAL, _LONGEST_WORD = 5, 3
 _PAUSES = ",;:。?! \n"
 _WHOSE = ("person", "department")
@@ -155,7 +154,7 @@ class _Attempt:
                 self._take(name, value, start, end)
         for token in self._tokens:
             if token.role is Role.VALUE and token.start not in self._taken and self._is_meant_as_a_value(token):
-                counted = self._grammar.kinds[token.key] == NUMBER and _MEASURE.match(self._text.folded, token.end)
+                counted = self._grammar.kinds[token.key] == NUMBER and MEASURE.match(self._text.folded, token.end)
                 self._take(token.key, token.value, token.start, counted.end() if counted else token.end)
 
     def _is_meant_as_a_value(self, token: Token) -> bool:
@@ -163,7 +162,7 @@ class _Attempt:
         kind, said = self._grammar.kinds[token.key], self._text.of([token])
         if kind == NUMBER:
             is_alone = not any(other.key == token.key and other is not token for other in self._tokens)
-            is_counted = bool(_MEASURE.match(self._text.folded, token.end))
+            is_counted = bool(MEASURE.match(self._text.folded, token.end))
             return (is_counted and (is_alone or said != "一")) or (is_alone and len(said) > 1) or said.isdigit()
         if kind == CODE:
             return self._grammar.is_own_code(token.value) or token.value.isdigit()
@@ -278,7 +277,7 @@ class _Attempt:
         """A lone character counts only if the skill has never seen it."""
         words = self._text.of(run)
         is_new = words.isalpha() and run[0].role is Role.UNKNOWN and not self._reader.outside[words]
-        return words if len(words) > 1 or (is_new and not _MEASURE.match(words)) else ""
+        return words if len(words) > 1 or (is_new and not MEASURE.match(words)) else ""
 
     def _is_strange(self, token: Token) -> bool:
         if token.start in self._taken or not token.meaningful:

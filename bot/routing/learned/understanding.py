@@ -11,19 +11,21 @@ from bot.routing.dialogue import LastCall, Situation, correction
 from bot.routing.direct import follow_ups
 from bot.routing.direct.lexicon import Phrases, Word
 from bot.routing.direct.matcher import Matcher
-from bot.routing.direct.tokens import PAGE, Text
+from bot.routing.direct.tokens import LONGEST_READ, PAGE, REFERENCE, Text
 from bot.routing.learned.classifier import NONE, Classifier, classifier_for
 from bot.routing.learned.meanings import Meanings
 from bot.routing.learned.reading import REASONING, Reader, Reading
 from bot.routing.learned.spelling import Speller, simplified
 from bot.routing.route import Choice, Intent
 from bot.skills.catalog import Skill
+from bot.skills.manifest import Manifest
 
 _SURE_OF_A_READ, _SURE_OF_A_WRITE = 0.6, 0.7
 _PLAUSIBLE, _SURE_OF_NONE = 0.04, 0.6
 _SURE_DESPITE_STRANGE_WORDS = 0.8
 _MOST_CHOICES = 3
-_LONGEST_FOLLOW_UP, _LINES_KEPT = 16, 4
+_ABOUT_THE_LIST = 50
+_LONGEST_FOLLOW_UP, _LINES_KEPT = 16, 20
 
 # A write is asked for, and never asked about, denied, supposed or reported.
 _POLITELY = re.compile("(?:能不能|能否|可不可以|可以|能|方便)(?:帮|给|替)")
@@ -31,8 +33,11 @@ _A_QUESTION = re.compile(
     r"[?吗么]\W*$|[没不否]\W*$|怎么|咋|谁|如何|为什么|为啥|哪|(?<!好)几|多[少久]|是不是|有没有|要不要|能不能"
 )
 _NO_REQUEST = re.compile(
-    r"^\W*(?:我|你|先|暂时|千万|还是)*(?:别|不要|不用|不想|没想|不打算)|^\W*(?:如果|要是|假如|万一)|已经\w{0,8}了\W*$"
+    r"^\W*(?:我|你|还是)*(?:别|不要|不用|不想|没想|不打算)|(?:先|暂时|千万)(?:别|不要|不用)"
+    r"|^\W*(?:如果|要是|假如|万一)|已经\w{0,8}了\w*\W*$"
 )
+_REFINES = re.compile(r"再?(?:按\w{1,6}|同比|环比|(?:不含|不算|去掉)\w{1,6}|前[\d三五十]+[个名]?)\W*$")
+_POINTS = re.compile("[这那][个条张笔单]")
 
 
 @dataclass(frozen=True)
@@ -42,12 +47,13 @@ class Understood:
     choices: list[Choice] = field(default_factory=list)
     obstacle: str = ""
     barred: Skill | None = None
+    points: bool = False  # it is about something that was shown
     follows_up: bool = False  # the intent adds a line to the last question, whatever the message would mean alone
 
     @property
     def is_beyond_a_skill(self) -> bool:
-        """Whether it asks for a skill's data under a condition that the skill lacks, rather than how things work."""
-        return bool(self.obstacle) and not REASONING.match(self.obstacle)
+        """Whether it is about something shown, or a skill's data under another condition, and not how things work."""
+        return self.points or (bool(self.obstacle) and not REASONING.match(self.obstacle))
 
 
 class Understanding:
@@ -75,9 +81,30 @@ class Understanding:
         return self._readers[skill.name].read(text)
 
     def understand(self, text: Text, situation: Situation) -> Understood:
+        points = bool(_POINTS.match(text.said)) or any(REFERENCE in token.kinds for token in text.cut())
+        return replace(self._understood(text, situation, points), points=points)
+
+    def _beside_the_list(self, odds: dict[str, float], before: Skill, now: datetime) -> dict[str, float]:
+        """After 我的定时推送, 取消第1个 is for the skill that takes a row and has the list's name in its own."""
+        subject = before.manifest.title.removeprefix("我的")
+
+        def weight(name: str) -> float:
+            skill = self._skills.get(name)
+            is_named = skill is not None and skill is not before and subject in skill.manifest.title
+            return (
+                _ABOUT_THE_LIST
+                if skill and is_named and follow_ups.pointing_parameters(self._matcher.grammar(skill, now))
+                else 1
+            )
+
+        weighed = sorted(((name, share * weight(name)) for name, share in odds.items()), key=lambda each: -each[1])
+        return {name: share / sum(each for _, each in weighed) for name, share in weighed}
+
+    def _understood(self, text: Text, situation: Situation, points: bool) -> Understood:
         usable, last, now, before = situation.usable, situation.last, situation.now, situation.before
         odds = self._parts()[0].odds(text)
         odds = self._meanings.reweighed(text.said, odds, self._skills) if self._meanings else odds
+        odds = self._beside_the_list(odds, before, now) if points and before else odds
         best, confidence = next(iter(odds.items()), (NONE, 1.0))
         likely = [name for name, share in odds.items() if share >= _PLAUSIBLE and name in usable]
         is_sure = best != NONE and confidence >= (_SURE_OF_A_WRITE if self._skills[best].writes else _SURE_OF_A_READ)
@@ -88,6 +115,8 @@ class Understanding:
             return Understood(likely, None, [unchanged], self.read(before, text, now).obstacle)
         if is_sure and best not in usable:
             return self._instead_of(self._skills[best], text, situation)
+        if _NO_REQUEST.search(text.folded):
+            likely = [name for name in likely if not usable[name].writes and name == best]
         if not likely or odds.get(NONE, 0) >= _SURE_OF_NONE:
             return Understood(likely)
         readings = {name: self._in_context(usable[name], text, usable, last, now) for name in likely[:_MOST_CHOICES]}
@@ -124,12 +153,10 @@ class Understanding:
         rival = max((share for name, share in odds.items() if name not in (NONE, before.name)), default=0)
         if before.writes or len(text.said) > _LONGEST_FOLLOW_UP or before.name not in self._skills:
             return None
-        if sentence := before.manifest.sentence:
-            first, *later = str(last.args.get(sentence, "")).split("\n")
-            earlier = "\n".join([first, *later[-_LINES_KEPT:]])
+        if before.manifest.sentence:
             is_anothers = rival >= _SURE_OF_A_READ and odds.get(before.name, 0) < _PLAUSIBLE / 4
             is_elliptical = continues and follow_ups.is_elliptical(text) and not is_anothers
-            return Intent(before.name, {sentence: f"{earlier}\n{text.said}"}) if is_elliptical else None
+            return _with_a_line(before.manifest, last, text) if is_elliptical or _REFINES.match(text.said) else None
         reading = self.read(before, self._matcher.text(corrected, now) if corrected else text, now)
         is_plain = not reading.ignored or (not reading.free_text and odds.get(before.name, 0) >= _SURE_OF_A_READ)
         if not reading.args or reading.obstacle or not is_plain or (reading.free_text and not continues):
@@ -160,6 +187,16 @@ class Understanding:
 def asks_for_a_write(folded: str) -> bool:
     is_a_question = bool(_A_QUESTION.search(folded)) and not _POLITELY.search(folded)
     return not is_a_question and not _NO_REQUEST.search(folded)
+
+
+def _with_a_line(manifest: Manifest, last: LastCall, text: Text) -> Intent:
+    """The first line stays, and as many of the latest as the parameter has room for."""
+    name = str(manifest.sentence)
+    first, *later = [*str(last.args.get(name, "")).split("\n"), text.said]
+    room = manifest.properties[name].get("maxLength", LONGEST_READ)
+    while len(later) > 1 and (len(later) > _LINES_KEPT or len("\n".join([first, *later])) > room):
+        del later[0]
+    return Intent(manifest.name, {name: "\n".join([first, *later])})
 
 
 def _intent(skill: Skill, reading: Reading) -> Intent:

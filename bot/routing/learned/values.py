@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from bot.routing.direct.lexicon import Role
 from bot.routing.direct.tokens import ME, NUMBER, Text, Token
 
+MEASURE = re.compile(r"\s*(?:公斤|千克|[个台件只套根片支块颗米箱包盒瓶卷袋桶吨张把条部份批]|pcs)")
+
 _NEVER = -100.0
 _MOST_TOKENS = 6
 _NOT_IN_A_NAME = (Role.ASKING, Role.WISHING, Role.JOINING)
@@ -92,6 +94,8 @@ class NameFinder:
         ) / 2
 
     def _score(self, token: Token) -> float:
+        if NUMBER in token.kinds and token.key.isdigit() and MEASURE.match(self._text.folded, token.end):
+            return _NEVER
         if token.key != ME and (kinds := token.kinds.keys() - {NUMBER}):
             if kinds & self._samples.kinds:
                 return 1.5 + token.end - token.start

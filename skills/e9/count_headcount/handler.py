@@ -32,18 +32,19 @@ def handle(steps: dict[str, Any], department: str, by: str, page: int) -> Result
         return Result(f"{summary}。", {"total": len(rows), "rows": rows} | whole)
     part = cut(rows, page)
     result = listing(
-        part, part.rows, f"{summary}{_largest(counts, by)}。按{by}分", "", filters=[by == "部门" and "各含下级"]
+        part, part.rows, f"{summary}{_extremes(counts, by)}。按{by}分", "", filters=[by == "部门" and "各含下级"]
     )
     return replace(result, data=result.data and result.data | whole)
 
 
-def _largest(counts: Counter[str], by: str) -> str:
+def _extremes(counts: Counter[str], by: str) -> str:
     known = {name: count for name, count in counts.items() if name != _UNKNOWN}
-    most = max(known.values())
-    leaders = sorted(name for name, count in known.items() if count == most)
-    if len(leaders) > _MOST_TIED or len(leaders) == len(known):
-        return ""
-    return f"，人最多的{by}是{escape('、'.join(leaders))}（{'各 ' if len(leaders) > 1 else ''}{most} 人）"
+    said = ""
+    for word, size in (("多", max(known.values())), ("少", min(known.values()))):
+        tied = sorted(name for name, count in known.items() if count == size)
+        if len(tied) <= _MOST_TIED and len(tied) < len(known):
+            said += f"，人最{word}的{by}是{escape('、'.join(tied))}（{'各 ' if len(tied) > 1 else ''}{size} 人）"
+    return said
 
 
 def _groups(tree: list[Row], unit: names.Unit) -> dict[int, str]:

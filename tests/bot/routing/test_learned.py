@@ -36,6 +36,7 @@ def test_values_are_found_in_any_order_and_with_any_measure(route):
         "六角螺栓补5000颗，送深圳仓": {"quantity": 5000, "material": "六角螺栓", "warehouse": "深圳仓"},
         "同意第1条，请做好交接": {"request": "第1条", "comment": "请做好交接"},
         "我领导的电话": {"name": "我的领导"},
+        "我的报消到哪了": {"request": "我的报销"},
         "今天有什么要批的": {},
         "今天收到的待办": {"period": "今天"},
     }.items():
@@ -55,7 +56,8 @@ def test_two_questions_get_two_calls(route):
 def test_no_remark_or_question_is_taken_for_a_write(office, route):
     writes = {name for name, each in office.bot.gate.catalog.skills.items() if each.writes}
     said = "我上周已经请过假了 别同意第1条 第1条能同意吗 如果下周请假 请假要谁批 他明天请假 不想出差 报销太麻烦了"
-    said += " 电脑修好了 催过了没 我撤销的流程 陈静退回的单子 第1个给他过了还有第3个"
+    said += " 电脑修好了 催过了没 我撤销的流程"
+    said += " 我已经报销了打车费86元 昨天晚饭花了120块 陈静退回的单子 第1个给他过了还有第3个"
     assert [message for message in said.split() if writes & {each.skill for each in route(message).intents}] == []
 
 

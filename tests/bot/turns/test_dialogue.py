@@ -150,3 +150,30 @@ def test_a_kind_of_leave_that_has_no_balance_is_answered_from_the_handbook(offic
 def test_a_forms_name_inside_a_corrected_reason_does_not_change_the_form(office):
     fields = dict(asked(office, "我要报销昨天的打车费86元", "事由改成杭州出差")["card"]["fields"])
     assert (fields["流程"], fields["报销事由"]) == ("费用报销", "杭州出差")
+
+
+@pytest.mark.parametrize("aside", ["不用改了", "别忘了", "把周三的会议改到四点", "改密码", "哈" * 19 + "笑"])
+def test_an_aside_leaves_the_card_as_it_is(office, aside):
+    asked(office, "下周一请一天事假", aside)
+    assert [state for state, _ in states(office)] == ["proposed"]
+
+
+def test_a_question_outlasts_a_wrong_number_and_a_side_question(office, booking):
+    booking.says("我要预订场地")
+    assert "东厅" in booking.says("9").text
+    booking.says("2")
+    assert "座机" in booking.says("赵磊的电话").text
+    assert booking.says("8").card and states(office) == [("proposed", {"room": "西厅", "people": 8})]
+
+
+def test_a_group_is_sent_to_the_dm_that_holds_its_card(office, booking):
+    assert "私聊" in asked(office, "预订东厅场地，5个人", "算了", group="研发群")["reply"]
+    asked(office, "算了")
+    assert [state for state, _ in states(office)] == ["cancelled"]
+
+
+def test_a_row_is_cancelled_by_the_skill_of_its_list(office):
+    employee = office.person("employee")
+    employee.clicks(employee.says("每天9点把我的待办发给我").card, "确认")
+    employee.says("我的定时推送")
+    assert "定时推送" in employee.says("取消第1个").card.text
