@@ -38,8 +38,8 @@ class IntentFinder:
         if text.said.strip().isdigit() and len(text.said) < 3:
             return [], Understood(points=True)  # a pick from something that is gone, and no sum
         exact, before = self._exact(text, ranked, rules, situation), situation.before
-        may_follow_up = bool(before and before.manifest.sentence and follow_ups.continues(text.said))
-        may_follow_up = may_follow_up and not follow_ups.turns_the_page(text)
+        goes_on = (follow_ups.continues(text.said) or follow_ups.refines(text)) and not follow_ups.turns_the_page(text)
+        may_follow_up = bool(before and before.manifest.sentence and goes_on)
         if only_exactly or (exact and not exact.has_free_text and _is_complete(exact, situation) and not may_follow_up):
             return [exact] if exact else [], Understood()
         if (not exact or exact.has_free_text) and (

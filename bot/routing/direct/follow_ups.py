@@ -16,6 +16,7 @@ _NEXT_PAGE = re.compile(
 _PREVIOUS_PAGE = re.compile("(?:看看?|[翻回]到?)?[上前]一?页[吧呢]?")
 _NARROWING = re.compile("(?:只|就|仅)(?:看|要|查|列|留|显示)|[换改][成为到]|换|其中")
 _CONTINUING = re.compile(rf"\W*(?:那(?![个条张份笔些])|{_NARROWING.pattern})|.{{1,12}}呢\W*$")
+_REFINES = re.compile(r"再?(?:按\w{1,6}|同比|环比|(?:不含|不算|去掉)\w{1,6}|前[\d三五十]+[个名]?)\W*$")
 _WHOSE = ("person", "department")
 _LONGEST_SUBJECT = 6  # characters
 PRONOUNS = ("他", "她")
@@ -109,6 +110,11 @@ def is_elliptical(text: Text) -> bool:
     words = [token for token in text.cut() if token.meaningful]
     is_short = sum(token.end - token.start for token in words) <= _LONGEST_SUBJECT
     return is_short and not any(token.role is Role.ASKING or token.key == ME for token in words)
+
+
+def refines(text: Text) -> bool:
+    """按产品, 同比, 前十: another view of the last figures."""
+    return bool(_REFINES.match(text.said))
 
 
 def turns_the_page(text: Text) -> bool:

@@ -36,7 +36,6 @@ _NO_REQUEST = re.compile(
     r"^\W*(?:我|你|还是)*(?:别|不要|不用|不想|没想|不打算)|(?:先|暂时|千万)(?:别|不要|不用)"
     r"|^\W*(?:如果|要是|假如|万一)|已经\w{0,8}了\w*\W*$"
 )
-_REFINES = re.compile(r"再?(?:按\w{1,6}|同比|环比|(?:不含|不算|去掉)\w{1,6}|前[\d三五十]+[个名]?)\W*$")
 _POINTS = re.compile("[这那][个条张笔单]")
 
 
@@ -156,7 +155,7 @@ class Understanding:
         if before.manifest.sentence:
             is_anothers = rival >= _SURE_OF_A_READ and odds.get(before.name, 0) < _PLAUSIBLE / 4
             is_elliptical = continues and follow_ups.is_elliptical(text) and not is_anothers
-            return _with_a_line(before.manifest, last, text) if is_elliptical or _REFINES.match(text.said) else None
+            return _with_a_line(before.manifest, last, text) if is_elliptical or follow_ups.refines(text) else None
         reading = self.read(before, self._matcher.text(corrected, now) if corrected else text, now)
         is_plain = not reading.ignored or (not reading.free_text and odds.get(before.name, 0) >= _SURE_OF_A_READ)
         if not reading.args or reading.obstacle or not is_plain or (reading.free_text and not continues):

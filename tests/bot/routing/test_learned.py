@@ -119,3 +119,15 @@ def test_a_companys_own_skill_stands_in_for_a_built_in_one_that_is_off(office):
     examples = ["<material=螺栓>的库存", "<material=螺母>还有多少库存"]
     office.add_skill("own", "def handle(material):\n    return material", parameters=parameters, examples=examples)
     assert "没有启用" not in office.person("employee").says("垫圈的库存够不够用，要不要补货").text
+
+
+def test_a_skill_that_reads_sentences_gets_a_follow_up_as_one_more_line():
+    question = {"type": "string", "x-sentence": True}
+    skills = [
+        skill("figures", "业绩", ["<question=上个月的业绩>"], question=question, page={"type": "integer"}),
+        skill("goods", "产品", ["按产品"]),
+    ]
+    last = {"skill": "figures", "args": {"question": "上个月的业绩"}}
+    routed = [router(skills).route(said, skills, NOW, last).direct[1] for said in ("按产品", "那华南呢", "下一页")]
+    first = last["args"]["question"]
+    assert routed == [{"question": f"{first}\n按产品"}, {"question": f"{first}\n那华南呢"}, last["args"] | {"page": 2}]
