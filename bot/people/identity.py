@@ -1,7 +1,7 @@
 """Who is asking: from the user id in a verified callback to an employee and their roles."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 
 from adapters.office.directory import Directory, Employee
@@ -32,12 +32,14 @@ class Identity:
         directory: Directory | None,
         platforms: Mapping[str, str],
         ignore_case: set[str],
+        on_leaver: Callable[[str], None],
     ) -> None:
-        """`platforms` maps each channel to the platform whose ids it reports."""
+        """`platforms` maps each channel to the platform whose ids it reports. `on_leaver` is given a login."""
         self._config = config
         self._directory = directory
         self._platforms = platforms
         self._ignore_case = ignore_case
+        self._on_leaver = on_leaver
         self.roster = roster
         self._indexed = self._index(roster.people())
 
@@ -148,6 +150,7 @@ class Identity:
         if known is None or (self._directory and not employee and not known.name):
             raise TurnedAwayError(_STRANGER)
         if not known.active or (listed and not listed.active):
+            self._on_leaver(known.login)
             raise TurnedAwayError(_LEFT)
         directory = self._directory
 

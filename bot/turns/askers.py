@@ -52,13 +52,18 @@ class Askers:
         except TurnedAwayError:
             if last_login:
                 self._cache.delete(_account(user_key))
-                self._cache.delete(_last_seen(last_login))  # for their accounts on other platforms
+                end_grace(self._cache, last_login)
             raise
         if self._grace_seconds:
             known = asdict(person) | {"roles": sorted(person.roles), "listing": _listing(staff, person.login)}
             self._cache.set(_last_seen(person.login), known, self._grace_seconds)
             self._cache.set(_account(user_key), person.login, self._grace_seconds)
         return person
+
+
+def end_grace(cache: Cache, login: str) -> None:
+    """This person is no longer taken as last seen, on any of their accounts."""
+    cache.delete(_last_seen(login))
 
 
 def _account(user_key: str) -> str:

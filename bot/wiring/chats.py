@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 
 from adapters.im.base import Channel
@@ -16,6 +17,7 @@ from bot.chat.quotas import Quotas
 from bot.config.settings import load
 from bot.people.identity import Identity
 from bot.people.roster import Roster, load_roster
+from bot.turns.askers import end_grace
 from bot.wiring.foundation import Foundation
 from bot.wiring.models import open_file_reader
 from bot.wiring.platforms import IDS_IGNORE_CASE, PLATFORMS, id_headings
@@ -42,7 +44,7 @@ def open_chats(base: Foundation, channels: dict[str, Channel], directory: Direct
     store, queue, settings, config = base.store, base.queue, base.settings, base.config
     platforms = {name: channel.platform for name, channel in channels.items()}
     roster = Roster(config.identity.csv, lambda: load_roster(config.identity, id_headings(config)))
-    identity = Identity(config, roster, directory, platforms, IDS_IGNORE_CASE)
+    identity = Identity(config, roster, directory, platforms, IDS_IGNORE_CASE, partial(end_grace, base.cache))
     operators_own = {Terminal.name}  # `ask` and `eval`
     quotas = Quotas(base.cache, settings.messages_per_minute, settings.tokens_per_day, settings.timezone, operators_own)
     inbox = Inbox(store, queue, channels, identity, quotas, config.chats.bot_names)

@@ -63,6 +63,18 @@ def test_nobody_is_taken_as_last_seen_whose_row_in_the_staff_file_has_changed(of
     assert "红烧肉" in employee.says("食堂菜单").text
 
 
+def test_a_leaver_whose_press_was_refused_is_not_taken_as_last_seen(office, hang_the_directory):
+    leaver, before = office.person("employee"), office.approvals()
+    leaver.says("我的待办")
+    card = leaver.says("同意第1条").card
+    office.sql("UPDATE hrmresource SET status = 5 WHERE loginid = 'employee'")
+    leaver.clicks(card, "确认")
+    assert office.approvals() == before
+
+    hang_the_directory()
+    assert "暂时查不到" in leaver.says("帮助").text
+
+
 def test_with_no_grace_nobody_is_taken_as_last_seen(office, hang_the_directory):
     office.set(IDENTITY_GRACE_SECONDS=0)
     employee = office.person("employee")
