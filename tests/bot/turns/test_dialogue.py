@@ -177,3 +177,8 @@ def test_a_row_is_cancelled_by_the_skill_of_its_list(office):
     employee.clicks(employee.says("每天9点把我的待办发给我").card, "确认")
     employee.says("我的定时推送")
     assert "定时推送" in employee.says("取消第1个").card.text
+
+
+def test_a_request_is_named_in_answer_to_which_one(office):
+    assert asked(office, "催办")["route"] == "question"
+    assert [call["skill"] for call in asked(office, "我的请假")["calls"]] == ["remind_approver"]
