@@ -76,12 +76,14 @@ def _changes_subject(message: str, fresh: Route, situation: Situation) -> bool:
     if intent is None or dialogue.number_in(message, 1) is not None:
         return dialogue.asks(message)
     manifest = situation.usable[intent.skill].manifest
+    if message in manifest.plain_examples:
+        return True
     if intent.skill == last.skill:
         if intent.args.keys() == {manifest.sentence} and len(message) <= _LONGEST_REASON:
             return dialogue.orders(message)  # 发烧了
         names = intent.args.keys() & last.args.keys() - {manifest.sentence}
         return not last.awaited or (dialogue.orders(message) and any(intent.args[n] != last.args[n] for n in names))
-    is_an_example = not {message, f"我的{message}"}.isdisjoint(manifest.plain_examples)
+    is_an_example = f"我的{message}" in manifest.plain_examples
     if last.awaited and last.awaited.options and not any(option in message for option in last.awaited.options):
         return True
     if last.awaited and not is_an_example and not dialogue.asks(message) and "workflow" in intent.args:

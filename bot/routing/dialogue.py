@@ -111,7 +111,7 @@ def number_in(message: str, count: int) -> int | None:
 def picked(message: str, options: Sequence[str]) -> int | None:
     """The index of the option that the message gives by its words or its number, or by 是 if there is only one."""
     said = fold(message).strip(_EDGES)
-    if said in (folded := [fold(option) for option in options]):
+    if said in (folded := [fold(option).strip(_EDGES) for option in options]):
         return folded.index(said)
     number = 1 if len(options) == 1 and _YES.fullmatch(said) else number_in(message, len(options))
     return number - 1 if number and number <= len(options) else None
