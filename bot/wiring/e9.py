@@ -24,7 +24,7 @@ from bot.config.documents import Strict
 from bot.config.file import Config
 from bot.config.packs import PackConfig
 from bot.config.settings import load
-from bot.config.spelling import ClosedNames, Names, closest, hint, likely, possible_names
+from bot.config.spelling import ClosedNames, Names, closest, hint, possible_names
 from bot.routing.direct.names import Source
 from bot.wiring.foundation import Foundation
 from bot.wiring.platforms import IDS_IGNORE_CASE, id_headings
@@ -33,6 +33,8 @@ from egress.policy import host_of
 _DATABASE_SETTING = "XIAOBAN_E9_DATABASE_URL"
 
 _Identifier = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+
+_OUR_LABELS = {"手机", "座机", "邮箱", "工号", "职级", "合同到期", "试用期结束"}  # on cards and HR files
 
 
 class _OpenTable(Strict):
@@ -118,10 +120,13 @@ def _doubts(config: Config, database: Database) -> Iterator[str]:
         for name in unknown_workflows(options, database):
             meant = closest(name, _workflow_names(database))
             yield f"{place}E9 has no workflow {name}, so that entry does nothing.{hint(meant)}"
-        labels = field_labels(database) if options["closed_fields"] else set()
+        labels = field_labels(database) | _OUR_LABELS if options["closed_fields"] else set()
         for label in (entry.rpartition("/")[2] for entry in options["closed_fields"]):
-            if meant := likely(label, labels):  # any other may be one of our own labels, such as 手机
-                yield f"{place}no field is labelled {label}, so that entry closes nothing.{hint(meant)}"
+            if label not in labels and possible_names(label) == [label]:  # the parts of a list are checked singly
+                yield (
+                    f"{place}no field of E9 is labelled {label}. Unless an answer shows just that label, "
+                    f"the entry closes nothing.{hint(closest(label, labels))}"
+                )
 
 
 def _workflow_names(database: Database) -> set[str]:

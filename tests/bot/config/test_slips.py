@@ -67,13 +67,14 @@ def test_what_is_only_unknown_starts_with_a_warning(office):
         packs:
           erp: {region: 华东}
           erp2: {region: 华南}
-          e9: {closed_workflows: [出差申清], closed_fields: [岗位工姿, 手机]}
+          e9: {closed_workflows: [出差申清], closed_fields: [岗位工姿, 手机, 邮箱号]}
         """,
     )
     named = [
-        re.search("XIAOBAN_\\w+|retired_skill|level_2|(?<=role )pm|出差申清|岗位工姿", doubt)[0] for doubt in bot.doubts
+        re.search("XIAOBAN_\\w+|retired_skill|level_2|(?<=role )pm|出差申清|岗位工姿|邮箱号", doubt)[0]
+        for doubt in bot.doubts
     ]
-    assert sorted(named) == ["XIAOBAN_SERVICE_HOST", "level_2", "pm", "retired_skill", "出差申清", "岗位工姿"]
+    assert sorted(named) == ["XIAOBAN_SERVICE_HOST", "level_2", "pm", "retired_skill", "出差申清", "岗位工姿", "邮箱号"]
 
 
 @pytest.mark.parametrize(
