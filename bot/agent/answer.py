@@ -110,7 +110,7 @@ class Answer:
 
     def source_line(self, known: Mapping[str, Skill], by_model: bool) -> str:
         looked_up = [call for call in self.succeeded if call.result and not call.result.files and call.skill != _HELP]
-        skills = [known[call.skill] for call in looked_up]
+        skills = [known[call.skill] for call in looked_up if by_model or not (call.result and call.result.cited)]
         titles = "、".join(dict.fromkeys(skill.manifest.title for skill in skills if not skill.starts_task))
         if titles:
             return f"\n\n来源：{escape(titles)}" + ("（AI 整理）" if by_model else "")

@@ -17,7 +17,7 @@ NAME, DEED, SLIGHT = 1.0, 0.7, 0.25
 _ASIDE = 0.5  # of that, in a clause that only leads up to the question
 
 _CLAUSE = re.compile(r"[^,.!?;:。、]+[?]?")
-_ASKS = re.compile(r"[?吗呢么嘛几哪谁啥咋]|多[少久长大高]|如何|怎样|是否|能否|(.)[不没]\1")
+_ASKS = re.compile(r"[?吗呢么嘛几哪谁啥咋]|多[少久长大高]|如何|怎样|是否|能否|(.)[不没]\1|[不没]$")
 _SWAPS = re.compile(r"呢\W*$|^(?:那么?|换成)\w{1,5}\W*$")  # 那产假呢
 _ERRAND = re.compile(
     r"^(?:请|麻烦)?(?:帮我|给我|替我)(?![查看搜问找讲说])|我.*(?:了(?:几|多少)(?!钱)|还[有剩](?:几|多少))|到哪一?步|到哪了|(?:今天|明天|昨天).{0,2}(?:什么|啥)"
@@ -62,6 +62,7 @@ class Word:
     text: str
     forms: dict[str, float]  # what may stand for it in a document, and how far; the best first
     importance: float
+    is_asked: bool  # in the clause that asks, not only in the story that leads up to it
 
 
 @dataclass(frozen=True)
@@ -123,13 +124,16 @@ class QuestionReader:
         kept = sorted(words, key=lambda text: -words[text])[:_MOST_WORDS]
         wanted = next((each for each in _WANTED if any(each.asked.search(clause) for clause in asking)), None)
         is_errand = any(map(_ERRAND.search, asking))
-        return Question(line, [Word(text, self._wording.forms(text), words[text]) for text in kept], wanted, is_errand)
+        asked = {text for clause in asking for text, _ in found[clause]}
+        read = [Word(text, self._wording.forms(text), words[text], text in asked) for text in kept]
+        return Question(line, read, wanted, is_errand)
 
     def _words(self, clause: str) -> Iterator[tuple[str, float]]:
         pieces = [piece for word, tag in rjieba.tag(clause, False) for piece in self._split(word, tag)]
         for is_loose, run in groupby(self._joined(pieces), lambda each: self._is_loose(each[0])):
             tagged = list(run)
-            if is_loose and len(tagged) == 2:  # a word that nobody knows, such as someone's name
+            is_one_word = len(tagged) == 2 or (len(tagged) == 3 and tagged[0][1] == "a" and tagged[2][1] == "n")
+            if is_loose and is_one_word:  # a word that nobody knows, such as someone's name or 小蓝卡
                 yield "".join(text for text, _ in tagged), DEED
             else:
                 yield from ((text, weight) for text, tag in tagged if (weight := self._importance(text, tag)))
@@ -143,6 +147,8 @@ class QuestionReader:
             return NAME if len(text) > 1 else DEED
         if tag.startswith(_EMPTY_TAGS):
             return 0
+        if len(text) == 1 and tag == "n" and self._is_written(text):  # such as 烟 or 鞋
+            return DEED
         if len(text) == 1 or tag == "d" or (tag == "t" and not self._is_written(text)):
             return SLIGHT
         return NAME if tag.startswith(_NAMING_TAGS) else DEED

@@ -2,41 +2,36 @@
 
 import heapq
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from operator import mul
 
+from bot.knowledge.certainty import Evidence
 from bot.knowledge.entries import Entry, folded
 from bot.knowledge.question import DEED, NAME, SLIGHT, Question, Word
 from bot.knowledge.shelf import Shelf
 
-_CANDIDATES, _BY_MEANING = 30, 20
-_MOST_OF_A_SUBJECT, _MOST_OF_ANOTHER = 20_000, 2000  # entries read for one word; one that has more tells little
+_CANDIDATES, _BY_RARE_CHARACTERS, _BY_MEANING = 24, 8, 20
+# Entries read for one word or character. One that has more tells little.
+_MOST_OF_A_SUBJECT, _MOST_OF_ANOTHER, _MOST_OF_A_CHARACTER = 2500, 600, 200
 
 # How far a word counts, by where it stands: in the sentence, over it, beside it, or in the document's name.
 _IN_HEADING, _IN_PASSAGE, _IN_TITLE = 0.9, 0.7, 0.65
 _BY_CHARACTERS = 0.5  # if it has every character of the word, but not the word
-
-# Shares of a question's weight. They were set on benchmarks/knowledge-tuning.yaml.
-_SURE, _SURE_IF_AHEAD, _NEAR, _AHEAD = 0.72, 0.53, 0.3, 0.12
-_AS_GOOD = 0.85  # of the best score
 _FOUND = 0.55  # a word that counts for less than this is missing
+_UNWRITTEN = 0.3  # of its weight, a word that no document has still holds against them all
+
+# Parts of a score, beside the share of the question's weight. They were set on benchmarks/knowledge-tuning.yaml.
+_CHARACTERS, _HEADINGS, _ORDER, _MEANING, _NO_FIGURE = 0.28, 0.27, 0.18, 0.9, -0.4
+_NEAR, _NEAR_BY_CHARACTERS, _CLOSE = 0.17, 0.25, 0.4  # the last in meaning
+_AS_GOOD = 0.85  # of the best score
 _RARE, _FEW = 0.7, 4  # a word's rarity, or the entries that have it
-_CLOSE, _AGREES = 0.4, 0.3  # in meaning: to be near with no word in common, and to bear the words out
-_MEANING = 0.5  # its weight beside the words
 
 _LEANS_ON_ANOTHER = re.compile("^(?:但|其[中他余]|特殊|上述|以[上下]|前款|如|若|注|另|[超逾])|除外|适用|[^。]$")
 _SENTENCE = re.compile(r"[^。!?\n]+")
-
-
-@dataclass(frozen=True)
-class _Evidence:
-    share: float = 0  # of the question's weight
-    met: int = 0  # words that bear on the subject
-    lacking: int = 0  # names of things
-    is_telling: bool = False  # one word in common could be enough: it is rare or a heading, or a figure was asked for
 
 
 @dataclass(frozen=True)
@@ -44,14 +39,12 @@ class Hit:
     id: int
     entry: Entry
     score: float
-    evidence: _Evidence
+    evidence: Evidence | None  # none if it cannot be the answer, whatever else was found
     closeness: float
 
     @property
     def is_sure(self) -> bool:
-        """Whether it answers by its words alone, whatever else was found."""
-        seen = self.evidence
-        return seen.share >= _SURE and not seen.lacking and (seen.met > 1 or seen.is_telling)
+        return self.evidence is not None and self.evidence.is_whole
 
 
 class Ranking:
@@ -65,17 +58,19 @@ class Ranking:
             for word in question.words
         ]
         self._weights = [self._weight(word, len(ids)) for word, ids in zip(question.words, self._having, strict=True)]
+        attainable = (
+            weight * (1 if ids else _UNWRITTEN) for weight, ids in zip(self._weights, self._having, strict=True)
+        )
+        self._attainable = _UNWRITTEN + sum(attainable)
+        characters = sorted({char for word in question.words for char in word.text if not char.isascii()})
+        self._characters = {char: ids for char in characters if (ids := shelf.having(char, _MOST_OF_A_CHARACTER))}
+        self._rarities = {char: shelf.rarity(len(ids)) for char, ids in self._characters.items()}
 
     def candidates(self) -> list[int]:
-        """The entries that have most of the question's weight, and likewise of the operator's pairs."""
+        """The entries that have most of the question's weight, likewise of the pairs, and by its rare characters."""
         # Entries with the same words are kept as one set, since adding up entry by entry is several times slower.
         groups: list[tuple[float, set[int]]] = []
-        for word, weight, ids in zip(self._question.words, self._weights, self._having, strict=True):
-            if not ids and word.importance >= DEED and not word.text.isascii():
-                ids, weight = (
-                    self._shelf.having(word.text, _MOST_OF_ANOTHER),
-                    weight * _BY_CHARACTERS / len(word.text),
-                )
+        for weight, ids in zip(self._weights, self._postings(), strict=True):
             shared = [(score + weight, group & ids) for score, group in groups]
             for (_, group), (_, both) in zip(groups, shared, strict=True):
                 group -= both
@@ -83,7 +78,8 @@ class Ranking:
             groups = [each for each in (*groups, *shared, (weight, alone)) if each[1]]
         ranked, pairs = [group for _, group in sorted(groups, key=lambda each: -each[0])], self._shelf.pairs()
         best = islice((id for group in ranked for id in sorted(group)), _CANDIDATES)
-        return [*best, *islice((id for group in ranked for id in sorted(group & pairs)), _CANDIDATES)]
+        best_pairs = islice((id for group in ranked for id in sorted(group & pairs)), _CANDIDATES)
+        return [*best, *best_pairs, *self._by_rare_characters()]
 
     def hits(self, candidates: list[int], closeness: Mapping[int, float]) -> list[Hit]:
         """Those that are near, the best first."""
@@ -91,6 +87,29 @@ class Ranking:
         entries = self._shelf.index.entries({*candidates, *nearest})
         hits = (self._hit(id, entry, closeness.get(id, 0)) for id, entry in entries.items())
         return sorted(filter(None, hits), key=lambda hit: (-hit.score, hit.entry.path, hit.id))
+
+    def _postings(self) -> list[set[int]]:
+        """A subject with too many entries to read is also looked for beside the rarest, wherever that is."""
+        counted = list(zip(self._question.words, self._having, strict=True))
+        subjects = [(word, ids) for word, ids in counted if ids and word.importance > SLIGHT]
+        if not subjects:
+            return self._having
+        rarest, _ = min(subjects, key=lambda each: len(each[1]))
+        beside = {
+            word.text: self._shelf.having(word.forms, _MOST_OF_A_SUBJECT, beside=rarest.forms)
+            for word, ids in subjects
+            if word is not rarest and len(ids) == _MOST_OF_A_SUBJECT
+        }
+        with_rarest = {**beside, rarest.text: set[int]().union(*beside.values())}
+        return [ids | with_rarest.get(word.text, set()) for word, ids in counted]
+
+    def _by_rare_characters(self) -> list[int]:
+        """Chinese words of like meaning often share a character, as 租车 and 租赁 do."""
+        scores: dict[int, float] = defaultdict(float)
+        for char, ids in self._characters.items():
+            for id in ids if len(ids) < _MOST_OF_A_CHARACTER else ():
+                scores[id] += self._rarities[char]
+        return heapq.nlargest(_BY_RARE_CHARACTERS, sorted(scores), key=scores.__getitem__)
 
     def _weight(self, word: Word, count: int) -> float:
         if not count and word.importance < NAME:
@@ -102,50 +121,73 @@ class Ranking:
         if not words:
             return None
         headed = [_worth(word, entry.headings) for word in words]
+        held = [_worth(word, entry.body) for word in words]
         around = [
-            max(_IN_HEADING * heading, _IN_PASSAGE * _worth(word, entry.body), _IN_TITLE * _worth(word, entry.title))
-            for word, heading in zip(words, headed, strict=True)
+            max(_IN_HEADING * heading, _IN_PASSAGE * body, _IN_TITLE * _worth(word, entry.title))
+            for word, heading, body in zip(words, headed, held, strict=True)
         ]
 
-        def read(sentence: str) -> tuple[float, bool, list[float]]:
-            found = [max(least, _worth(word, sentence)) for word, least in zip(words, around, strict=True)]
-            fits = wanted is None or entry.is_pair or bool(wanted.given.search(sentence))
-            return self._share(found) * (1 if fits else 0.8), fits, found
+        def read(sentence: str) -> tuple[float, bool, list[float], str]:
+            found = [
+                max(least, _worth(word, sentence)) if most > least else least
+                for word, least, most in zip(words, around, held, strict=True)
+            ]
+            fits = wanted is None or bool(entry.is_pair or wanted.given.search(sentence))
+            return self._gained(found) / self._attainable + (0 if fits else _NO_FIGURE), fits, found, sentence
 
-        share, fits, found = max(map(read, _SENTENCE.findall(entry.body) or [""]))
-        subjects = [worth for word, worth in zip(words, found, strict=True) if word.importance > SLIGHT]
-        if (share < _NEAR or max(subjects, default=0) < _BY_CHARACTERS / 2) and closeness < _CLOSE:
+        score, fits, found, sentence = max(map(read, _SENTENCE.findall(entry.body) or [""]))
+        if not self._is_near(found) and closeness < _CLOSE:
             return None
-        order = _shared_pairs(self._question.text, entry.body)
-        score = share + 0.1 * self._share(headed) + 0.15 * order + _MEANING * closeness
-        return Hit(id, entry, score, self._evidence(found, headed) if fits else _Evidence(), closeness)
+        score += _CHARACTERS * self._shared_characters(sentence + entry.headings)
+        score += _HEADINGS * self._gained(headed) / sum(self._weights)
+        score += _ORDER * _shared_pairs(self._question.text, entry.body) + _MEANING * closeness
+        return Hit(id, entry, score, self._evidence(found, headed, fits), closeness)
 
-    def _evidence(self, found: list[float], headed: list[float]) -> _Evidence:
-        judged = list(zip(self._question.words, self._having, found, strict=True))
+    def _is_near(self, found: list[float]) -> bool:
+        """It needs half the characters of a subject, unless the question has none."""
+        subjects = [worth for word, worth in zip(self._question.words, found, strict=True) if word.importance > SLIGHT]
+        least = _NEAR * self._attainable
+        if max(found) < _FOUND:  # characters alone must cover more, or 店长 would be near to 门店
+            least = max(_NEAR_BY_CHARACTERS * self._attainable, _NEAR * sum(self._weights))
+        return self._gained(found) >= least and max(subjects or found) >= _BY_CHARACTERS / 2
+
+    def _evidence(self, found: list[float], headed: list[float], fits: bool) -> Evidence | None:
+        question = self._question
+        judged = list(zip(question.words, self._having, found, strict=True))
         met = [len(ids) for word, ids, worth in judged if word.importance > SLIGHT and worth >= _FOUND]
-        if self._question.is_errand or not met:
-            return _Evidence()
+        missing = [word for word, _, worth in judged if word.importance >= DEED and worth < _FOUND]
+        lacks_a_name = any(word.importance >= NAME for word in missing)
+        # A guess needs every name, or 那献血假呢 would be answered by the words that it borrowed.
+        if question.is_errand or not met or (lacks_a_name and question.is_a_guess):
+            return None
         is_telling = max(headed) >= _FOUND or min(met) <= _FEW or self._shelf.rarity(min(met)) >= _RARE
-        lacking = sum(word.importance >= NAME and worth < _FOUND for word, _, worth in judged)
-        if lacking and self._question.is_a_guess:  # or 那献血假呢 would be answered by the words that it borrowed
-            return _Evidence()
-        return _Evidence(self._share(found), len(met), lacking, is_telling or self._question.wanted is not None)
+        return Evidence(
+            weight=self._gained(found),
+            share=self._gained(found) / sum(self._weights),
+            met=len(met),
+            names_missing=sum(word.is_asked and word.importance >= NAME for word in missing),
+            deeds_missing=sum(word.is_asked and word.importance < NAME for word in missing),
+            has_the_figure=fits if question.wanted else None,
+            is_telling=is_telling,
+        )
 
-    def _share(self, found: list[float]) -> float:
-        return float(sum(map(mul, self._weights, found))) / sum(self._weights)
+    def _gained(self, found: list[float]) -> float:
+        return float(sum(map(mul, self._weights, found)))
+
+    def _shared_characters(self, text: str) -> float:
+        rarities = self._rarities
+        return sum(rarity for char, rarity in rarities.items() if char in text) / (1 + sum(rarities.values()))
 
 
 def surest(hits: list[Hit]) -> list[Hit]:
-    """The best hit if it is sure, with any that are as good. One that is well ahead of the rest needs fewer words."""
-    if not hits:
+    """The best hit if it is sure, with any that are as good."""
+    if not hits or (evidence := hits[0].evidence) is None:
         return []
-    best, seen = hits[0], hits[0].evidence
-    is_ahead = best.score - (hits[1].score if hits[1:] else _NEAR) >= _AHEAD
-    means_it = best.closeness >= max(_AGREES, *(hit.closeness for hit in hits))
-    has_enough = seen.share >= _SURE_IF_AHEAD and (means_it or (seen.met > 1 and seen.lacking <= 1))
-    if not best.is_sure and not (is_ahead and has_enough):
+    best, *others = hits
+    lead = best.score - (others[0].score if others else 0)
+    if not evidence.is_whole and not evidence.is_enough(lead, best.closeness):
         return []
-    return [best, *(hit for hit in hits[1:] if hit.is_sure and hit.score >= _AS_GOOD * best.score)]
+    return [best, *(hit for hit in others if hit.is_sure and hit.score >= _AS_GOOD * best.score)]
 
 
 def to_the_point(text: str, question: Question) -> str:

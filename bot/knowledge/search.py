@@ -67,7 +67,7 @@ class DocumentSearch:
                 hits = self._hits(shelf, question)
                 sure = _pair_for(question, hits, questions) or _with_what_follows(index, _sure(question, hits))
                 outcomes.append((sure, hits))
-            sure, hits = max(outcomes, key=lambda each: each[0][0].score if each[0] else bool(each[1]) / 100)
+            sure, hits = max(outcomes, key=lambda each: (bool(each[0]), each[0][0].score if each[0] else bool(each[1])))
             answer = self._quotes(index, sure)
             others = [each for each in self._quotes(index, hits) if all(each.text != said.text for said in answer)]
             return Found(answer, others, self._config.contact, bool(index.mark(COMPLETE)))

@@ -10,7 +10,7 @@ from bot.knowledge.index import ENTRY_BITS, Index
 from bot.language.search import terms
 from bot.sdk import Person
 
-_LARGEST = 80_000  # past this many entries a word's count is cut short, so rarity is reckoned as if there were no more
+_LARGEST = 20_000  # past this many entries a word's count is cut short, so rarity is reckoned as if there were no more
 
 
 class Rights:
@@ -52,9 +52,9 @@ class Shelf:
     def holds(self, entry: int) -> bool:
         return entry >> ENTRY_BITS not in self._hidden
 
-    def having(self, words: Iterable[str], most: int) -> set[int]:
-        """The entries that have any of these words, up to that many."""
-        wanted = " OR ".join(f"({' '.join(map(_quoted, pieces))})" for word in words if (pieces := terms(word)))
+    def having(self, words: Iterable[str], most: int, beside: Iterable[str] = ()) -> set[int]:
+        """The entries that have any of these words, and any of those `beside`, up to that many."""
+        wanted = " AND ".join(f"({each})" for each in map(_any_of, (words, beside)) if each)
         if (wanted, most) not in self._found:
             self._found[wanted, most] = set(self._matching(wanted, most))
         return self._found[wanted, most]
@@ -73,12 +73,16 @@ class Shelf:
     def _matching(self, expression: str, most: int) -> list[int]:
         if not expression:
             return []
-        query = f"""SELECT json_group_array(rowid) FROM (SELECT rowid FROM terms WHERE terms MATCH ?
-            AND rowid >> {ENTRY_BITS} NOT IN (SELECT value FROM json_each(?)) LIMIT ?)"""
-        found: list[int] = json.loads(
-            self.index.sql.execute(query, [expression, self._hidden_json, most]).fetchone()[0]
-        )
+        is_open = f"AND rowid >> {ENTRY_BITS} NOT IN (SELECT value FROM json_each(:hidden))" if self._hidden else ""
+        query = f"""SELECT json_group_array(rowid)
+            FROM (SELECT rowid FROM terms WHERE terms MATCH :expression {is_open} LIMIT :most)"""
+        values = {"expression": expression, "hidden": self._hidden_json, "most": most}
+        found: list[int] = json.loads(self.index.sql.execute(query, values).fetchone()[0])
         return found
+
+
+def _any_of(words: Iterable[str]) -> str:
+    return " OR ".join(f"({' '.join(map(_quoted, pieces))})" for word in words if (pieces := terms(word)))
 
 
 def _quoted(term: str) -> str:

@@ -44,7 +44,7 @@ def handle(ctx: Context, query: str, page: int = 1) -> Result:
     shown = pages[page - 1]
     message = "\n\n".join(filter(None, [notice, *_quoted(shown, ctx.now.tzinfo), after]))
     data = {"sources": list(dict.fromkeys(quote.source for quote in shown))}
-    return Result(message, data, notice=notice, private=is_private, unsure=not is_sure)
+    return Result(message, data, notice=notice, private=is_private, unsure=not is_sure, cited=True)
 
 
 def _pages(quotes: Sequence[Quote], most: int) -> list[list[Quote]]:

@@ -33,6 +33,31 @@ def test_everyday_questions_get_a_sure_short_answer_with_its_source(office):
         assert "出自《" in result.message and len(result.message) <= 800
 
 
+def test_a_direct_reply_names_its_source_once(office):
+    reply = office.person("employee").says("婚假有几天").text
+    assert "出自《员工手册》" in reply and "来源" not in reply
+
+
+def test_a_story_around_the_question_does_not_make_it_unsure(documents):
+    documents.sync({"园区.md": "储物柜钥匙遗失的，到物业补配，收取 15 元。\n\n雨伞可在大堂借用，次日归还。"})
+    assert "15 元" in documents.answer("昨天去海边露营，帐篷和背包全湿了，柜子钥匙也丢了，要多少钱")
+    assert documents.answer("储物柜钥匙有指纹款吗") is None
+
+
+def test_a_shared_character_finds_the_nearest_passage(documents):
+    documents.sync({"园区.md": "雨伞可在大堂借用，次日归还。\n\n绿植由物业每周养护。"})
+    near = documents.ask("有没有遮阳伞或者长柄伞")
+    assert near.unsure and "大堂" in near.message and "绿植" not in near.message
+
+
+def test_two_common_words_are_found_together_past_the_entries_read_for_each(documents, monkeypatch):
+    monkeypatch.setattr("bot.knowledge.ranking._MOST_OF_A_SUBJECT", 30)
+    monkeypatch.setattr("bot.knowledge.ranking._MOST_OF_A_CHARACTER", 30)
+    others = [f"第{number}条 {word}共 {number} 件。" for word in ("雨伞", "押金") for number in range(1, 40)]
+    documents.sync({"园区.md": "\n\n".join([*others, "第99条 雨伞押金 20 元。"])})
+    assert "20 元" in documents.answer("雨伞押金多少钱")
+
+
 def test_shared_words_are_shown_only_as_the_nearest(office):
     for query in ("公积金怎么提取", "健身房有教练吗", "我还有几天年假", "张三的电话是多少", "婚假有几天\n那献血假呢"):
         result = ask(office, query)
