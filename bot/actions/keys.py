@@ -34,6 +34,6 @@ def release(tx: Transaction, action: Action) -> None:
 
 
 def holder(reader: Reader, key: str) -> sa.Row[Any] | None:
-    """The `requester`, `state`, `created_at` and `result` of the action that holds the key. Its files are not read."""
+    """The `requester`, `state`, `created_at` and `result` of the action that holds the key."""
     about = sa.select(actions.c.requester, actions.c.state, actions.c.created_at, actions.c.result)
     return reader.first(about.where(actions.c.id == business_keys.c.action_id, business_keys.c.held == digest(key)))

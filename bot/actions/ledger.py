@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from adapters.im.base import Button
-from bot.actions import keys, wording
+from bot.actions import files, keys, wording
 from bot.actions.cards import IS_OPEN, CardDraft, CardSender, Fields, Origin
 from bot.actions.rules import Rules
 from bot.chat.buttons import CANCEL, CONFIRM, new_id
 from bot.chat.messenger import Address
 from bot.chat.outbox import Outbox
 from bot.jobs.queue import Queue
-from bot.sdk import Preview, Result
-from bot.skills.calls import Proposal
+from bot.sdk import File, Preview, Result
+from bot.skills.calls import Proposal, split_files, with_files
 from bot.store import audit
 from bot.store.database import Reader, Transaction
 from bot.store.tables import Action, ActionState, CardRow, actions, cards, chat_columns
@@ -36,8 +36,10 @@ _APPROVED_BY = "(approved by)"  # beside a write's arguments in the audit log
 _COMMENT = "comment"  # the argument that takes the words typed with a press
 
 
-def proposal_of(action: Action) -> Proposal:
-    return Proposal(action.skill, Preview(action.title, action.fields, action.args, action.precondition), action.key)
+def proposal_of(action: Action, kept: Sequence[File] = ()) -> Proposal:
+    """`kept` are its files, which only running it needs."""
+    preview = Preview(action.title, action.fields, with_files(action.args, kept), action.precondition)
+    return Proposal(action.skill, preview, action.key)
 
 
 @dataclass(frozen=True)
@@ -163,6 +165,8 @@ class Ledger:
         """Whether the action was still in the state `old`. `by` is who moved it, if not its requester."""
         if not tx.update(actions, action.id, actions.c.state == old, state=new, **values):
             return False
+        if new in ENDINGS:
+            files.drop(tx, action)
         turn_id, actor = values.get("turn_id", action.turn_id), by or action.requester
         approvers = list(dict.fromkeys(level["by"] for level in action.approvals if level["by"]))
         args = action.args | ({_APPROVED_BY: approvers} if approvers else {})
@@ -254,6 +258,7 @@ def _with_remark(action: Action, remark: str | None) -> dict[str, Any]:
 
 def _insert(tx: Transaction, write: _Write, card_id: str, to: Address, origin: Origin) -> int:
     preview = write.proposal.preview
+    args, attached = split_files(preview.args or {})
     action_id = tx.insert(
         actions,
         card_id=card_id,
@@ -261,7 +266,7 @@ def _insert(tx: Transaction, write: _Write, card_id: str, to: Address, origin: O
         key=f"xb_{secrets.token_hex(12)}",
         state=ActionState.PROPOSED,
         skill=write.proposal.skill,
-        args=preview.args,
+        args=args,
         title=preview.title,
         fields=preview.fields,
         precondition=preview.precondition,
@@ -276,13 +281,14 @@ def _insert(tx: Transaction, write: _Write, card_id: str, to: Address, origin: O
         **chat_columns(to.chat),
     )
     keys.declare(tx, action_id, preview)
+    files.keep(tx, action_id, attached)
     for login in write.approved_by:
         audit.record(
             tx,
             login,
             "approval",
             write.proposal.skill,
-            preview.args or {},
+            args,
             "agreed",
             turn_id=origin.turn_id,
             action_id=action_id,

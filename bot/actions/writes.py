@@ -7,6 +7,7 @@ from dataclasses import replace
 import structlog
 
 from adapters.errors import OutcomeUnknownError, RemoteError, UnavailableError
+from bot.actions import files
 from bot.actions.cards import Origin
 from bot.actions.ledger import ENDINGS, Ledger, proposal_of
 from bot.chat.messenger import Address
@@ -16,7 +17,7 @@ from bot.jobs.queue import Job
 from bot.people.identity import Identity, TurnedAwayError
 from bot.sdk import Person, Result
 from bot.skills import results
-from bot.skills.calls import Audience, Caller
+from bot.skills.calls import Audience, Caller, Proposal
 from bot.skills.gate import CONFLICT, Gate
 from bot.skills.limits import BusyError
 from bot.skills.manifest import Retry
@@ -78,7 +79,7 @@ class Writes:
             self._attempt(job, action)
 
     def _attempt(self, job: Job, action: Action) -> None:
-        state, proposal = ActionState.QUEUED, proposal_of(action)
+        state, proposal = ActionState.QUEUED, self._proposal(action)
         try:
             caller = self._caller(action)
             result = self._recheck_consent(action, caller.person) or self._gate.recheck(proposal, caller)
@@ -116,7 +117,7 @@ class Writes:
         result = None
         try:
             if self._may_resend(job, action):
-                caller, proposal = self._caller(action), proposal_of(action)
+                caller, proposal = self._caller(action), self._proposal(action)
                 result = self._gate.recheck(proposal, caller, resending=True) or self._gate.write(proposal, caller)
         except (UnavailableError, OutcomeUnknownError) as error:
             self._wait(job, action, error)
@@ -131,7 +132,7 @@ class Writes:
     def _look_up(self, job: Job, action: Action) -> None:
         found = None
         try:
-            found = None if job.keeps_crashing else self._gate.look_up(proposal_of(action), self._caller(action))
+            found = None if job.keeps_crashing else self._gate.look_up(self._proposal(action), self._caller(action))
         except UnavailableError as error:
             if time.time() < action.execute_by:
                 self._wait(job, action, error)
@@ -144,6 +145,9 @@ class Writes:
         log.error("the outcome of a write is unknown", action_id=action.id, skill=action.skill)
         doubt = f"“{escape(action.title)}”已经发出，但我没能确认结果。为避免重复，我不会再发，请到系统里核实。"
         self._end(job, action, ActionState.RUNNING, ActionState.UNKNOWN, Result.failure(ActionState.UNKNOWN, doubt))
+
+    def _proposal(self, action: Action) -> Proposal:
+        return proposal_of(action, files.kept(self._store, action))
 
     def _may_resend(self, job: Job, action: Action) -> bool:
         skill = self._gate.catalog.pinned(action.skill)

@@ -5,7 +5,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.sdk import Person, Preview, Ref, Result
+from bot.sdk import File, Person, Preview, Ref, Result
+
+
+def split_files(args: dict[str, Any]) -> tuple[dict[str, Any], list[File]]:
+    """The arguments that are frozen as JSON, and the `File`s that a preview has put in `files`, which are not."""
+    files = args.get("files")
+    if files and isinstance(files, list | tuple) and all(isinstance(each, File) for each in files):
+        return {name: value for name, value in args.items() if name != "files"}, list(files)
+    return args, []
+
+
+def with_files(args: dict[str, Any], files: Sequence[File]) -> dict[str, Any]:
+    return args | {"files": list(files)} if files else args
 
 
 @dataclass(frozen=True)

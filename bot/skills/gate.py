@@ -10,7 +10,7 @@ from bot.jobs.deadline import within
 from bot.language import amounts
 from bot.sdk import MOST_WRITES, Person, Preview, Result, SkillError, escape
 from bot.skills import arguments, results, templates
-from bot.skills.calls import Call, Caller, Proposal
+from bot.skills.calls import Call, Caller, Proposal, split_files, with_files
 from bot.skills.catalog import Catalog, Skill
 from bot.skills.context import CallContext, Services
 from bot.skills.limits import PASSING, Limits
@@ -186,11 +186,12 @@ def _previews(skill: Skill, args: dict[str, Any], context: CallContext) -> tuple
 
 def _frozen(skill: Skill, preview: Preview, args: dict[str, Any], context: CallContext) -> Preview:
     """As it will come back from its row."""
-    frozen, key = results.as_json(args if preview.args is None else preview.args), skill.manifest.key
+    plain, files = split_files(args if preview.args is None else preview.args)
+    frozen, key = results.as_json(plain), skill.manifest.key
     return replace(
         preview,
         fields=[(label, amounts.grouped(label, results.plain(value))) for label, value in preview.fields],
-        args=frozen,
+        args=with_files(frozen, files),
         precondition=results.as_json(preview.precondition),
         key=preview.key or (key and f"{skill.name} {templates.text(key, templates.values_of(context, frozen))}"),
     )

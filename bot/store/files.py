@@ -18,7 +18,7 @@ def write_file(tx: Transaction, table: sa.Table, content: bytes, **columns: Any)
 
 
 def read_file(reader: Reader, owner: sa.Column[int], owner_id: int, *which: sa.ColumnElement[bool]) -> bytes | None:
-    """`owner` is the column that says which message a piece belongs to, and `which` picks one of its files."""
+    """`owner` says which message or action a piece belongs to, and `which` picks one of its files."""
     pieces = owner.table.c
     rows = reader.rows(sa.select(pieces.content).where(owner == owner_id, *which).order_by(pieces.piece))
     return b"".join(row.content for row in rows) if rows else None

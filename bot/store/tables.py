@@ -162,6 +162,18 @@ inbox_files = sa.Table(
     **_IN_PIECES,
 )
 
+action_files = sa.Table(
+    "action_files",
+    metadata,
+    sa.Column("action_id", Serial, primary_key=True, autoincrement=False),
+    sa.Column("place", sa.Integer, primary_key=True),  # among the files of its action
+    sa.Column("piece", sa.Integer, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("media_type", Id, nullable=False),
+    sa.Column("content", Bytes, nullable=False),
+    **_IN_PIECES,
+)
+
 signatures = sa.Table(
     "signatures",
     metadata,

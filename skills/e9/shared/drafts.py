@@ -14,7 +14,7 @@ from skills.e9.shared.sql import Row, query
 
 _COLLEAGUES = f"SELECT DISTINCT h.lastname FROM hrmresource h WHERE {names.EMPLOYED} AND h.lastname IN :names"
 _LONGEST_LIST = 1000  # Oracle takes no more after IN
-_MOST_FILES, _MOST_MB = 30, 8  # attachments may wait in the action's row
+_MOST_FILES, _MOST_MB = 30, 8
 _APPLICANT = re.compile("(?:申请|发起|填[表报]|报销|请假|出差|创建)人|姓名")
 _OWN_DEPARTMENT = re.compile("(?:申请人?|发起|所[在属])?部门")
 _TODAY = re.compile("(?:申请|发起|填[表报]|创建)日期")

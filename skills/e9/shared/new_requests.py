@@ -1,7 +1,6 @@
 """A new request from a person's words: the hooks of `submit_request` and `create_workflow`."""
 
 import re
-from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,7 +8,6 @@ from typing import Any
 from bot.sdk import Context, FieldRole, File, NeedsInput, Preview, Result, SkillError, escape, wishes_in
 from skills.e9.shared import drafts, filing, form_choice, invoice_claims, invoice_words, names, workflows
 from skills.e9.shared.drafts import Draft
-from skills.e9.shared.sql import Row
 
 _ON_BEHALF = re.compile(r"[帮替代]([^\W\d的]{2,3}?)(?=请|报|申请|提|填|发起)")
 _LENGTHS = (FieldRole.DAYS, FieldRole.HOURS)
@@ -20,11 +18,11 @@ def preview(
     submits: bool,
     workflow: str = "",
     attach: bool = False,
-    files: Sequence[Row] = (),
+    files: Sequence[File] = (),
     claims: Mapping[str, str] | None = None,
     **args: Any,
 ) -> Preview:
-    """`files` and `claims` are no declared parameters, so they come only from a card's frozen arguments."""
+    """`files` and `claims` are no declared parameters, so they come only from what a card froze."""
     wishes = wishes_in(text := args.get("text", ""))
     _refuse_for_another(ctx, text)
     invoice_claims.check_still_free(ctx, claims or {})
@@ -44,7 +42,7 @@ def preview(
             draft = drafts.described(ctx, found, **args, text=found["name"])
         if wishes.draft and "\n" in text and wishes_in(text.rpartition("\n")[2]).draft:
             draft = replace(draft, question=None)  # 先存着 ends the questions
-        draft = draft.with_files(thawed(files) or (_sent_file(ctx, draft) if wanted and not claim else []))
+        draft = draft.with_files(files or (_sent_file(ctx, draft) if wanted and not claim else []))
         card = filing.card(ctx, draft, submits)
     except NeedsInput as asked:
         if asked.result.awaited and not text:  # only a line after the first overrides `fields`
@@ -53,12 +51,10 @@ def preview(
         raise
     # Even with none, so that the check before the write looks at no invoice that has come since.
     keys = dict(claim.keys if claim else claims or {})
-    kept = ({"files": frozen(draft.files)} if draft.files else {}) | (
-        {"claims": keys} if invoice_claims.is_for(ctx, found) else {}
-    )
-    card = replace(
-        card, args=draft.frozen() | kept, claims=keys, fields=[*card.fields, *(claim.remarks if claim else ())]
-    )
+    kept: dict[str, Any] = {"claims": keys} if invoice_claims.is_for(ctx, found) else {}
+    kept |= {"files": draft.files} if draft.files else {}
+    fields = [*card.fields, *(claim.remarks if claim else ())]
+    card = replace(card, args=draft.frozen() | kept, claims=keys, fields=fields)
     if draft.file_field and not draft.files and wishes.attach is None and (file := ctx.attachment()):
         return replace(
             card, fields=[*card.fields, (draft.file_field.label, f"没有。要带《{file.name}》就说“加上附件”")]
@@ -74,17 +70,8 @@ def lookup(ctx: Context, **args: Any) -> Result | None:
     return filing.look_up(ctx, _as_frozen(ctx, **args))
 
 
-def frozen(files: Sequence[File]) -> list[Row]:
-    """Files as JSON, since a card may be confirmed after the chat has forgotten them."""
-    return [{"name": each.name, "content": b64encode(each.content).decode(), "type": each.media_type} for each in files]
-
-
-def thawed(files: Sequence[Row]) -> list[File]:
-    return [File(each["name"], b64decode(each["content"]), each["type"]) for each in files]
-
-
-def _as_frozen(ctx: Context, workflow: str, files: Sequence[Row] = (), claims: object = None, **args: Any) -> Draft:
-    return drafts.described(ctx, workflows.named(ctx, workflow), **args).with_files(thawed(files))
+def _as_frozen(ctx: Context, workflow: str, files: Sequence[File] = (), claims: object = None, **args: Any) -> Draft:
+    return drafts.described(ctx, workflows.named(ctx, workflow), **args).with_files(files)
 
 
 def _has_gaps(draft: Draft) -> bool:

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from bot.language import workdays
 from bot.skills.calls import ASKER, Caller
-from bot.store.tables import audit
+from bot.store.tables import action_files, actions, audit
 from tests.skills.e9.staff import account, today
 from tests.skills.e9.test_writes import confirms, newest, requests
 from tests.standins.model import calls
@@ -104,6 +104,17 @@ def test_a_claim_goes_with_its_rows_and_its_file(office):
     assert (form.bxje, form.fj, document.docsubject) == ("436.50", str(document.id), "车票.txt")
     assert office.sql("SELECT je FROM formtable_main_13_dt1 WHERE mainid = :id", id=form.id) == [(86,), (350.5,)]
     assert max(len(json.dumps(row.args)) for row in office.rows(audit)) < 2000
+
+
+def test_files_larger_than_mysqls_packet_wait_for_the_press_and_no_longer(any_office):
+    office, employee = any_office, any_office.person("employee")
+    employee.sends(office.wecom.file("employee", "车票.txt", b"ticket \n" * 5 * 2**17))
+    for button, heard in (("取消", "已取消"), ("确认", "已提交")):
+        card = employee.says("报销打车费86元，加上附件").card
+        assert sum(len(piece.content) for piece in office.rows(action_files)) == 5 * 2**20
+        assert heard in employee.clicks(card, button).text and not office.rows(action_files)
+    assert newest(office, "docdetail").docsubject == "车票.txt" and office.e9_api.calls == ["doCreateRequest"]
+    assert max(len(json.dumps(row.args)) for row in office.rows(actions)) < 2000
 
 
 def test_a_file_that_cannot_be_attached_is_asked_about(e9):
