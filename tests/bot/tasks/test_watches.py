@@ -108,6 +108,11 @@ def test_an_applicant_hears_of_a_decision_and_not_of_time_passing(office, at, wo
     assert "请假申请-林晓" in news and "审批中 → " in news and "退回" in news
 
 
+def test_asking_to_hear_of_an_approval_approves_nothing(office):
+    for words in ("批了以后跟我说一声", "批下来告诉我", "退回以后跟我说一声", "我的请假通过了之后通知我"):
+        assert "帮你盯着" in office.person("employee").says(words).text, words
+
+
 def test_a_watch_that_the_first_release_stored_still_brings_cards(office, at):
     at(f"{datetime.now(ZONE):%Y-%m-%d} 10:00")
     watch(office, "开启待办提醒", "manager")
