@@ -18,6 +18,7 @@ from bot.skills.gate import Gate
 from bot.skills.results import table_rows
 from bot.turns import guidance
 
+_LONGEST_INFERRED = 40
 _MAYBE_MISREAD = (INVALID, "not_found")  # routing may have taken the wrong words for a value
 
 
@@ -65,8 +66,9 @@ class Answerer:
         may_ignore_words = agent is None and caller.can_ask
         are_whole = may_ignore_words or not any(intent.ignored for intent in route.intents)
         are_possible = not (refusal and any(self._uses_model(intent.skill) for intent in route.intents))
-        if agent and question.quoted and any(intent.is_inferred for intent in route.intents):
-            are_whole = False  # 试用期多久 may be about the contract that was just sent
+        # A model reads a long message better, and 试用期多久 may be about the contract that was just sent.
+        if agent and (question.quoted or len(question.text) > _LONGEST_INFERRED):
+            are_whole = are_whole and not any(intent.is_inferred for intent in route.intents)
         if route.intents and are_whole and are_possible and self._call(route.intents, caller, answer):
             return
         if agent and (question.quoted or not route.barred):
