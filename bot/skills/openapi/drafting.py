@@ -102,9 +102,12 @@ class _Request:
         self._spec = spec
         self._dictionary = {name: words for name, each in output.fields.items() if (words := wording.meanings(each))}
         path, _, fixed = re.sub(r"\{\?[^}]*\}", "", operation.path).partition("?")
-        self._sent: dict[str, Any] = {
-            "query": {key: text for key, text in parse_qsl(fixed) if not wording.is_secret(key)}
-        }
+        self._sent: dict[str, Any] = {"query": {}}
+        for key, text in parse_qsl(fixed):
+            if wording.may_be_secret(key):
+                self.notes.append(f"{key} in its path may be a credential, so its value is not copied")
+            else:
+                self._sent["query"][key] = text
         inputs = inputs_of(spec, operation)
         pages, constants = _paging(inputs, output)
         for each in inputs:

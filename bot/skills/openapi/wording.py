@@ -12,16 +12,24 @@ _MEANING = re.compile(
 )
 _A_QUANTITY = re.compile(r"[到至个位条天元万次秒岁年月日页字]|分钟|小时|开始|以[上下内]")
 _SECRET = re.compile(r"(token|secret|password|passwd|pwd|salt|apikey|appkey|accesskey|signature|authorization)$|^sign$")
+_MAY_BE_SECRET = re.compile(r"(key|ticket|session|sessionid|cookie|jwt|auth)$|^sid$")
+_SHOWN_SECRET = re.compile(
+    r"""((?:bearer |basic |(?:token|secret|password|key|ticket|session_?id|authorization)["']? ?[=:：] ?["']?))"""
+    r"(?=[a-z_.~+/=-]*\d|[\w.~+/=-]{20})[\w.~+/=-]{6,}|\beyJ[\w.-]{10,}",
+    re.IGNORECASE | re.ASCII,
+)
 
 _CHANGES = re.compile(
-    r"(delete|remove|reset|export|update|logout)[a-z]*|del|add|create|insert|save|edit|modify|change|set|clear|clean"
+    r"(?:batch|do|force)?(delete|remove|reset|export|update|logout|destroy)[a-z]*"
+    r"|drop|erase|truncate|flush|kill|del|add|create|insert|save|edit|modify|change|set|clear|clean"
     r"|cancel|close|approve|reject|submit|send|push|import|sync|synch|refresh|reload|enable|disable|lock|unlock|bind"
     r"|unbind|run|execute|start|stop|restart|pause|resume|trigger|publish|revoke|kick|generate|confirm|toggle|purge"
 )
-_SURE_CHANGES = re.compile("删除|导出|重置|清空|清除|移除|注销|强退|作废|[并且]")
+_SURE_CHANGES = re.compile("删|销毁|导出|重置|清空|清除|移除|注销|强退|作废|[并且]")
 _LIKELY_CHANGES = re.compile(
     "新增|新建|添加|创建|保存|修改|编辑|更新|变更|设置|取消|关闭|撤销|撤回|提交|审批|审核|驳回|发送|推送|导入|同步|刷新|清理"
     "|启用|停用|禁用|锁定|解锁|绑定|解绑|执行|启动|停止|暂停|恢复|触发|发布|生成|确认|标记|退出|退款|上架|下架|领取|签到"
+    "|支付|付款|发货|转账|充值|冻结|解冻"
 )
 _STARTS_WITH_A_VERB = re.compile(
     "新增|新建|添加|创建|保存|修改|编辑|更新|取消|刷新|同步|清理|生成|标记"
@@ -30,7 +38,9 @@ _LOOKS_UP = re.compile("查询|获取|查看|搜索|(列表|详情|记录|统计
 
 
 def one_line(text: Any, longest: int = 200) -> str:
-    return " ".join(_MARKUP.sub(" ", str(text or "")[: longest * 10]).split())[:longest]
+    """Without markup, or the token of a sample request."""
+    line = " ".join(_MARKUP.sub(" ", str(text or "")[: longest * 10]).split())
+    return _SHOWN_SECRET.sub(r"\1…", line)[:longest]
 
 
 def folded(name: str) -> str:
@@ -45,6 +55,11 @@ def words_in(text: str) -> list[str]:
 
 def is_secret(name: str) -> bool:
     return bool(_SECRET.search(folded(name))) and "page" not in name.lower()
+
+
+def may_be_secret(name: str) -> bool:
+    """For a value that the spec has saved, where a doubt is reason enough not to copy it."""
+    return is_secret(name) or bool(_MAY_BE_SECRET.search(folded(name)))
 
 
 def label_of(schema: Node) -> str:

@@ -169,8 +169,19 @@ def test_a_get_that_may_change_something_is_told_from_one_that_only_names_a_chan
         return suggests_a_change(Operation("GET", path, {"summary": summary}, []))
 
     assert all(changes(path) for path in ["/user/resetPwd", "/user/deleteall", "/job/run/{id}", "/a/EXPORT"])
+    assert all(changes(path) for path in ["/order/drop", "/order/batchdelete", "/order/destroy"])
+    assert changes("/a", "删订单") and changes("/a", "订单支付") and not changes("/a", "查询支付记录")
     assert all(
         changes("/a", summary) for summary in ["刷新缓存", "订单导出", "查询并标记已读", "Remove a pet", "删除记录"]
     )
     assert not any(changes(path) for path in ["/address", "/settings", "/delivery", "/stock/{startDate}"])
     assert not any(changes("/a", summary) for summary in ["查询审批记录", "退款单列表", "获取发布状态"])
+
+
+def test_a_token_in_a_path_or_a_sample_request_is_not_copied():
+    sample = "curl -H 'Authorization: Bearer saved-1' /stat?token=saved-2，Basic information"
+    said = run({"paths": {"/stat?key=saved-3&sessionId=saved-4&type=1": {"get": {"description": sample}}}}).output
+    assert "saved-" not in said + "".join(path.read_text("utf-8") for path in Path("skills").rglob("*.yaml"))
+    (skill,) = written().values()
+    assert skill["http"]["query"] == {"type": "1"} and "Basic information" in skill["description"]
+    assert "sessionId in its path" in said
