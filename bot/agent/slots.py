@@ -114,9 +114,11 @@ def _is_the_models_own(answer: Answer) -> bool:
 
 def _kept(call: Call, result: Result) -> dict[str, Any]:
     shown = {"message": result.message, "data": result.data, "notice": result.notice}
-    return {"skill": call.skill, "args": call.args, **shown, "private": call.private, "hidden": call.hidden}
+    asked = {"skill": call.skill, "args": call.args, "given": call.given}
+    return {**asked, **shown, "private": call.private, "hidden": call.hidden}
 
 
 def _revived(kept: dict[str, Any]) -> Call:
     result = Result(kept["message"], kept["data"], notice=kept.get("notice", ""))
-    return Call(kept["skill"], kept["args"], result, private=kept["private"], hidden=kept["hidden"])
+    given = kept.get("given", kept["args"])
+    return Call(kept["skill"], kept["args"], result, private=kept["private"], hidden=kept["hidden"], given=given)

@@ -32,8 +32,8 @@ class Answer:
 
     def result(self, page: int) -> Result:
         question, figures = self._question, self._figures
-        lines = figures.lines if question.groups else [figures.total]
-        lines = lines if figures.has_records else []
+        # A lone figure stays in `data` with no records, so that a watch sees a day without sales.
+        lines = (figures.lines if figures.has_records else []) if question.groups else [figures.total]
         size = _PAGE_OVER_TIME if self._plan.grain else PAGE
         rest = lines[(page - 1) * size :][:_MOST_ROWS]  # rows beyond the page stay in `data`, for export and charts
         data = {

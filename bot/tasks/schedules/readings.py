@@ -56,7 +56,8 @@ def reading_of(found: Sequence[tuple[Cells, Ref | None]], today: date) -> Readin
 
 def figure(value: Any) -> float | None:
     if isinstance(value, str):
-        return numerals.parse(value) if re.fullmatch(r"-?(?:0|[1-9][\d,]*)(?:\.\d+)?", value) else None
+        number = re.fullmatch(r"(-?(?:0|[1-9][\d,]*)(?:\.\d+)?)%?", value)
+        return numerals.parse(number[1]) if number else None
     return value if isinstance(value, int | float) and not isinstance(value, bool) else None
 
 

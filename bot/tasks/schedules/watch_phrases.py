@@ -27,8 +27,8 @@ _WAYS = {
 }
 _BOUND = re.compile(
     rf"(?P<what>.*?){_IF}(?P<way>{'|'.join(_WAYS.values())})了? ?"
-    rf"(?:(?P<number>-?(?:{numerals.NUMERAL}|[,.点](?={numerals.NUMERAL}))+[kw]?) ?(?P<unit>小时|块钱|[^\W\d以]{{0,1}})"
-    r"(?P<side>以[上下内])?|(?P<column>[^\W\d]{2,6}))"
+    rf"(?:(?P<number>-?(?:{numerals.NUMERAL}|[,.点](?={numerals.NUMERAL}))+[kw]?) ?"
+    r"(?P<unit>小时|块钱|%|[^\W\d以]?)(?P<side>以[上下内])?|(?P<column>[^\W\d]{2,6}))"
 )
 _STOCK = re.compile(rf"(?P<what>.+?){_IF}(?:(?P<none>没货|断货|[用卖]完|没库存)|有货|有库存)")
 _NEW = re.compile(rf"(?P<where>.*?){_IF}(?:一?有|来|出现|收到)了?新(?!进|动态|消息|情况|变)增?的?(?P<what>.*)")
@@ -41,6 +41,8 @@ _CHANGE = re.compile(
     rf"|发生变化|变化|变动|更新|一?变)|(?P<step>(?:{_STEP})(?:(?:了|或者?|还是|[、,和])+(?:{_STEP}))*))"
 )
 _SUM = re.compile("的?(?:加起来|合计|总共|一共|总计|总(?=库存|数量|金额)|总[量数]$)")
+_FALL = re.compile("(?:下[降滑跌]|减少|[降跌]幅)了?$")
+_MIRRORED = {"高于": "低于", "低于": "高于", "不低于": "不高于", "不高于": "不低于"}
 _COUNTING = ("", "条", "个", "件", "单", "项", "场")
 
 
@@ -79,7 +81,11 @@ def fitted(wish: Wish, reading: Reading) -> Rule:
     columns = list(dict.fromkeys(k for row in rows for k, value in row.cells.items() if figure(value) is not None))
     if isinstance(rule.bound, str) and rule.bound not in columns:
         raise PhraseError(f"我不知道“{rule.bound}”是多少，请说一个数")
-    columns = [label for label in columns if label != rule.bound]
+    columns = [label for label in columns if label != rule.bound and (label != "排名" or label in said)]
+    if wish.unit == "%":
+        rates = [label for label in columns if any(str(row.cells.get(label)).endswith("%") for row in rows)]
+        if not (columns := rates or [label for label in columns if "率" in label]):
+            raise PhraseError("结果里没有可以比较的百分比")
     mentioned = sorted((label for label in columns if label in said), key=lambda label: -len(label))
     is_a_list = all(row.ref for row in rows)
     if not mentioned and wish.unit in _COUNTING and (is_a_list or (not columns and len(rows) > 1)):
@@ -100,6 +106,8 @@ def _wish(line: str) -> Wish:
         way = "低于" if way == "不高于" and said["side"] == "以下" else way
         if (bound := said["column"] or numerals.parse(said["number"])) is None:
             raise PhraseError("数字我没看懂")
+        if said["unit"] == "%" and _FALL.search(said["what"]) and not isinstance(bound, str):
+            way, bound = _MIRRORED[way], -bound  # 下降超过10% is a rate below -10%
         rule = Rule(on="bound", comparison=way, bound=bound, summed=bool(_SUM.search(said["what"])))
         return Wish(_bare(_SUM.sub("", said["what"])), rule, said["unit"] or "")
     if said := _STOCK.fullmatch(text):

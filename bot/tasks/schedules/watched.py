@@ -26,7 +26,7 @@ Watch = Mapping[str, Any]
 
 _MOST_PAGES = 20
 _MOST_FIGURES_SHOWN = 5
-_REQUEST, _STATE = "request", "状态"
+_REQUEST, _FIGURE, _STATE = "request", "figure", "状态"
 
 
 class WatchedReads:
@@ -65,10 +65,12 @@ class WatchedReads:
                 cells = result.data if isinstance(result.data, dict) else {"内容": result.message}
                 return {"": Row(result.subject.label if result.subject else "", self._cells(cells))}
             total = result.data.get("total", 0) if isinstance(result.data, dict) else 0
-            refs = result.rows if result.rows and len(result.rows) == len(rows) else [None] * len(rows)
+            shown = result.rows or []
+            are_figures = any(ref.kind == _FIGURE for ref in shown)  # which are compared, where records are counted
+            refs = shown if len(shown) == len(rows) and not are_figures else [None] * len(rows)
             is_last = not rows or len(found) + len(rows) >= total
             # `data` may run on past its page, into the next.
-            found += list(zip(rows, refs, strict=True))[: None if is_last else PAGE]
+            found += list(zip(rows, refs, strict=True))[: None if is_last else len(shown) if are_figures else PAGE]
             if is_last:
                 break
             if "noun" not in watch and (not is_paged or total > _MOST_PAGES * PAGE):
@@ -98,7 +100,8 @@ class WatchedReads:
         if not question:
             if wish.is_progress and caller.subject and caller.subject.kind == _REQUEST:
                 return self._status(ctx, caller.subject)
-            shown = [call for call in caller.earlier if call.result and call.result.success and not call.result.files]
+            made = [call for call in caller.earlier if call.skill]  # the model's own words cannot be read again
+            shown = [call for call in made if call.result and call.result.success and not call.result.files]
             if wish.is_progress and not (shown and _has_a_state(shown[-1].result)):
                 return self._one(ctx, "我的申请")
             return shown[-1] if shown else None

@@ -13,7 +13,7 @@ joins:
   customer: {table: customers, from: customer_id, to: id}
   product: {table: products, from: product_id, to: id}
 measures:
-  销售额: {sum: amount, unit: 元, words: [营收, 营业额, 销售收入, 成交额, 卖了, 卖得, 卖的]}
+  销售额: {sum: amount, unit: 元, words: [营收, 营业额, 销售收入, 成交额, 卖了, 卖得, 卖的, 买得, 买的]}
   订单数: {count: id, words: [多少单, 几单]}
   客单价: {ratio: [销售额, 订单数], unit: 元, words: [平均每单]}
   毛利: {sum: amount - cost, unit: 元, words: [毛利润, 赚了]}

@@ -47,3 +47,18 @@ def test_a_column_that_the_database_lacks_switches_the_skill_off(office, sales):
     declared = office.folder / "skills" / "sales" / "skill.yaml"
     declared.write_text(declared.read_text("utf-8").replace("customer.industry", "customer.trade"), "utf-8")
     assert office.bot.gate.catalog.off["sales"].endswith("customers.trade")
+
+
+def test_a_figure_is_watched_as_it_was_asked_for(office, sales):
+    vp = office.person("vp")
+    vp.says("华南各产品的营收")
+    card = vp.says("低于10万就告诉我").text
+    assert "华南各产品的营收" in card and "销售额低于100,000" in card and "视觉相机 销售额" in card
+    for sentence, expected in [
+        ("毛利率低于20%就告诉我", "毛利率低于20"),
+        ("今年销售额同比下降超过10%告诉我", "同比低于-10"),
+        ("2001年销售额低于100告诉我", "销售额 0（已经如此"),
+    ]:
+        assert expected in vp.says(sentence).text.replace("\\", "")
+    assert "没有可以比较的百分比" in vp.says("销售额低于80%告诉我").text
+    assert "去年同期" in vp.says("今年卖得比去年同期好吗").text

@@ -103,6 +103,8 @@ def test_every_figure_is_the_one_worked_out_from_the_rows_that_the_asker_may_see
         orders = [order for order in orders if order["区域"].startswith(only) and order["渠道"] != without]
         sides = [within(orders, PERIODS[period][at]) for at in {"": [0], "同比": [0, 1], "环比": [0, 2]}[compare]]
         groups = defaultdict(lambda sides=sides: [[] for _ in sides])
+        if not group:  # a lone figure is given even with no orders
+            groups[None] = [[] for _ in sides]
         for at, side in enumerate(sides):
             for order in side:
                 groups[order.get(group)][at].append(order)
@@ -132,5 +134,5 @@ def test_every_figure_is_the_one_worked_out_from_the_rows_that_the_asker_may_see
         assert list(got.items()) == [(label, list(map(rounded, exact[label]))) for label in order_of[:top]], said
         totals = [result.data["totals"][column] for column in columns]
         assert totals == [rounded(MEASURES[measure](side)) for side in sides], said
-        answered += bool(got)
+        answered += any(sides)
     assert answered > 50
