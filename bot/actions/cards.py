@@ -15,7 +15,7 @@ from bot.chat.outbox import Outbox
 from bot.config.approvals import ApprovalsConfig
 from bot.jobs.queue import Queue
 from bot.store.database import Store, Transaction
-from bot.store.tables import CardRow, actions, cards, chat_columns
+from bot.store.tables import Action, ActionState, CardRow, actions, cards, chat_columns
 
 WATCH_CARD = "card"
 
@@ -122,6 +122,12 @@ class CardSender:
             actions.c.id == cards.c.ref, actions.c.card_id == cards.c.card_id, actions.c.turn_id == turn_id
         )
         return self._store.find(CardRow, cards.c.user_key == user_key, IS_OPEN, its_action)
+
+    def written_since(self, turn_id: int, user_key: str, chat: Chat) -> dict[str, str] | None:
+        """The subject of the write that the person has finished in `chat` since that turn, if there is just one."""
+        theirs = actions.c.card_id.in_(sa.select(cards.c.card_id).where(cards.c.user_key == user_key))
+        done = self._store.where(Action, theirs, actions.c.turn_id > turn_id, actions.c.state == ActionState.DONE)
+        return done[0].result.get("subject") if len(done) == 1 and done[0].chat == chat else None
 
     def ways_to_answer(self, user_key: str, chat: Chat) -> str | None:
         """What to type in order to answer the newest open card in `chat`."""

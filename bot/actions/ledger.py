@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from adapters.im.base import Button
@@ -188,7 +188,7 @@ class Ledger:
         turn_id = origin.turn_id or action.turn_id
         values: dict[str, Any] = {
             "outcome": result.message,
-            "result": result.as_json(),
+            "result": result.as_json() | ({"subject": asdict(result.subject)} if result.subject else {}),
             "route": {},
             "turn_id": turn_id,
         }

@@ -162,6 +162,8 @@ class Turns:
             return _plainly(turn, "这件事在私聊里，请到私聊里接着说。")
         if (proposed := slots.task_context.get("card")) and not self._ledger.cards.open_since(proposed, turn.user_key):
             del slots.task_context["card"]
+            if subject := self._ledger.cards.written_since(proposed, turn.user_key, asked_in):
+                slots.tool_result["subject"] = subject  # 刚才那个 is now what the card wrote
         if quoted_lists.points_into_a_quote(turn.event.text, turn.event.quote):
             slots.tool_result = {"rows": [asdict(row) for row in quoted_lists.rows_of(turn.event.quote, slots.lists)]}
         caller = Caller(

@@ -1,4 +1,3 @@
-import re
 from dataclasses import replace
 from html import escape as as_html
 
@@ -8,14 +7,10 @@ from skills.e9.shared.sql import Row
 from skills.e9.shared.whereabouts import holders_of, whereabouts
 
 _MINE_UNDER_WAY = f"{requests.STARTED_BY_ME} AND {requests.UNDER_WAY}"
-_JUST_NOW = re.compile("刚[才刚]的?(?:[这那]一?[条个项笔单份张])?")
 
 
 def preview(ctx: Context, request: str, reason: str) -> Preview:
-    # 刚才那个 is what the asker has just submitted, which no list has shown yet.
-    found = _withdrawable(
-        ctx, "我刚提的" if _JUST_NOW.fullmatch(request) and not _is_in_view(ctx, request) else request
-    )
+    found = _withdrawable(ctx, request)
     card = decisions.card(ctx, "撤回这条申请？", found, reason)
     fields = [*card.fields, ("处理人", holders_of(ctx, found) or "无")]
     return replace(card, fields=fields, args={"request": requests.pinned(found), "reason": reason})
@@ -33,13 +28,6 @@ def handle(ctx: Context, request: str, reason: str) -> Result:
 def lookup(ctx: Context, request: str, reason: str) -> Result | None:
     found = decisions.decided(ctx, request, "r")
     return _read_back(ctx, found) if found else None
-
-
-def _is_in_view(ctx: Context, words: str) -> bool:
-    try:
-        return ctx.recall(requests.KIND, words) is not None
-    except SkillError:
-        return False
 
 
 def _withdrawable(ctx: Context, words: str) -> Row:

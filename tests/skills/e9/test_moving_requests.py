@@ -33,6 +33,14 @@ def test_what_was_just_submitted_is_withdrawn_without_its_name(office):
     assert office.e9_api.calls == ["doCreateRequest", "withdrawRequest"]
 
 
+def test_what_a_card_wrote_takes_the_place_of_the_earlier_subject(office):
+    employee = office.person("employee")
+    assert "费用报销" in employee.says("我的报销到哪了").text
+    assert "已提交" in confirms(office, "employee", "我想休年假，下周三一天").text
+    asked = employee.says("撤回刚才那个").text
+    assert "请假申请" in asked and "费用报销" not in asked
+
+
 def test_asking_for_an_opinion_is_no_mere_copy(e9):
     assert "征询给：陈静" in e9.person("manager").says("林晓的请假问问陈静的意见").text
 
