@@ -196,7 +196,7 @@ def test_the_erp_pack_speaks_in_words_and_local_times(office):
     assert stock.data["total"] == 12 and {row["仓库"] for row in stock.data["rows"]} == {"苏州仓"}
     assert office.call("employee", "query_stock").data["total"] == 36  # three of the ERP's pages
     assert office.call("employee", "get_price", material="示波器").error_code == "forbidden"
-    assert "12800" in office.person("buyer").says("示波器多少钱").text
+    assert "12,800" in office.person("buyer").says("示波器多少钱").text
     purged = office.call("employee", "get_order_status", order_no="po100001")
     assert "已入库" in purged.message and "来自归档" in purged.notice
     assert office.call("employee", "get_order_status", order_no="PO999999").error_code == "not_found"
