@@ -13,7 +13,7 @@ from pathlib import Path
 
 from bot.routing.direct.lexicon import Phrases, Role, Word, fold, word_keys
 from bot.routing.direct.tokens import ME, Text
-from bot.routing.learned.utterances import Utterance, utterances_of
+from bot.routing.learned.utterances import Utterance, parsed
 from bot.routing.learned.values import grams
 from bot.skills.catalog import Skill
 from bot.skills.manifest import Manifest
@@ -83,24 +83,31 @@ class Classifier:
         return dict(weights)
 
 
-_classifier = lru_cache(maxsize=2)(Classifier)
+_classifier = lru_cache(maxsize=4)(Classifier)
 
 
 def _described(manifest: Manifest) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
-    said = utterances_of(manifest)
-    lines = ["".join(_generalised(utterance, manifest)) for utterance in said]
-    lines += map(fold, [manifest.title, *manifest.tags, *manifest.mentions])
-    frames = [] if manifest.sentence else [stretch for utterance in said for stretch in utterance.frame]
-    return manifest.name, tuple(lines), tuple(frames)
+    signs = tuple((name, _STANDS_FOR.get(schema.get("format", ""))) for name, schema in manifest.properties.items())
+    lines, frames = _generalised((*manifest.examples, *manifest.utterances), signs)
+    labels = map(fold, [manifest.title, *manifest.tags, *manifest.mentions])
+    return manifest.name, (*lines, *labels), () if manifest.sentence else frames
 
 
-def _generalised(utterance: Utterance, manifest: Manifest) -> Iterator[str]:
-    """Its pieces, with a sign for each name."""
-    first, *following = utterance.frame
-    yield first
-    for mark, stretch in zip(utterance.marks, following, strict=True):
-        words, kind = utterance.words(mark), manifest.parameters["properties"][mark.parameter].get("format")
-        yield (words if ME in words else _STANDS_FOR.get(kind, words)) + stretch
+@lru_cache(maxsize=128)
+def _generalised(
+    marked: tuple[str, ...], signs: tuple[tuple[str, str | None], ...]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The lines with a sign for each name, and the stretches between their values."""
+    sign_of, said = dict(signs), [parsed(line) for line in marked]
+
+    def pieces(utterance: Utterance) -> Iterator[str]:
+        first, *following = utterance.frame
+        yield first
+        for mark, stretch in zip(utterance.marks, following, strict=True):
+            words = utterance.words(mark)
+            yield (words if ME in words else sign_of[mark.parameter] or words) + stretch
+
+    return tuple("".join(pieces(each)) for each in said), tuple(stretch for each in said for stretch in each.frame)
 
 
 def _without_names(text: Text) -> str:

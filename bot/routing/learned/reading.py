@@ -24,6 +24,7 @@ _COMPARING = re.compile(
 )
 REASONING = re.compile("怎么(?!样)|如何|为什么|为啥|(?:什么|啥)意思|什么是|如果|要是|的话")
 _SHORTEST_SERIAL, _LONGEST_WORD = 5, 3
+_THAT_ONE = re.compile("[这那][条单笔个](?=到|现在|在|走|批|谁|卡|还|怎|是谁)")
 _PAUSES = ",;:。?! \n"
 _WHOSE = ("person", "department")
 
@@ -144,6 +145,9 @@ class _Attempt:
         """It goes first, since in 我那张请假单 the workflow is part of it, and no filter."""
         for name, samples in self._reader.samples.items():
             if samples.points and not samples.is_a_remark and not self._grammar.kinds[name]:
+                if that := _THAT_ONE.match(self._text.folded):
+                    self._take(name, that[0], *that.span())
+                    continue
                 run = self._finder(name).find(self._tokens, self._taken)
                 if any(token.meaningful and token.role is not Role.VALUE for token in run):
                     self._take_name(name, run)

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import partial
+from functools import lru_cache, partial
 
 from bot.routing.dialogue import LastCall, Situation, correction
 from bot.routing.direct import follow_ups
@@ -179,8 +179,13 @@ class Understanding:
         with self._making:
             if self._made is None:
                 classifier = classifier_for(self._skills.values(), self._words)
-                self._made = classifier, Speller(classifier.pairs, self._words.meanings)
+                self._made = classifier, _speller(classifier, self._words)
             return self._made
+
+
+@lru_cache(maxsize=4)
+def _speller(classifier: Classifier, words: Phrases[Word]) -> Speller:
+    return Speller(classifier.pairs, words.meanings)
 
 
 def asks_for_a_write(folded: str) -> bool:

@@ -37,6 +37,7 @@ def test_values_are_found_in_any_order_and_with_any_measure(route):
         "同意第1条，请做好交接": {"request": "第1条", "comment": "请做好交接"},
         "我领导的电话": {"name": "我的领导"},
         "我的报消到哪了": {"request": "我的报销"},
+        "这条到哪了": {"request": "这条"},
         "今天有什么要批的": {},
         "今天收到的待办": {"period": "今天"},
     }.items():
