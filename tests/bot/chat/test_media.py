@@ -112,7 +112,7 @@ def test_files_sent_in_a_row_go_with_one_question_until_the_person_starts_over(o
     employee.says("有何不同")
     assert "三十天" in office.model.last_prompt() and "六十天" in office.model.last_prompt()
     employee.says("新对话")
-    employee.says("文件里写了啥")
+    employee.says("到底有何不同")
     assert "十天" not in office.model.last_prompt() and office.rows(inbox_files) == []
 
 
