@@ -125,8 +125,10 @@ class CardSender:
 
     def written_since(self, turn_id: int, user_key: str, chat: Chat) -> dict[str, str] | None:
         """The subject of the write that the person has finished in `chat` since that turn, if there is just one."""
-        theirs = actions.c.card_id.in_(sa.select(cards.c.card_id).where(cards.c.user_key == user_key))
-        done = self._store.where(Action, theirs, actions.c.turn_id > turn_id, actions.c.state == ActionState.DONE)
+        newest = sa.select(cards.c.card_id).where(cards.c.user_key == user_key).order_by(cards.c.id.desc()).limit(20)
+        theirs = actions.c.card_id.in_([row.card_id for row in self._store.rows(newest)])
+        since = self._store.where(Action, theirs, actions.c.turn_id > turn_id)
+        done = [action for action in since if action.state == ActionState.DONE]
         return done[0].result.get("subject") if len(done) == 1 and done[0].chat == chat else None
 
     def ways_to_answer(self, user_key: str, chat: Chat) -> str | None:

@@ -23,6 +23,7 @@ from bot.skills.manifest import Manifest
 _SURE_OF_A_READ, _SURE_OF_A_WRITE = 0.6, 0.7
 _PLAUSIBLE, _SURE_OF_NONE = 0.04, 0.6
 _SURE_DESPITE_STRANGE_WORDS = 0.8
+_SURE_OF_CHATTER = 0.95
 _MOST_CHOICES = 3
 _ABOUT_THE_LIST = 50
 _LONGEST_FOLLOW_UP, _LINES_KEPT = 16, 20
@@ -46,13 +47,14 @@ class Understood:
     choices: list[Choice] = field(default_factory=list)
     obstacle: str = ""
     barred: Skill | None = None
+    is_chatter: bool = False  # so like the messages which no skill serves that no document is tried
     points: bool = False  # it is about something that was shown
     follows_up: bool = False  # the intent adds a line to the last question, whatever the message would mean alone
 
     @property
     def is_beyond_a_skill(self) -> bool:
-        """Whether it is about something shown, or a skill's data under another condition, and not how things work."""
-        return self.points or (bool(self.obstacle) and not REASONING.match(self.obstacle))
+        """Whether it is chatter, or about something shown or a skill's data, and not about how things work."""
+        return self.points or self.is_chatter or (bool(self.obstacle) and not REASONING.match(self.obstacle))
 
 
 class Understanding:
@@ -117,7 +119,7 @@ class Understanding:
         if _NO_REQUEST.search(text.folded):
             likely = [name for name in likely if not usable[name].writes and name == best]
         if not likely or odds.get(NONE, 0) >= _SURE_OF_NONE:
-            return Understood(likely)
+            return Understood(likely, is_chatter=odds.get(NONE, 0) >= _SURE_OF_CHATTER)
         readings = {name: self._in_context(usable[name], text, usable, last, now) for name in likely[:_MOST_CHOICES]}
         first, reading = usable[likely[0]], readings[likely[0]]
         choices = [_choice(usable[name], each) for name, each in readings.items()]
