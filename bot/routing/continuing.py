@@ -87,9 +87,8 @@ def _changes_subject(message: str, fresh: Route, situation: Situation) -> bool:
     if last.awaited and last.awaited.options and not any(option in message for option in last.awaited.options):
         return True
     if last.awaited and not is_an_example and not dialogue.asks(message) and "workflow" in intent.args:
-        return dialogue.orders(message) and not message.startswith(
-            "我的"
-        )  # 我的请假 names the request that was asked for
+        # 我的请假 names the request that was asked for.
+        return dialogue.orders(message) and not message.startswith("我的")
     is_an_example |= not intent.is_inferred and bool(intent.args) and "的" in message  # 赵磊的电话
     return not last.awaited or is_an_example or dialogue.asks(message) or dialogue.orders(message)
 

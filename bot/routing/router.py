@@ -93,19 +93,23 @@ class Router:
         first = list(dict.fromkeys([*meant, *(rule.prefer for rule in rules), *understood.likely[:3]]))
         by_name = {skill.name: skill for skill in ranked}
         ranked = [*(by_name.pop(name) for name in first if name in by_name), *by_name.values()]
-        continues = before is not None and follow_ups.continues(question)
-        assured = {*self._config.always, *(intent.skill for intent in intents), *([situation.last.skill] * continues)}
+        continues = follow_ups.continues(question)
+        assured = {*self._config.always, *(intent.skill for intent in intents)}
+        if before and continues:
+            assured.add(before.name)
         topical = self._ranking.topical(text)
         leans_on_last = before is not None and follow_ups.leans_on(self._matcher.grammar(before, situation.now), text)
         touches_data = leans_on_last or any(skill.name in topical for skill in ranked[:_CANDIDATES])
-        may_look_up = not (needs_no_call or follow_ups.continues(question) or understood.is_beyond_a_skill)
-        intents, fallbacks = _in_order(
-            intents, self._lookups(text, situation, understood) * may_look_up, understood, text
-        )
+        may_look_up = not (needs_no_call or continues or understood.is_beyond_a_skill)
+        lookups = self._lookups(text, situation, understood) if may_look_up else []
+        intents, fallbacks = _in_order(intents, lookups, understood, text)
+        notes = [rule.note for rule in rules if rule.note]
+        if is_general:
+            notes.append(prompt("general_help"))
         return Route(
             intents,
             _best_including(ranked, assured),
-            notes=[rule.note for rule in rules if rule.note] + [prompt("general_help")] * is_general,
+            notes=notes,
             wants_data=bool(meant) or (touches_data and not needs_no_call),
             touches_data=touches_data,
             fallbacks=fallbacks,

@@ -73,11 +73,11 @@ class Answerer:
             return
         if agent and (question.quoted or not route.barred):
             agent.answer(question, route, caller, slots, now, answer)
-        elif refusal and not route.barred:
+        elif route.barred:
+            self._guide(route, answer)
+        elif refusal:
             answer.text, answer.memorable, answer.unanswered = refusal, False, True
-        elif route.barred or not (
-            caller.can_ask and any(self._call([each], caller, answer) for each in route.fallbacks)
-        ):
+        elif not (caller.can_ask and any(self._call([each], caller, answer) for each in route.fallbacks)):
             self._guide(route, answer)
 
     def _guide(self, route: Route, answer: Answer) -> None:
