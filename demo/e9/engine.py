@@ -11,7 +11,6 @@ import sqlalchemy as sa
 
 from adapters.office.e9.names import unpack
 from demo.e9 import schema
-from demo.e9.hrm import hrmresource
 from demo.e9.rows import Row, stamp
 
 # workflow_groupdetail.type
@@ -25,16 +24,16 @@ _FORWARD_LOGS = {SHARE: "7", CONSULT: "a", HAND_OVER: "h"}
 
 
 class Site:
-    """The definitions and the staff, from tables that `read` returns whole."""
+    """The definitions, from tables that `read` returns whole, and the staff, who are too many for that."""
 
-    def __init__(self, read: Callable[[sa.Table], list[Row]]) -> None:
+    def __init__(self, read: Callable[[sa.Table], list[Row]], person: Callable[[int], Row | None]) -> None:
         def by(table: sa.Table, key: str) -> dict[Any, list[Row]]:
             groups = defaultdict(list)
             for row in read(table):
                 groups[row[key]].append(row)
             return groups
 
-        self.people = {row["id"]: row for row in read(hrmresource)}
+        self.person = person
         self.workflows = {row["id"]: row for row in read(schema.workflow_base)}
         self.nodes = {row["nodeid"]: row for row in read(schema.workflow_flownode)}
         self.fields = {row["id"]: row for row in read(schema.workflow_billfield)}
@@ -54,11 +53,14 @@ class Site:
         self.starts = {row["workflowid"]: node for node, row in self.nodes.items() if row["nodetype"] == "0"}
 
     def is_employed(self, person: int) -> bool:
-        return self.people.get(person, {}).get("status") in (0, 1, 2, 3)
+        return (self.person(person) or {}).get("status") in (0, 1, 2, 3)
+
+    def department_of(self, person: int) -> int:
+        return row["departmentid"] if (row := self.person(person)) else 0
 
     def may_start(self, workflow: int, person: int) -> bool:
         rule = self.rules[self.starts[workflow]]
-        return bool(rule["type"] == EVERYONE or rule["objid"] == self.people[person]["departmentid"])
+        return bool(rule["type"] == EVERYONE or rule["objid"] == self.department_of(person))
 
     def missing(self, node: int, values: Row) -> list[str]:
         """The labels of the main table's fields that are required at `node`, and empty."""
@@ -163,7 +165,7 @@ class Case:
         return self.visits[-1]
 
     def log(self, person: int, kind: str, remark: str, at: datetime, **more: Any) -> None:
-        department = self.site.people[person]["departmentid"] if person in self.site.people else 0
+        department = self.site.department_of(person)
         actor = {"operator": person, "operatortype": 0, "operatordept": department, **stamp("operate", at)}
         place = {"workflowid": self.request["workflowid"], "nodeid": self.request["currentnodeid"], "destnodeid": 0}
         self.logs.append({"logtype": kind, "remark": remark, "agenttype": "0", **actor, **place, **more})
@@ -193,8 +195,8 @@ class Case:
             return [int(row["objid"]) for row in self.site.named[str(rule["id"])] or [rule]]
         if rule["type"] == FORM_FIELD:
             return [int(self.values.get(self.site.fields[rule["objid"]]["fieldname"]) or creator)]
-        if rule["type"] == CREATORS_MANAGER and creator in self.site.people:
-            return [self.site.people[creator]["managerid"] or creator]
+        if rule["type"] == CREATORS_MANAGER and (row := self.site.person(creator)):
+            return [row["managerid"] or creator]
         return [creator]
 
     def _holds(self, condition: str | None) -> bool:
@@ -210,7 +212,7 @@ class Case:
         return (amount > int(parts[3])) == (parts[2] == ">")
 
     def _name(self, person: int) -> str:
-        return unpack(self.site.people[person]["lastname"] or "") if person in self.site.people else "系统管理员"
+        return unpack(row["lastname"] or "") if (row := self.site.person(person)) else "系统管理员"
 
 
 def _close(visit: Row) -> None:

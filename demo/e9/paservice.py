@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from demo.e9 import schema
 from demo.e9.company import TIMEZONE
 from demo.e9.engine import CONSULT, HAND_OVER, SHARE, Case, Site
+from demo.e9.hrm import hrmresource
 from demo.e9.office import tables
 from demo.e9.rows import Row
 
@@ -36,7 +37,7 @@ class PaService:
 
     def __init__(self, db: sa.Connection, person: int) -> None:
         self._db, self._person, self._now = db, person, datetime.now(TIMEZONE)
-        self.site = Site(lambda table: self._rows(table.select()))
+        self.site = Site(lambda table: self._rows(table.select()), self._employee)
 
     def endpoint(self, name: str) -> Callable[[Row], Reply | int] | None:
         endpoints: dict[str, Callable[[Row], Reply | int]] = {
@@ -197,8 +198,13 @@ class PaService:
             self._db.execute(_logs.insert().values(log | key))
         return answer()
 
+    def _employee(self, person: int) -> Row | None:
+        return next(iter(self._rows(hrmresource.select().where(hrmresource.c.id == person))), None)
+
     def _rows(self, select: sa.Select[Any]) -> list[Row]:
-        return [dict(row) for row in self._db.execute(select).mappings()]
+        result = self._db.execute(select)
+        names = list(result.keys())
+        return [dict(zip(names, row, strict=True)) for row in result.all()]
 
 
 def _not_theirs() -> FailureError:

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from adapters.office.e9.names import unpack
 from demo.e9 import schema
 from demo.e9.engine import COPIED, HANDLED, Case, Site
+from demo.e9.hrm import hrmresource
 from demo.e9.organisation import CAST, Staff
 from demo.e9.papers import TRIP, Paper, Writer, written
 from demo.e9.rows import Row, Rows, stamp
@@ -24,7 +25,7 @@ class History:
     def __init__(self, rows: Rows, rng: random.Random, staff: Staff, workflows: list[Workflow], now: datetime) -> None:
         self.rows, self.rng, self.staff, self.workflows, self.now = rows, rng, staff, workflows, now
         self.juniors = [each for each in staff.everyone if each["seclevel"] < 50 and each["loginid"] not in CAST]
-        self._site = Site(rows.of)
+        self._site = Site(rows.of, {row["id"]: row for row in rows.of(hrmresource)}.get)
         self._slow = {
             node
             for workflow in workflows
