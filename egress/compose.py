@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
-_INLINE_SYNTAX = re.compile(r"[\\`*\[\]|]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/])|~(?=~)|^[#>+=-]")
-_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= )")
+# Each match ends with the character that needs a backslash.
+_SYNTAX = re.compile(r"[\\`*\[\]|]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/])|~(?=~)|^[#>+=-]|^\d+[.)](?= )")
 
 
 class Markdown(str):
@@ -17,7 +17,7 @@ def escape(value: object) -> Markdown:
     if isinstance(value, Markdown):
         return value
     text = "" if value is None else " ".join(str(value).split())
-    return Markdown(_LIST_NUMBER.sub(r"\1\\\2", _INLINE_SYNTAX.sub(r"\\\g<0>", text)))
+    return Markdown(_SYNTAX.sub(lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", text))
 
 
 def link(label: object, url: str) -> Markdown:

@@ -1,10 +1,10 @@
 """A parsed reply. It is flat on purpose: no chat client shows deep nesting, and renderers stay simple."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
+class Span(NamedTuple):
     """A run of text in one style. `text` is always literal."""
 
     text: str

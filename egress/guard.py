@@ -55,15 +55,15 @@ def _links(span: Span, policy: Policy) -> Iterator[Span]:
         yield span
     elif span.href:
         hides_address = span.href.lower().startswith(("http://", "https://")) and span.href != span.text
-        yield replace(span, href="", text=f"{span.text}（{span.href}）" if hides_address else span.text)
+        yield span._replace(href="", text=f"{span.text}（{span.href}）" if hides_address else span.text)
     else:
         start = 0
         for address in _BARE_ADDRESS.finditer(span.text):
             if policy.allows(address[0]):
-                yield replace(span, text=span.text[start : address.start()])
-                yield replace(span, text=address[0], href=address[0])
+                yield span._replace(text=span.text[start : address.start()])
+                yield span._replace(text=address[0], href=address[0])
                 start = address.end()
-        yield replace(span, text=span.text[start:]) if start else span
+        yield span._replace(text=span.text[start:]) if start else span
 
 
 def _masked(line: Line, label: str) -> Line:
@@ -73,4 +73,4 @@ def _masked(line: Line, label: str) -> Line:
     if hidden == text:
         return line
     ends = accumulate(len(span.text) for span in line)
-    return [replace(span, text=hidden[end - len(span.text) : end]) for span, end in zip(line, ends, strict=True)]
+    return [span._replace(text=hidden[end - len(span.text) : end]) for span, end in zip(line, ends, strict=True)]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 
 from egress import layout
@@ -146,7 +146,7 @@ def _marks_on_words(spans: Line) -> Iterator[Span]:
         if not (span.bold or span.italic) or not (before.text[-1:].isalnum() or after.text[:1].isalnum()):
             yield span
         elif edges := _EDGES.match(span.text):
-            yield from (Span(edges[1]), replace(span, text=edges[2]), Span(edges[3]))
+            yield from (Span(edges[1]), span._replace(text=edges[2]), Span(edges[3]))
         else:
             yield Span(span.text)
 

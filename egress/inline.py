@@ -2,15 +2,14 @@
 
 import html
 import re
-import threading
 from collections.abc import Iterator
-from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Markdown
 from markdown.inlinepatterns import SimpleTextInlineProcessor, SubstituteTagInlineProcessor
 
 from egress.document import Line, Span
+from egress.spares import Spares
 
 _MARK = re.compile(r"[\\`*_\[<]")
 _LINK = r"\[(?=(?:[^\[\]]|\[[^\[\]]*+\])*+\]\((?:[^()]|\([^()]*+\))*+\))"
@@ -23,7 +22,6 @@ _UNIT = re.compile(
 # The parser's time grows with the length of a piece times the marks in it.
 _MARKS_IN_A_PIECE = 64
 _MARKS_IN_A_UNIT = 256
-_parsers = threading.local()  # a parser is costly to build and not safe to share
 
 
 def lines(text: str) -> list[Line]:
@@ -34,7 +32,7 @@ def lines(text: str) -> list[Line]:
             if index:
                 result.append([])
             if part := part if result[-1] else part.lstrip(" "):
-                result[-1].append(span if part == span.text else replace(span, text=part))
+                result[-1].append(span if part == span.text else span._replace(text=part))
     return [line for line in result if line]
 
 
@@ -47,12 +45,13 @@ def _parsed(text: str) -> Iterator[Span]:
     if not _MARK.search(text):
         yield Span(text)
         return
-    parser = _parser()
     for piece in _pieces(text):
         root = Element("div")
         SubElement(root, "p").text = piece
-        for name in ("inline", "unescape"):
-            parser.treeprocessors[name].run(root)
+        with _parsers.lent() as parser:
+            parser.reset()
+            for name in ("inline", "unescape"):
+                parser.treeprocessors[name].run(root)
         yield from _spans(root[0], Span(""))
 
 
@@ -71,52 +70,44 @@ def _pieces(text: str) -> Iterator[str]:
     yield text[start:]
 
 
-def _parser() -> Markdown:
-    if not hasattr(_parsers, "markdown"):
-        markdown = Markdown()
-        patterns = markdown.inlinePatterns
-        # Raw HTML, entities and references stay the text that they are.
-        for name in (
-            "html",
-            "entity",
-            "automail",
-            "reference",
-            "image_reference",
-            "short_reference",
-            "short_image_ref",
-        ):
-            patterns.deregister(name)
-        # Left alone, these search to the end of the text from every bracket.
-        patterns["link"].compiled_re = re.compile(f"(?<!!){_LINK}")
-        patterns["image_link"].compiled_re = re.compile(f"!{_LINK}")
-        patterns.register(SubstituteTagInlineProcessor(r"<br ?/?>", "br"), "br", 95)
-        patterns.register(SimpleTextInlineProcessor(r"(?<=[0-9A-Za-z])(\*)(?=[0-9])"), "times", 70)  # M8*20*30
-        markdown.ESCAPED_CHARS = [*markdown.ESCAPED_CHARS, "<", "~", "|", "="]
-        _parsers.markdown = markdown
-    parser: Markdown = _parsers.markdown
-    return parser.reset()
+@Spares
+def _parsers() -> Markdown:
+    markdown = Markdown()
+    patterns = markdown.inlinePatterns
+    # Raw HTML, entities and references stay the text that they are.
+    for name in ("html", "entity", "automail", "reference", "image_reference", "short_reference", "short_image_ref"):
+        patterns.deregister(name)
+    # Left alone, these search to the end of the text from every bracket.
+    patterns["link"].compiled_re = re.compile(f"(?<!!){_LINK}")
+    patterns["image_link"].compiled_re = re.compile(f"!{_LINK}")
+    patterns.register(SubstituteTagInlineProcessor(r"<br ?/?>", "br"), "br", 95)
+    patterns.register(SimpleTextInlineProcessor(r"(?<=[0-9A-Za-z])(\*)(?=[0-9])"), "times", 70)  # M8*20*30
+    markdown.ESCAPED_CHARS = [*markdown.ESCAPED_CHARS, "<", "~", "|", "="]
+    return markdown
 
 
 def _spans(element: Element, style: Span) -> Iterator[Span]:
     text = element.text or ""
     match element.tag:
         case "strong":
-            style = replace(style, bold=True)
+            style = style._replace(bold=True)
         case "em":
-            style = replace(style, italic=True)
+            style = style._replace(italic=True)
         case "code":
-            style, text = replace(style, code=True), html.unescape(text)
+            style, text = style._replace(code=True), html.unescape(text)
         case "a":  # one span, so that nothing splits it or repeats its address
             href = element.get("href", "")
             element.tag = "span"
             label = " ".join("".join(span.text for span in _spans(element, style)).split())
-            yield replace(style, text=label or href, href=href)
+            yield style._replace(text=label or href, href=href)
             return
         case "img":  # fetching a remote image could carry data out
             text = element.get("alt") or "[图片]"
         case "br":
             text = "\n"
-    yield replace(style, text=text)
+    if text:
+        yield style._replace(text=text)
     for child in element:
         yield from _spans(child, style)
-        yield replace(style, text=child.tail or "")
+        if child.tail:
+            yield style._replace(text=child.tail)

@@ -1,7 +1,5 @@
 """Lists and tables as plain lines that read well on a phone, for the channels that have neither."""
 
-from dataclasses import replace
-
 from egress.document import Item, Line, Span, Table, text_of
 
 RULE = "————————"
@@ -36,7 +34,7 @@ def _entry(labels: list[str], row: list[Line]) -> list[Line]:
     # In a numbered list a name speaks for itself. A bare figure does not.
     title += cell if not cell or (title and any(map(str.isalpha, text_of(cell)))) else _labelled(label, cell)
     details = _joined([_labelled(label, cell) for label, cell in cells if cell])
-    return [line for line in ([replace(span, bold=True) for span in title], details) if line]
+    return [line for line in ([span._replace(bold=True) for span in title], details) if line]
 
 
 def _labelled(label: str, cell: Line) -> Line:

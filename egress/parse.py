@@ -1,15 +1,16 @@
 """The one Markdown parser: Python-Markdown's element tree, flattened into blocks."""
 
 import re
-import threading
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from markdown import Markdown
+from markdown.blockparser import BlockParser
 from markdown.extensions.sane_lists import SaneListExtension
 
 from egress import inline, layout, tidy
 from egress.document import Block, Code, Heading, Item, ItemList, Line, Paragraph, Quote, Rule, Span, Table
+from egress.spares import Spares
 
 LONGEST_INPUT = 300_000  # characters
 CUT_NOTICE = f"（内容超过 {LONGEST_INPUT // 10_000} 万字，已截断，后面的部分没有显示。）"
@@ -17,7 +18,6 @@ CUT_NOTICE = f"（内容超过 {LONGEST_INPUT // 10_000} 万字，已截断，�
 _LISTS = ("ul", "ol")
 # Needs the space, so that #1 is no heading, and leaves the end alone, so that C# keeps its name.
 _HEADING = re.compile(r"(?:^|\n)(?P<level>#{1,6}) (?P<header>[^\n]*)(?:\n|$)")
-_parsers = threading.local()  # a parser is costly to build and not safe to share
 
 
 def parse(markdown: str) -> list[Block]:
@@ -43,15 +43,18 @@ def _beginning(markdown: str) -> str:
     return kept[:line_end] if line_end > 0 else kept[:-30] + kept[-30:].rstrip("0123456789")
 
 
+@Spares
+def _parsers() -> BlockParser:
+    parser = Markdown(extensions=[SaneListExtension()]).parser
+    parser.blockprocessors["hashheader"].RE = _HEADING  # type: ignore[attr-defined]
+    for name in ("reference", "code"):  # a link definition or an indented line stays text
+        parser.blockprocessors.deregister(name)
+    return parser
+
+
 def _tree(text: str) -> Element:
-    if not hasattr(_parsers, "blocks"):
-        _parsers.blocks = Markdown(extensions=[SaneListExtension()]).parser
-        processors = _parsers.blocks.blockprocessors
-        processors["hashheader"].RE = _HEADING
-        for name in ("reference", "code"):  # a link definition or an indented line stays text
-            processors.deregister(name)
-    root: Element = _parsers.blocks.parseDocument(text.split("\n")).getroot()
-    return root
+    with _parsers.lent() as parser:
+        return parser.parseDocument(text.split("\n")).getroot()
 
 
 def _block(element: Element) -> Block:
