@@ -61,16 +61,10 @@ class Evidence:
         self._shares: set[Decimal] = set()  # 0.13 for 13%
         self._facts: set[str] = set()
         self._text = ""
+        self._unread: list[str] = []  # until a figure has to be borne out, which many replies never need
 
     def add(self, text: str) -> None:
-        self._text += "\n" + text
-        for figure in figures(text):
-            self._facts |= figure.facts
-            if figure.value is not None:
-                self._values.add(figure.value)
-                if figure.is_a_percentage:
-                    self._shares.add(figure.value / 100)
-        self._values |= {Decimal(digits) for digits in re.findall(r"(?<=[A-Za-z])[0-9]{4,}", text)}  # PO20251101
+        self._unread.append(text)
 
     def add_spoken(self, text: str) -> None:
         """A person's words, in which 一天 is a count, 八折 a factor and 下午两点 on the hour."""
@@ -90,7 +84,19 @@ class Evidence:
         """The figures in `text` that nothing here bears out, as they were written."""
         return list(dict.fromkeys(figure.written for figure in figures(text) if not self._bears_out(figure)))
 
+    def _read(self, text: str) -> None:
+        self._text += "\n" + text
+        for figure in figures(text):
+            self._facts |= figure.facts
+            if figure.value is not None:
+                self._values.add(figure.value)
+                if figure.is_a_percentage:
+                    self._shares.add(figure.value / 100)
+        self._values |= {Decimal(digits) for digits in re.findall(r"(?<=[A-Za-z])[0-9]{4,}", text)}  # PO20251101
+
     def _bears_out(self, figure: Figure) -> bool:
+        while self._unread:
+            self._read(self._unread.pop(0))
         if figure.facts:
             return figure.facts <= self._facts or self._is_a_column_of_a_date(figure)
         if figure.name and figure.name in self._text:

@@ -100,6 +100,8 @@ def hinted(text: str, options: Sequence[str], loosely: bool = True) -> str | Non
 
     `loosely`, any two characters of an option suggest it too: 招待 of 业务招待费.
     """
+    if not options:
+        return None
     parts = [part for said, meant in _HINTS.items() if re.search(said, text) for part in meant]
     if re.search("票|高铁|动车", text) and "住宿" in parts:
         parts.remove("住宿")
