@@ -54,7 +54,9 @@ def _parsers() -> BlockParser:
 
 def _tree(text: str) -> Element:
     with _parsers.lent() as parser:
-        return parser.parseDocument(text.split("\n")).getroot()
+        root = Element("div")
+        parser.parseChunk(root, text)
+    return root
 
 
 def _block(element: Element) -> Block:

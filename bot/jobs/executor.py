@@ -30,10 +30,8 @@ class ThreadExecutor:
         self._queue = queue
         self._runner = runner
         self._stop_seconds = stop_seconds
-        pools = {kind.pool: Pool(kind.pool) for kind in runner.kinds.values() if not kind.yields}
-        pools |= {
-            kind.pool: YieldingPool(kind.pool, [*pools.values()]) for kind in runner.kinds.values() if kind.yields
-        }
+        pools = {kind.pool: Pool() for kind in runner.kinds.values() if not kind.yields}
+        pools |= {kind.pool: YieldingPool([*pools.values()]) for kind in runner.kinds.values() if kind.yields}
         self._pools = {name: pools[kind.pool] for name, kind in runner.kinds.items()}
         # A row has one thread here at most, so that one locked by a frozen process cannot use up the connections.
         self._waiting: set[int] = set()

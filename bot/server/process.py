@@ -14,7 +14,7 @@ def settle() -> None:
 
 
 def leave(code: int) -> NoReturn:
-    """Ends a process that has closed its bot. Python would wait for the threads of jobs that were handed back."""
+    """Ends a process that has closed its bot. Python would first take apart what handed-back jobs still use."""
     sys.stdout.flush()
     sys.stderr.flush()
     os._exit(code)

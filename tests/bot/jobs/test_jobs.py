@@ -96,17 +96,17 @@ def test_a_backlog_of_one_kind_hides_no_other_from_the_sweep(office):
 def test_a_yielding_pool_starts_nothing_until_the_others_are_calm(monkeypatch):
     monkeypatch.setattr(pool, "_CALM", 1)
     monkeypatch.setattr(pool, "_YIELD_AT_MOST_S", 60)
-    turns, answered, fired = pool.Pool("turns"), threading.Event(), threading.Event()
+    turns, answered, fired = pool.Pool(), threading.Event(), threading.Event()
     turns.submit(lambda: answered.wait(60))
-    pool.YieldingPool("schedules", [turns]).submit(fired.set)
+    pool.YieldingPool([turns]).submit(fired.set)
     assert not fired.wait(0.1)
     answered.set()
     assert fired.wait(60)
 
 
 def test_a_pool_lets_go_of_the_threads_that_a_burst_needed(monkeypatch):
-    monkeypatch.setattr(pool, "_RENEW_EVERY_S", 0)
-    burst, together, threads = pool.Pool("burst"), threading.Barrier(11), []
+    monkeypatch.setattr("bot.jobs.threads._SPARE_FOR_S", 0.01)
+    burst, together, threads = pool.Pool(), threading.Barrier(11), []
     for _ in range(10):
         burst.submit(lambda: (threads.append(threading.current_thread()), together.wait(60)))
     together.wait(60)
