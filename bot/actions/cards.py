@@ -15,6 +15,7 @@ from bot.chat.outbox import Outbox
 from bot.config.approvals import ApprovalsConfig
 from bot.jobs.queue import Queue
 from bot.store.database import Store, Transaction
+from bot.store.prepared import Prepared
 from bot.store.tables import Action, ActionState, CardRow, actions, cards, chat_columns
 
 WATCH_CARD = "card"
@@ -22,6 +23,9 @@ WATCH_CARD = "card"
 Fields = list[tuple[str, str]]
 
 IS_OPEN = sa.and_(cards.c.answer.is_(None), cards.c.status.is_(None))
+_OPEN_ABOUT = Prepared(
+    cards.select().filter_by(topic=sa.bindparam("topic"), ref=sa.bindparam("ref")).where(IS_OPEN).order_by(cards.c.id)
+)
 
 
 @dataclass(frozen=True)
@@ -98,13 +102,12 @@ class CardSender:
     def close(self, tx: Transaction, which: sa.ColumnElement[bool], status: str, origin: Origin) -> None:
         """The cards lose their buttons, and show `status`."""
         for card in tx.where(CardRow, which):
-            tx.update(cards, card.id, status=status)
-            update = self._outbox.card_update(card.chat, settled(card, status), origin.route)
-            self._outbox.post(tx, update, origin.turn_id)
+            self._close(tx, card, status, origin)
 
     def withdraw(self, tx: Transaction, topic: str, ref: int, status: str) -> None:
         """Closes the cards that nobody has answered."""
-        self.close(tx, about(topic, ref) & IS_OPEN, status, Origin())
+        for card in tx.all(CardRow, _OPEN_ABOUT, topic=topic, ref=ref):
+            self._close(tx, card, status, Origin())
 
     def decide(self, tx: Transaction, card: CardRow, key: str, origin: Origin) -> None:
         """For a question put to several people: the first answer stands."""
@@ -140,6 +143,10 @@ class CardSender:
         """The card as it is now. Its fellows are locked with it, in one order, so that two answers cannot cross."""
         fellows = tx.where(CardRow, topic=card.topic, ref=card.ref, lock=True)
         return next(fellow for fellow in fellows if fellow.id == card.id)
+
+    def _close(self, tx: Transaction, card: CardRow, status: str, origin: Origin) -> None:
+        tx.update(cards, card.id, status=status)
+        self._outbox.post(tx, self._outbox.card_update(card.chat, settled(card, status), origin.route), origin.turn_id)
 
     def _unused_code(self, tx: Transaction, user_key: str) -> str:
         # An old card's button may type its code again, and must not answer a newer card.

@@ -13,13 +13,19 @@ from bot.config import logs
 from bot.jobs.queue import Job, Queue
 from bot.store import audit
 from bot.store.database import Store, Transaction
-from bot.store.tables import Action, ActionState, actions
+from bot.store.prepared import Prepared
+from bot.store.tables import Action, ActionState
 from bot.store.tasks import LIVE, StepRow, Task, TaskState, steps, tasks
 from bot.tasks.definition import Plan, WaitStep
 from bot.tasks.waking import ANNOUNCE, STEP_APPROVAL, STEP_REVIEW, Waker
 from bot.tasks.walk import MOST_STEPS, Due, TooLongError, Walk, begun_in
 
 _UNSENT = (ActionState.PROPOSED, ActionState.AWAITING, ActionState.QUEUED)
+_HELD = Prepared(sa.select(tasks.c.state).where(tasks.c.id == sa.bindparam("task")).with_for_update())
+_LIVE_TASK, _LIVE_STEP = (
+    Prepared(table.update().where(table.c.id == sa.bindparam("row"), sa.or_(*(table.c.state == each for each in LIVE))))
+    for table in (tasks, steps)
+)
 
 
 class Tasks:
@@ -51,14 +57,13 @@ class Tasks:
 
     def hold(self, tx: Transaction, task_id: int) -> bool:
         """Locks the task until the transaction ends, and says whether it is still live."""
-        state = sa.select(tasks.c.state).where(tasks.c.id == task_id).with_for_update()
-        return tx.execute(state).scalar() in LIVE
+        return any(task.state in LIVE for task in tx.rows(_HELD, task=task_id))
 
     def end_step(self, tx: Transaction, step: StepRow, state: TaskState) -> bool:
         """Whatever it still had out for an answer is taken back."""
-        if not tx.update(steps, step.id, steps.c.state.in_(LIVE), state=state, awaits=None, ended_at=time.time()):
+        if not tx.change(_LIVE_STEP, row=step.id, state=state, awaits=None, ended_at=time.time()):
             return False
-        unsent = tx.where(Action, actions.c.step_id == step.id, actions.c.state.in_(_UNSENT))
+        unsent = [action for action in tx.where(Action, step_id=step.id) if action.state in _UNSENT]
         self._ledger.settle_all(tx, unsent, ActionState.CANCELLED, "")
         for topic in (STEP_APPROVAL, STEP_REVIEW):
             self._ledger.cards.withdraw(tx, topic, step.id, "已结束")
@@ -69,17 +74,17 @@ class Tasks:
         self, tx: Transaction, task: Task, state: TaskState, outcome: str, by: str = "", announce: bool = True
     ) -> bool:
         """Whether it was still live. What it has written stays written."""
-        if not tx.update(tasks, task.id, tasks.c.state.in_(LIVE), state=state, outcome=outcome, ended_at=time.time()):
+        if not tx.change(_LIVE_TASK, row=task.id, state=state, outcome=outcome, ended_at=time.time()):
             return False
         for step in tx.where(StepRow, steps.c.task_id == task.id, steps.c.state.in_(LIVE)):
             self.end_step(tx, step, TaskState.CANCELLED)
         audit.record(tx, by or task.owner, "task", task.name, {"task": task.id}, state, turn_id=task.turn_id)
-        if announce:
+        if announce and (task.starter or state != TaskState.DONE):  # nobody waits to hear that a schedule has worked
             self._queue.add(tx, ANNOUNCE, task.id)
         return True
 
     def steps_of(self, task_id: int) -> Sequence[StepRow]:
-        return self._store.where(StepRow, steps.c.task_id == task_id)
+        return self._store.where(StepRow, task_id=task_id)
 
     def advance(self, job: Job) -> None:
         task = self._store.get(Task, job.ref)

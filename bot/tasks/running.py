@@ -14,6 +14,7 @@ from bot.skills import results
 from bot.skills.catalog import Catalog
 from bot.skills.limits import BREAKER_SECONDS
 from bot.store.database import Store, Transaction
+from bot.store.prepared import Prepared
 from bot.store.tables import ActionState
 from bot.store.tasks import StepRow, Task, TaskState, steps, tasks
 from bot.tasks.definition import Plan, Step, step_from
@@ -25,6 +26,7 @@ from bot.tasks.steps.base import DECLINED, Run, Runner, caller_for, output_of
 
 RETRY_DELAYS_S = (30, 90, 270)
 _POSTPONEMENTS = 2
+_RUNNING_STEP = Prepared(steps.update().where(steps.c.id == sa.bindparam("row"), steps.c.state == TaskState.RUNNING))
 
 
 def _retry_delay(result: Result | None, tries: int) -> float | None:
@@ -56,7 +58,7 @@ class StepJobs:
         self._runners = runners
 
     def run(self, job: Job) -> None:
-        row = self._store.find(StepRow, steps.c.id == job.ref, steps.c.state == TaskState.RUNNING)
+        row = self._store.find(StepRow, id=job.ref, state=TaskState.RUNNING)
         if row is None:  # woken after it had ended
             with job.finish():
                 return
@@ -94,8 +96,7 @@ class StepJobs:
                 spent = sa.func.coalesce(tasks.c.tokens, 0) + run.tokens
                 tx.execute(tasks.update().where(tasks.c.id == run.task.id).values(tokens=spent))
             progress = {"notes": run.notes, "taint": sorted(run.taint), "output": result and output_of(result)}
-            still_ours = steps.c.state == TaskState.RUNNING
-            if not self._tasks.hold(tx, run.task.id) or not tx.update(steps, run.row.id, still_ours, **progress):
+            if not self._tasks.hold(tx, run.task.id) or not tx.change(_RUNNING_STEP, row=run.row.id, **progress):
                 return
             for effect in run.effects:
                 effect(tx)

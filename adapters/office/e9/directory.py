@@ -14,7 +14,7 @@ SELECT h.id, h.loginid, h.lastname, h.status, d.departmentname, j.jobtitlename
 FROM hrmresource h
 LEFT JOIN hrmdepartment d ON d.id = h.departmentid
 LEFT JOIN hrmjobtitles j ON j.id = h.jobtitle
-WHERE COALESCE(h.accounttype, 0) = 0 AND {test}
+WHERE {test} AND COALESCE(h.accounttype, 0) = 0
 """
 _IN_CUSTOM_FIELD = "h.id IN (SELECT c.id FROM cus_fielddata c WHERE c.scope = 'HrmCustomFieldByInfoType' AND {test})"
 _IDS = """

@@ -49,7 +49,7 @@ class Clock:
         self._kinds = kinds
 
     def fire(self, job: Job) -> None:
-        row = self._store.find(Schedule, schedules.c.id == job.ref, schedules.c.active)
+        row = self._store.find(Schedule, id=job.ref, active=True)
         if row is None:
             with job.finish():
                 return

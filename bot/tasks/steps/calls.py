@@ -11,7 +11,7 @@ from bot.skills.calls import Proposal
 from bot.skills.catalog import Skill
 from bot.skills.gate import CHANGED, CONFLICT, Gate
 from bot.store.database import Store
-from bot.store.tables import Action, ActionState, actions
+from bot.store.tables import Action, ActionState
 from bot.store.tasks import READ_BY_OTHERS
 from bot.tasks.references import Unknown
 from bot.tasks.steps.base import Run, Trial, call_skill
@@ -70,7 +70,7 @@ class SkillRunner:
     def _attempt(self, run: Run) -> tuple[Result | None, int]:
         """With a failure, the place of the call that failed."""
         wanted = self._arguments(run)
-        made = self._store.where(Action, actions.c.step_id == run.row.id)
+        made = self._store.where(Action, step_id=run.row.id)
         latest = {action.place: action for action in made}
         if any(action.state not in ENDINGS for action in made):
             return None, 0
