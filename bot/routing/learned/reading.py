@@ -125,7 +125,7 @@ class _Attempt:
             return
         folded = self._text.folded
         for clause in list(re.finditer("[^,;:。!]+", folded))[1:]:
-            start = remark_start(self._reader.samples[name], folded, clause.start())
+            start = remark_start(self._reader.samples[name], folded, clause.start(), self._manifest.label(name))
             words = [token for token in self._tokens if clause.start() <= token.start < clause.end()]
             is_led_in = start > clause.start() or folded[start - 1] == ":"
             if not is_led_in and (not any(map(self._is_strange, words)) or not self._holds_a_request(clause.start())):

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from bot.routing.direct.lexicon import Role
-from bot.routing.direct.tokens import AS_FOLLOWS, CODE, ME, NUMBER, Text, Token
+from bot.routing.direct.slots import past_label
+from bot.routing.direct.tokens import CODE, ME, NUMBER, Text, Token
 
 MEASURE = re.compile(r"\s*(?:公斤|千克|[个台件只套根片支块颗米箱包盒瓶卷袋桶吨张把条部份批]|pcs)")
 
@@ -120,9 +121,9 @@ class NameFinder:
         return _A_STRANGE_CHARACTER if token.role is Role.UNKNOWN else _ANOTHER_WORD if token.meaningful else _A_FILLER
 
 
-def remark_start(samples: Samples, folded: str, start: int) -> int:
+def remark_start(samples: Samples, folded: str, start: int, label: str) -> int:
     """Where the remark itself begins in a clause, past 意见写 or 理由是."""
     leads = (lead for lead in samples.lead_ins if folded.startswith(lead, start))
     start += len(max(leads, key=len, default=""))
-    start = link.end() if (link := AS_FOLLOWS.match(folded, start)) else start
+    start = past_label(folded, start, label)
     return start + len(re.split(r"[^\s,:“\"]", folded[start:], maxsplit=1)[0])

@@ -118,10 +118,14 @@ def test_a_bare_number_opens_that_row(office):
         assert (call["skill"], call["result"]["success"]) == (skill, True)
 
 
-def test_the_words_that_lead_to_a_colon_are_no_part_of_the_value(office, mailbox):
+def test_the_words_that_lead_in_are_no_part_of_the_value(office, mailbox):
     for said, line in (
         (["给陈静发邮件，内容是：结论是：可行"], "正文：结论是：可行"),
         (["给陈静发邮件，主题是：年会通知，内容如下：明天开会"], "主题：年会通知"),
+        (["给陈静发邮件，内容是明天不来了"], "正文：明天不来了"),
+        (["给陈静发邮件，内容是否需要翻译请告知"], "正文：是否需要翻译请告知"),
+        (["给陈静发邮件，主题是周会改期，内容是改到周五"], "主题：周会改期"),
+        (["发邮件给赵磊，正文是请查收"], "正文：请查收"),
         (["我的待办", "同意第1条，意见是：没问题"], "意见：没问题"),
         (["发起工作联系单", "内容是：盘点仓库", "陈静"], "事项：盘点仓库"),
     ):
