@@ -128,6 +128,7 @@ class E9Forms:
     def start_node(self, asker: Asker, workflow_id: int) -> int:
         return next((int(row["nodeid"]) for row in query(self._database, asker, _START, workflow=workflow_id)), 0)
 
+    @read_only
     def tables(self, asker: Asker, form_id: int) -> Row:
         """The main `tablename`, if it has one, and the `detailkey` by which detail rows point at its rows."""
         return next(iter(query(self._database, asker, _TABLES, form=form_id)), {"tablename": None})

@@ -16,10 +16,6 @@ MOST_ROWS = 50_000
 
 _NUMBER = re.compile(r"[-+]?(\d{1,20}(\.\d*)?|\.\d+)(e-\d\d)?")
 
-_TABLE = """
-SELECT b.tablename, COALESCE(NULLIF(b.detailkeyfield, ''), 'mainid') AS detailkey
-FROM workflow_bill b WHERE b.id = :form
-"""
 _ROWS = """
 SELECT v.requestid, v.nodeid, v.createdate, v.currentnodetype, h.id AS person, h.lastname, h.departmentid, {columns}
 FROM (SELECT r.requestid, o.nodeid, r.creater, r.creatertype, r.createdate, r.currentnodetype {visible}) v
@@ -58,7 +54,7 @@ def read(ctx: Context, figures: Sequence[Figure], tests: Sequence[str], params: 
 
 
 def _stored(ctx: Context, figure: Figure, tests: Sequence[str], params: dict[str, Any]) -> list[Row]:
-    (form,) = query(ctx, _TABLE, form=figure.sheet.id)
+    form = ctx.connection("e9_forms").tables(ctx.asker, figure.sheet.id)
     detail = figure.number.detail_table
     columns = [f"{'d' if detail else 'm'}.id AS line"] + [
         f"{'d' if each.detail_table else 'm'}.{identifier(each.column)} AS {name}"
