@@ -52,10 +52,12 @@ class BookPeople:
 
     @read_only
     def contacts(self, asker: Asker, people: Sequence[Colleague]) -> Mapping[str, Contact]:
+        no_manager = _LATER if self._book.awaits_managers() else ""
+
         def contact(member: Member) -> Contact:
             manager = self._book.member(member.manager)
             number = member.number if self._book.is_same(member.user_id, asker.login) else ""
-            named = manager.name if manager else _LATER if self._book.awaits_managers() else ""
+            named = manager.name if manager else no_manager
             return Contact(named, mobile=member.mobile, email=member.email, number=number)
 
         return {person.id: contact(person.native) for person in people}
