@@ -9,7 +9,7 @@ from typing import Any, Protocol, Self
 from adapters.errors import DeclinedError, OutcomeUnknownError, RefusedError, UnavailableError
 from adapters.like import containing
 from adapters.markup import plain_text
-from adapters.office import approvals, attendance, filing, leave, people
+from adapters.office import approvals, attendance, e9_fields, filing, leave, people
 from bot.language.amounts import is_money
 from bot.language.dates import Period
 from bot.language.forms.choosing import likely_forms
@@ -50,6 +50,7 @@ __all__ = [
     "approvals",
     "attendance",
     "containing",
+    "e9_fields",
     "escape",
     "fault_in",
     "filing",

@@ -10,10 +10,10 @@ from adapters.errors import DeclinedError
 from adapters.markup import plain_text
 from adapters.office.asker import Asker
 from adapters.office.e9.asking import query
+from adapters.office.e9_fields import ATTACHMENT, BROWSER, CHOICE, LINE, MEMO, TICK, Field, Option
 from adapters.sql import Database, Row
 
-# workflow_billfield.fieldhtmltype
-LINE, MEMO, BROWSER, TICK, CHOICE, ATTACHMENT = "123456"
+__all__ = ["ATTACHMENT", "BROWSER", "CHOICE", "LINE", "MEMO", "TICK", "E9Forms", "Field", "Option", "Rules"]
 
 _FIELDS = """
 SELECT f.id, f.fieldname, f.fieldhtmltype, f.type, f.fielddbtype, f.viewtype, f.detailtable, f.pubchoiceid,
@@ -39,25 +39,6 @@ FROM workflow_bill b WHERE b.id = :form
 """
 _AT_NODE = "SELECT f.fieldid, f.isview, f.isedit, f.ismandatory FROM workflow_nodeform f WHERE f.nodeid = :node"
 _START = "SELECT f.nodeid FROM workflow_flownode f WHERE f.workflowid = :workflow AND f.nodetype = '0'"
-
-
-@dataclass(frozen=True)
-class Field:
-    id: int
-    column: str
-    label: str  # unique within its table
-    control: str
-    kind: int
-    stored_as: str
-    detail_table: str  # empty in the main table
-    shared_list: int | None
-
-
-@dataclass(frozen=True)
-class Option:
-    value: str
-    name: str
-    retired: bool
 
 
 @dataclass(frozen=True)

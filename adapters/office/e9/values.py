@@ -12,10 +12,11 @@ from adapters.office.approvals import Contents
 from adapters.office.asker import Asker
 from adapters.office.e9 import browsers
 from adapters.office.e9.asking import query
-from adapters.office.e9.forms import ATTACHMENT, BROWSER, LINE, MEMO, TICK, E9Forms, Field
+from adapters.office.e9.forms import E9Forms
+from adapters.office.e9_fields import ATTACHMENT, BROWSER, MEMO, TICK, Field, items
 from adapters.sql import Database, Row
 
-_NUMBERS, _INTEGER = (2, 3, 4, 5), 2  # workflow_billfield.type of a line
+_INTEGER = 2  # workflow_billfield.type of a line
 
 # Table names are case-sensitive on some servers, and a field may spell its table's in another way.
 _DETAIL_TABLES = """
@@ -76,7 +77,7 @@ class E9Values:
         }
         wanted: dict[browsers.Source, set[str]] = defaultdict(set)
         for field, source in sources.items():
-            wanted[source].update(item for row in rows for item in _items(row.get(field.column)))
+            wanted[source].update(item for row in rows for item in items(row.get(field.column)))
         found = {
             source: browsers.names(self._database, asker, source, ids, self._closed) for source, ids in wanted.items()
         }
@@ -90,24 +91,20 @@ class E9Values:
         return browsers.names(self._database, asker, browsers.SOURCES[browser], ids, self._closed)
 
 
-def _items(stored: object) -> list[str]:
-    return [] if stored is None else [item.strip() for item in str(stored).split(",") if item.strip()]
-
-
 def _displayed(field: Field, stored: Any, names: dict[str, str] | None) -> Any:
     if field.control == TICK:
         return "是" if str(stored) == "1" else "否"
     if stored is None or stored == "":
         return ""
     if names is not None:  # a browser that was cleared may hold 0
-        chosen = [item for item in _items(stored) if item in names or item not in ("0", "-1")]
+        chosen = [item for item in items(stored) if item in names or item not in ("0", "-1")]
         return "、".join(names.get(item, "（已删除）") for item in chosen)
     digits = str(stored).replace(",", "")
-    if field.control == LINE and field.kind in _NUMBERS and re.fullmatch(r"-?(\d{1,30}(\.\d*)?|\.\d+)", digits):
+    if field.is_number and re.fullmatch(r"-?(\d{1,30}(\.\d*)?|\.\d+)", digits):
         amount = float(digits)
         return int(amount) if field.kind == _INTEGER and amount.is_integer() else amount
     if field.control == ATTACHMENT:
-        return f"{len(_items(stored))} 个附件"
+        return f"{len(items(stored))} 个附件"
     if field.control == BROWSER and field.kind not in browsers.LITERAL and re.fullmatch(r"[\d,_-]+", str(stored)):
         return browsers.ONLY_IN_OA  # ids into a table that we do not know
     return plain_text(stored) if field.control == MEMO else str(stored)

@@ -1,7 +1,7 @@
 from collections import defaultdict
 from typing import Any
 
-from bot.sdk import Context, Result, escape, link
+from bot.sdk import Context, Result, e9_fields, escape, link
 from skills.e9.shared import browsers, field_rights, forms, links, workflows
 from skills.e9.shared.sql import Row
 from skills.office.shared.listing import numbered
@@ -63,7 +63,7 @@ def _operators(ctx: Context, workflow: Row, rules: list[Row], people: list[Row])
         targets[int(row["groupdetailid"])].append(str(row["objid"]))
     wanted: dict[int, set[str]] = defaultdict(set)
     for rule in rules:
-        targets[rule["id"]] = targets[rule["id"]] or forms.items(
+        targets[rule["id"]] = targets[rule["id"]] or e9_fields.items(
             rule["jobobj"] if rule["type"] == 58 else rule["objid"]
         )
         wanted[rule["type"]].update(targets[rule["id"]])

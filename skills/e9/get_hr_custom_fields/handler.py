@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from bot.sdk import Context, Result, escape, people
+from bot.sdk import Context, Result, e9_fields, escape, people
 from skills.e9.shared import forms, names, rights
 from skills.e9.shared.sql import Row, query
 from skills.office.shared.listing import facts
@@ -45,22 +45,22 @@ def _labels(ctx: Context, fields: list[Row]) -> dict[int, str]:
     return {field_id: texts.get(label, label) or "未命名字段" for field_id, label in stored.items()}
 
 
-def _field(row: Row) -> forms.Field:
+def _field(row: Row) -> e9_fields.Field:
     """Labelled by its column, since two fields may have one label."""
     column = (row["fieldname"] or f"field{row['id']}").lower()
-    return forms.Field(
+    return e9_fields.Field(
         row["id"], column, column, str(row["fieldhtmltype"]), int(row["type"] or 0), row["fielddbtype"] or ""
     )
 
 
 def _filled(
-    ctx: Context, fields: list[forms.Field], stored: list[Row], options: list[Row]
+    ctx: Context, fields: list[e9_fields.Field], stored: list[Row], options: list[Row]
 ) -> Iterator[tuple[int, Any]]:
     # These fields keep their options apart from those of forms, so choices are decoded here.
     named = {(row["fieldid"], str(row["selectvalue"])): row["selectname"] for row in options}
-    decoded = forms.decode(ctx, [field for field in fields if field.control != forms.CHOICE], stored)
+    decoded = forms.decode(ctx, [field for field in fields if field.control != e9_fields.CHOICE], stored)
     for row, shown in zip(stored, decoded, strict=True):
         for field in fields:
-            chosen = (named.get((field.id, item), item) for item in forms.items(row.get(field.column)))
-            if (value := "、".join(chosen) if field.control == forms.CHOICE else shown[field.label]) != "":
+            chosen = (named.get((field.id, item), item) for item in e9_fields.items(row.get(field.column)))
+            if (value := "、".join(chosen) if field.control == e9_fields.CHOICE else shown[field.label]) != "":
                 yield field.id, value

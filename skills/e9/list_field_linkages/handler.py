@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from bot.sdk import Context, Result, SkillError, escape
+from bot.sdk import Context, Result, SkillError, e9_fields, escape
 from skills.e9.shared import browsers, field_rights, forms, workflows
 from skills.e9.shared.sql import Row
 from skills.office.shared.listing import cut, listing
@@ -44,7 +44,7 @@ def _lookups(steps: dict[str, Any], labels: Labels) -> Iterator[tuple[str, str, 
 
 
 def _switches(
-    ctx: Context, switches: list[Row], fields: list[forms.Field], labels: Labels
+    ctx: Context, switches: list[Row], fields: list[e9_fields.Field], labels: Labels
 ) -> Iterator[tuple[str, str, str]]:
     options = forms.options(ctx, fields)
     for row in switches:

@@ -1,7 +1,6 @@
 from datetime import date, datetime, timedelta
 
-from bot.sdk import Context, Period, Result
-from skills.e9.shared.forms import items
+from bot.sdk import Context, Period, Result, e9_fields
 from skills.e9.shared.paging import fetch
 from skills.e9.shared.sql import Row, query
 from skills.office.shared.listing import cut, listing
@@ -56,7 +55,9 @@ def _my_meetings(ctx: Context, days: Period, page: int) -> Result:
         {
             "会议": row["name"],
             "时间": _span(row),
-            "地点": "、".join(filter(None, [*map(rooms.get, items(row["address"])), row["customizeaddress"]])),
+            "地点": "、".join(
+                filter(None, [*map(rooms.get, e9_fields.items(row["address"])), row["customizeaddress"]])
+            ),
             "召集人": row["lastname"] or "",
         }
         for row in found.rows
@@ -95,7 +96,7 @@ def _rooms(ctx: Context, days: Period) -> list[Row]:
     in_use = [room for room in query(ctx, _ROOMS) if str(room["status"]) != _SEALED]
     rooms: dict[str, Row] = {str(room["id"]): room | {"bookings": []} for room in in_use}
     for booking in query(ctx, _BOOKINGS, **_bound(days)):
-        for room in rooms.keys() & items(booking["address"]):
+        for room in rooms.keys() & e9_fields.items(booking["address"]):
             rooms[room]["bookings"].append(booking)
     return list(rooms.values())
 

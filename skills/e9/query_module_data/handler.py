@@ -1,7 +1,7 @@
 from dataclasses import replace
 from typing import Any
 
-from bot.sdk import Context, Period, Ref, Result, SkillError, containing, escape
+from bot.sdk import Context, Period, Ref, Result, SkillError, containing, e9_fields, escape
 from skills.e9.shared import forms, names, rights
 from skills.e9.shared.paging import fetch
 from skills.e9.shared.sql import Row, identifier, query
@@ -59,7 +59,7 @@ class _Register:
             values["first_day"], values["last_day"] = period.split("/")
         found = fetch(self._ctx, _columns(self._main), source, "t.id DESC", page, **values)
         decoded = forms.decode(self._ctx, self._main, found.rows)
-        brief = [field.label for field in self._main if field.control not in (forms.MEMO, forms.ATTACHMENT)]
+        brief = [field.label for field in self._main if field.control not in (e9_fields.MEMO, e9_fields.ATTACHMENT)]
         shown = [{label: row[label] for label in brief[:_LISTED_FIELDS]} for row in decoded]
         name = escape(self._module["name"])
         result = listing(
@@ -98,9 +98,11 @@ class _Register:
 
     def _containing(self, keyword: str) -> str:
         """Searches text and the names of options, but no closed field, whose value a search would give away."""
-        texts = [field for field in self._main if field.control in (forms.LINE, forms.MEMO) and not field.is_number]
+        texts = [
+            field for field in self._main if field.control in (e9_fields.LINE, e9_fields.MEMO) and not field.is_number
+        ]
         tests = [f"t.{identifier(field.column)} LIKE :part ESCAPE '!'" for field in texts]
-        single = [field for field in self._main if field.control == forms.CHOICE and field.kind != 2]
+        single = [field for field in self._main if field.control == e9_fields.CHOICE and field.kind != 2]
         options = forms.options(self._ctx, single)
         for field in single:
             named = (int(option.value) for option in options[field.id] if keyword in option.name)
@@ -111,5 +113,5 @@ class _Register:
         return Ref(_RECORD, f"{self._module['id']}:{stored['id']}", str(next(iter(decoded.values()), "")))
 
 
-def _columns(fields: list[forms.Field]) -> str:
+def _columns(fields: list[e9_fields.Field]) -> str:
     return ", ".join(["t.id", *(f"t.{identifier(field.column)}" for field in fields)])

@@ -1,7 +1,7 @@
 """Which of a request's fields a person may see: those that E9 shows at their node, less those that are closed."""
 
-from bot.sdk import Context
-from skills.e9.shared import forms, rights
+from bot.sdk import Context, e9_fields
+from skills.e9.shared import rights
 from skills.e9.shared.sql import Row
 
 
@@ -10,7 +10,7 @@ def is_legacy(workflow: Row) -> bool:
     return bool(workflow["isbill"] != "1")
 
 
-def at_node(ctx: Context, workflow_id: int, form_id: int, node: int) -> list[forms.Field]:
+def at_node(ctx: Context, workflow_id: int, form_id: int, node: int) -> list[e9_fields.Field]:
     shown = ctx.connection("e9_forms").rules(ctx.asker, node).shown
     return [field for field in rights.open_fields(ctx, form_id, workflow_id) if field.id in shown]
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from bot.sdk import Context, SkillError, escape
+from bot.sdk import Context, SkillError, e9_fields, escape
 from skills.e9.shared import forms, names, workflows
 from skills.e9.shared.sql import Row
 from skills.office.shared import teams
@@ -82,7 +82,7 @@ def closed_fields(ctx: Context, workflow_id: int | None = None) -> set[str]:
     return {*entries, *(label for name, _, label in qualified if workflow_id in workflows.listed_ids(ctx, [name]))}
 
 
-def open_fields(ctx: Context, form_id: int, workflow_id: int | None = None) -> list[forms.Field]:
+def open_fields(ctx: Context, form_id: int, workflow_id: int | None = None) -> list[e9_fields.Field]:
     """A form's fields that are not closed. Closing 金额 closes a second 金额, shown as 金额（2）, too."""
     closed = closed_fields(ctx, workflow_id)
     return [

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from bot.sdk import Context, NeedsInput, SkillError, escape
+from bot.sdk import Context, NeedsInput, SkillError, e9_fields, escape
 from skills.e9.shared import field_rights, forms, names, workflows
-from skills.e9.shared.forms import Field
 from skills.e9.shared.sql import Row, query
 
 _SEVERAL_TICKS = 2  # workflow_billfield.type of a choice that holds many, and so divides no sum
@@ -19,11 +18,11 @@ class Sheet:
 
     id: int
     workflow_ids: list[int]
-    at_nodes: dict[int, set[Field]]
-    numbers: list[Field]
-    types: dict[Field, list[forms.Option]]
+    at_nodes: dict[int, set[e9_fields.Field]]
+    numbers: list[e9_fields.Field]
+    types: dict[e9_fields.Field, list[e9_fields.Option]]
 
-    def nodes_showing(self, *fields: Field | None) -> set[int]:
+    def nodes_showing(self, *fields: e9_fields.Field | None) -> set[int]:
         return {node for node, shown in self.at_nodes.items() if shown.issuperset(filter(None, fields))}
 
 
@@ -32,9 +31,9 @@ class Figure:
     """The field to sum, and the choice that divides it or narrows it to some `options`."""
 
     sheet: Sheet
-    number: Field
-    choice: Field | None
-    options: list[forms.Option]
+    number: e9_fields.Field
+    choice: e9_fields.Field | None
+    options: list[e9_fields.Option]
 
 
 class Sheets:
@@ -71,7 +70,7 @@ class Sheets:
         places = places or [(versions[0], field_rights.start_node(ctx, versions[0]))]
         views = {node: field_rights.at_node(ctx, version, form, node) for version, node in sorted(places)}
         seen = list(dict.fromkeys(field for fields in views.values() for field in fields))
-        choices = [field for field in seen if field.control == forms.CHOICE and field.kind != _SEVERAL_TICKS]
+        choices = [field for field in seen if field.control == e9_fields.CHOICE and field.kind != _SEVERAL_TICKS]
         options = forms.options(ctx, choices)
         numbers, types = [field for field in seen if field.is_number], {field: options[field.id] for field in choices}
         return Sheet(form, versions, {node: set(fields) for node, fields in views.items()}, numbers, types)
@@ -98,7 +97,7 @@ def figure(ctx: Context, sheet: Sheet, name: str, field: str | None, category: s
     raise SkillError(f"“{escape(name)}”里没有你能看到的类型{_quoted([category] if category else [])}。", "not_found")
 
 
-def _one(ctx: Context, sheet: Sheet, numbers: list[Field]) -> Field:
+def _one(ctx: Context, sheet: Sheet, numbers: list[e9_fields.Field]) -> e9_fields.Field:
     """A number in the main table comes before those in details, of which it is usually the total."""
     first, *others = [each for each in numbers if not each.detail_table] or numbers
     if others:
@@ -107,7 +106,7 @@ def _one(ctx: Context, sheet: Sheet, numbers: list[Field]) -> Field:
     return first
 
 
-def _labels(ctx: Context, sheet: Sheet) -> dict[Field, str]:
+def _labels(ctx: Context, sheet: Sheet) -> dict[e9_fields.Field, str]:
     """Two details may each have a 金额."""
     plain = [each.label for each in sheet.numbers]
     twins = [each for each in sheet.numbers if each.detail_table and plain.count(each.label) > 1]
@@ -117,16 +116,16 @@ def _labels(ctx: Context, sheet: Sheet) -> dict[Field, str]:
     }
 
 
-def _numbers(ctx: Context, sheet: Sheet, words: str) -> list[Field]:
+def _numbers(ctx: Context, sheet: Sheet, words: str) -> list[e9_fields.Field]:
     rows = [{"name": label, "field": each} for each, label in _labels(ctx, sheet).items()]
     return [row["field"] for row in names.matching(ctx, words, rows)]
 
 
-def _options(ctx: Context, sheet: Sheet, words: str) -> dict[Field, list[forms.Option]]:
+def _options(ctx: Context, sheet: Sheet, words: str) -> dict[e9_fields.Field, list[e9_fields.Option]]:
     rows = [
         {"name": each.name, "field": field, "option": each} for field, listed in sheet.types.items() for each in listed
     ]
-    found: dict[Field, list[forms.Option]] = {}
+    found: dict[e9_fields.Field, list[e9_fields.Option]] = {}
     for row in names.matching(ctx, words, rows) or names.matching(ctx, words.removesuffix("用"), rows):  # 差旅费用
         found.setdefault(row["field"], []).append(row["option"])
     return found
