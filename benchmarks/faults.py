@@ -57,12 +57,13 @@ class Plan:
     people: int
     messages_each: int
     seconds: float
+    unconfirmed_every: int  # one in so many people also asks for a card that they never confirm
     faults: dict[str, int]  # how often each method of Cluster strikes
 
 
 _EACH_ONCE = dict.fromkeys(["kill_worker", "freeze_worker", "flush_redis", "restart_redis", "restart_mysql"], 1)
-SHORT = Plan(10, 5, 6, _EACH_ONCE)
-FULL = Plan(100, 10, 150, dict.fromkeys(_EACH_ONCE, 2) | {"kill_worker": 8})
+SHORT = Plan(10, 5, 6, 1, _EACH_ONCE)
+FULL = Plan(100, 10, 150, 3, dict.fromkeys(_EACH_ONCE, 2) | {"kill_worker": 8})
 
 
 class Cluster(ExitStack):
@@ -82,11 +83,15 @@ class Cluster(ExitStack):
         self.database = sa.create_engine(database_url, poolclass=sa.NullPool)
         redis_url = f"redis://127.0.0.1:{self.redis.port}/0"
         self.site = self.enter_context(Site(self._folder, self._people, database_url, redis_url))
-        self.site.model_seconds, self.site.wecom.delay, self.site.feishu.delay = MODEL_S, SEND_S, SEND_S
+        self.site.model_seconds = MODEL_S
+        for platform in self.site.platforms:
+            platform.delay = SEND_S
 
         release = self._run("release", 1)
         assert release.popen.wait() == 0, release.log.read_text()
         self.ports = [servers.free_port(), servers.free_port()]
+        # Without an address for presses, DingTalk's buttons would only type the card's code.
+        self.site.environment["XIAOBAN_PUBLIC_URL"] = f"http://127.0.0.1:{self.ports[0]}"
         webs = [self._run("web", number, PORT=str(port)) for number, port in enumerate(self.ports, 1)]
         self.workers = [self._run("worker", number) for number in (1, 2)]
         processes = [*webs, *self.workers, *(self._run("clock", number) for number in (1, 2))]
@@ -174,12 +179,12 @@ def _signal(pid, number):
 class Staff:
     """Each person sends their messages, and confirms one card. Some also ask for a bill that they never confirm.
 
-    Every other person is on Feishu, and two in five have a batch of bills on their card.
+    They are dealt to the platforms in turn, and two in five have a batch of bills on their card.
     """
 
     def __init__(self, cluster, plan, seed):
         self._cluster, self._plan, self._seed = cluster, plan, seed
-        self._platforms = cluster.site.wecom, cluster.site.feishu
+        self._platforms = cluster.site.platforms
         self.http = httpx2.Client(timeout=5, trust_env=False)  # WeCom waits as long
         self.asked = defaultdict(dict)  # for each person, when each number was acknowledged
         self.confirmed, self.unconfirmed, self.retried = {}, [], []
@@ -190,21 +195,26 @@ class Staff:
         for number, moment in enumerate(moments, FIRST_NUMBER + index * plan.messages_each):
             _sleep_until(started + moment)
             text = chance.choice([f"计算 {number}+0", FOR_THE_MODEL.format(number)])
-            self._deliver(self._platforms[index % 2].message(login, text), chance)
+            self._deliver(self._platform(index).message(login, text), chance)
             self.asked[login][number] = time.monotonic()
 
     def pay(self, index, login, started):
         chance, bill = random.Random(f"{self._seed} pay {index}"), FIRST_BILL + 10 * index
-        platform, count = self._platforms[index % 2], BATCH if index % 5 < 2 else 1
+        platform, count = self._platform(index), BATCH if index % 5 < 2 else 1
         _sleep_until(started + self._plan.seconds * index / self._plan.people)
         if card := self._card_for(platform, login, bill, count, chance):
             self.confirmed |= dict.fromkeys(range(bill, bill + count), card)
             for _ in range(2):  # an impatient double press
                 self._deliver(platform.press(login, card, "确认"), chance)
-        if index % 3 == 0 and (card := self._card_for(platform, login, bill + count, 1, chance)):
+        # Counted within the platform, so that each has cards that are ignored, cancelled and pressed by another.
+        turn, skips = divmod(index // len(self._platforms), self._plan.unconfirmed_every)
+        if not skips and (card := self._card_for(platform, login, bill + count, 1, chance)):
             self.unconfirmed.append(bill + count)
-            if press := [None, (login, card, "取消"), (_login(index + 1), card, "确认")][index // 3 % 3]:
+            if press := [None, (login, card, "取消"), (_login(index - 1), card, "确认")][turn % 3]:
                 self._deliver(platform.press(*press), chance)
+
+    def _platform(self, index):
+        return self._platforms[index % len(self._platforms)]
 
     def _card_for(self, platform, login, bill, count, chance):
         self._deliver(platform.message(login, f"合并结清 {bill}" if count > 1 else f"支付账单 {bill}"), chance)
@@ -239,7 +249,7 @@ def _wait(site, condition):
     """Gives up once the platforms have heard nothing for a long time. What has not happened shows in the report."""
     began = time.monotonic()
     while not (outcome := condition()):
-        latest = site.wecom.seen[-1:] + site.feishu.seen[-1:]
+        latest = [message for platform in site.platforms for message in platform.seen[-1:]]
         if time.monotonic() > max([began, *(message.at for message in latest)]) + PATIENCE_S:
             break
         time.sleep(0.2)
@@ -283,7 +293,8 @@ def _jobs_left(cluster):
 
 def _report(cluster, staff, plan, started):
     """Judged by what the platforms heard and by the file of payments. The bot's tables add only the last counts."""
-    heard, said, seen = defaultdict(list), Counter(), cluster.site.wecom.seen + cluster.site.feishu.seen
+    heard, said, platforms = defaultdict(list), Counter(), cluster.site.platforms
+    seen = [message for platform in platforms for message in platform.seen]
     for message in seen:
         if number := re.search(r"\b\d{5}\b", message.text):
             said[message.to, message.text] += 1
@@ -316,7 +327,7 @@ def _report(cluster, staff, plan, started):
         "callbacks_sent_again": len(staff.retried),
         "median_wait_s": round(waits[len(waits) // 2], 1),
         "longest_wait_s": round(waits[-1], 1),
-        "cards_confirmed": len(cards),
+        "cards_confirmed": {type(each).__name__: sum(bool(each.card(key)) for key in cards) for each in platforms},
         "confirmed": len(told),
         "never_confirmed": len(staff.unconfirmed),
         "written": len(paid),

@@ -1,4 +1,4 @@
-"""What surrounds the Procfile's roles: WeCom, Feishu, a model, a list of people, and writes that can be counted."""
+"""What surrounds the Procfile's roles: three platforms, a model, a list of people, and writes that can be counted."""
 
 import os
 import re
@@ -10,6 +10,7 @@ from pathlib import Path
 import yaml
 
 from demo.loopback import serving
+from tests.standins.dingtalk import DingTalk
 from tests.standins.feishu import Feishu
 from tests.standins.model import ModelServer, calls, says
 from tests.standins.wecom import WeCom
@@ -56,9 +57,12 @@ class Site(ExitStack):
     def __init__(self, folder, people, database_url, redis_url):
         super().__init__()
         self.folder = folder
-        self.wecom, self.feishu, self.model, self.model_seconds = WeCom(), Feishu(), ModelServer(), 0
-        for stand_in in self.wecom, self.feishu, self.model:
+        self.wecom, self.model, self.model_seconds = WeCom(), ModelServer(), 0
+        self.platforms = self.wecom, DingTalk(), Feishu()
+        ours = {"DATABASE_URL": database_url, "REDIS_URL": redis_url}
+        for stand_in in *self.platforms, self.model:
             stand_in.base = self.enter_context(serving(stand_in.app))
+            ours |= stand_in.settings()
         self.model.will(self.calculate_and_answer)
 
         skills = folder / "skills"
@@ -70,8 +74,7 @@ class Site(ExitStack):
         roster = [{"login": login, "name": login} for login in people]
         (folder / "xiaoban.yaml").write_text(yaml.safe_dump({"identity": {"people": roster}}), "utf-8")
 
-        ours = {"DATABASE_URL": database_url, "REDIS_URL": redis_url, **self.wecom.settings(), **self.model.settings()}
-        ours |= {"SKILLS_PATH": skills, "TRUSTED_SKILLS_PATH": skills, **self.feishu.settings()}
+        ours |= {"SKILLS_PATH": skills, "TRUSTED_SKILLS_PATH": skills}
         self.environment = {
             **{name: value for name, value in os.environ.items() if not re.search("^XIAOBAN_|(?i:_proxy)$", name)},
             **{f"XIAOBAN_{name}": str(value) for name, value in ours.items()},

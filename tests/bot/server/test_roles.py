@@ -81,6 +81,8 @@ def test_the_roles_answer_write_count_and_hand_back(tmp_path, new_mariadb, redis
 def test_the_promises_hold_while_processes_and_servers_fail(tmp_path):
     report = faults.run(tmp_path, faults.SHORT, seed=41)  # it freezes and kills first, while the workers are busy
     assert (report["messages"], report["confirmed"], report["answered_by_apology"]) == (50, 18, 0)
+    assert report["cards_confirmed"] == {"WeCom": 4, "DingTalk": 3, "Feishu": 3}
+    assert report["never_confirmed"] == 10
     assert faults.broken(report) == {}
 
 
