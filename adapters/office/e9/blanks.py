@@ -8,7 +8,8 @@ from html import escape as as_html
 from adapters.office.asker import Asker
 from adapters.office.e9 import browsers
 from adapters.office.e9.asking import query
-from adapters.office.e9.forms import ATTACHMENT, BROWSER, CHOICE, LINE, MEMO, TICK, E9Forms, Field, Option, Rules
+from adapters.office.e9.forms import E9Forms, Rules
+from adapters.office.e9_fields import ATTACHMENT, BROWSER, CHOICE, LINE, MEMO, TICK, Field, Option
 from adapters.office.filing import Blank, Control, ControlKind, Pick, Table, Template, Value, plain
 from adapters.sql import Database, Row
 

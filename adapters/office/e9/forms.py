@@ -10,10 +10,8 @@ from adapters.errors import DeclinedError
 from adapters.markup import plain_text
 from adapters.office.asker import Asker
 from adapters.office.e9.asking import query
-from adapters.office.e9_fields import ATTACHMENT, BROWSER, CHOICE, LINE, MEMO, TICK, Field, Option
+from adapters.office.e9_fields import CHOICE, Field, Option
 from adapters.sql import Database, Row
-
-__all__ = ["ATTACHMENT", "BROWSER", "CHOICE", "LINE", "MEMO", "TICK", "E9Forms", "Field", "Option", "Rules"]
 
 _FIELDS = """
 SELECT f.id, f.fieldname, f.fieldhtmltype, f.type, f.fielddbtype, f.viewtype, f.detailtable, f.pubchoiceid,

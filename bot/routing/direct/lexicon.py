@@ -76,6 +76,10 @@ class Phrases(Generic[Meaning]):
         self.meanings = meanings
         self._beginnings = {phrase[:end] for phrase in meanings for end in range(1, len(phrase) + 1)}
 
+    def beginning_with(self, words: str) -> Iterator[Meaning]:
+        if words in self._beginnings:
+            yield from (meaning for phrase, meaning in self.meanings.items() if phrase.startswith(words))
+
     def find(self, text: str) -> Iterator[tuple[int, int, Meaning]]:
         for start in range(len(text)):
             end = start + 1

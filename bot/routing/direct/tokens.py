@@ -91,7 +91,7 @@ class Text:
 
     def begins(self, kind: str, words: str) -> bool:
         """Whether one of the site's names of that kind begins with these words."""
-        return any(kind in kinds and name.startswith(words) for name, kinds in self._names.meanings.items())
+        return any(kind in kinds for kinds in self._names.beginning_with(words))
 
     def _lone(self, at: int) -> Token:
         char = self.folded[at]
