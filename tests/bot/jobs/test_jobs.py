@@ -104,6 +104,22 @@ def test_a_yielding_pool_starts_nothing_until_the_others_are_calm(monkeypatch):
     assert fired.wait(60)
 
 
+def test_jobs_that_stand_aside_still_count_towards_a_pools_threads(monkeypatch):
+    monkeypatch.setattr(pool, "MOST_THREADS", 2)
+    turns, started, answered = pool.Pool(places=1), threading.Semaphore(0), threading.Event()
+
+    def wait_for_the_model():
+        with pool.standing_aside():
+            started.release()
+            answered.wait(60)
+
+    for _ in range(3):
+        turns.submit(wait_for_the_model)
+    assert [started.acquire(timeout=seconds) for seconds in (60, 60, 0.1)] == [True, True, False]
+    answered.set()
+    assert started.acquire(timeout=60)
+
+
 def test_a_pool_lets_go_of_the_threads_that_a_burst_needed(monkeypatch):
     monkeypatch.setattr("bot.jobs.threads._SPARE_FOR_S", 0.01)
     burst, together, threads = pool.Pool(), threading.Barrier(11), []

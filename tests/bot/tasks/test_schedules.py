@@ -147,6 +147,16 @@ def test_a_report_follows_holidays_and_make_up_days_with_periods_relative_to_eac
     assert (days, office.model.requests) == (["2026-09-29", "2026-10-07", "2026-10-08", "2026-10-09"], [])
 
 
+def test_a_report_takes_no_more_jobs_than_it_did(office, at):
+    at("2026-09-14 08:00")
+    schedule(office, "每天9点推送我的待办")
+    at("2026-09-14 08:59")
+    made = []
+    with office.bot.queue.offering_to(lambda _, kind: made.append(kind)):
+        at("2026-09-14 09:01")
+    assert made == ["task", "step", "task", "step", "send", "task"]
+
+
 def test_a_year_without_a_calendar_is_named_and_downtime_gives_one_late_report(office, at):
     at("2040-03-05 08:00")
     assert "2040 年的调休安排还没有收录" in schedule(office, "每个工作日把我的待办发给我").text
