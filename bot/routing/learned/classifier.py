@@ -6,6 +6,7 @@ trained or stored, and a skill with three examples stands beside one with a hund
 
 import math
 import re
+import struct
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -27,6 +28,7 @@ _SAYS_NOTHING = re.compile(r"[^\w♀♂]+")
 _DAMPING, _EVENNESS = 0.3, 0.2
 _SHARPNESS, _FLOOR = 18.0, 0.35  # fitted by log loss, so that a share of 0.8 is right about four times in five
 _SKILLS_FOR_COMMON = 5
+_WEIGHT = struct.Struct("=Id")  # a class's number and its weight: in dictionaries, they would take 3 MB more
 
 Corpus = tuple[tuple[str, tuple[str, ...], tuple[str, ...]], ...]  # each class's name, lines and frames
 
@@ -42,10 +44,10 @@ class Classifier:
         # As sets, each with strings of its own, they would take megabytes that the process never gives back.
         lines = [(name, tuple(map(sys.intern, self._features(line)))) for name, said, _ in corpus for line in said]
         spread = Counter(feature for _, features in lines for feature in features)
-        self._rarity = {feature: math.log(1 + len(lines) / count) for feature, count in spread.items()}
-        self._unseen = math.log(1 + len(lines))
-        self._weights = self._weighed(lines)
         self.pairs = spread  # how many utterances have each pair of characters, and each Latin word
+        self._rarity = {count: math.log(1 + len(lines) / count) for count in {1, *spread.values()}}
+        self._names = [name for name, _ in groupby(name for name, _ in lines)]
+        self._weights = self._weighed(lines)
         used_by = Counter(
             pair for _, _, frames in corpus for pair in {p for frame in frames for p in grams(frame, [2])}
         )
@@ -53,11 +55,12 @@ class Classifier:
 
     def odds(self, text: Text) -> dict[str, float]:
         """The share of belief in each class, the greatest first."""
-        scores: dict[str, float] = defaultdict(float)
+        summed = [0.0] * len(self._names)
         for feature, value in self._vector(self._features(_without_names(text))).items():
-            for name, weight in self._weights.get(feature, {}).items():
-                scores[name] += value * weight
-        scores[NONE] = max(scores[NONE], _FLOOR)
+            for number, weight in _WEIGHT.iter_unpack(self._weights.get(feature, b"")):
+                summed[number] += value * weight
+        scores = {name: score for name, score in zip(self._names, summed, strict=True) if score}
+        scores[NONE] = max(scores.get(NONE, 0), _FLOOR)
         best = sorted(scores.items(), key=lambda scored: -scored[1])[:10]
         shares = {name: math.exp(_SHARPNESS * (score - best[0][1])) for name, score in best}
         return {name: share / sum(shares.values()) for name, share in shares.items()}
@@ -69,21 +72,21 @@ class Classifier:
         return {*letters, *grams(f"^{letters}$", [2]), *re.findall("[a-z]{2,}", plain), *keys} - {" ", "  ", "^ ", " $"}
 
     def _vector(self, features: Iterable[str]) -> dict[str, float]:
-        rarity = {feature: self._rarity.get(feature, self._unseen) for feature in features}
+        rarity = {feature: self._rarity[self.pairs.get(feature, 1)] for feature in features}
         length = math.hypot(*rarity.values())
         return {feature: value / length for feature, value in rarity.items()}
 
-    def _weighed(self, lines: list[tuple[str, tuple[str, ...]]]) -> dict[str, dict[str, float]]:
-        weights: dict[str, dict[str, float]] = defaultdict(dict)
-        for name, own in groupby(lines, key=lambda line: line[0]):
+    def _weighed(self, lines: list[tuple[str, tuple[str, ...]]]) -> dict[str, bytes]:
+        weights: dict[str, bytes] = defaultdict(bytes)
+        for number, (_, own) in enumerate(groupby(lines, key=lambda line: line[0])):
             summed: dict[str, float] = defaultdict(float)
             for _, features in own:
                 for feature, value in self._vector(features).items():
                     summed[feature] += value
             size = sum(value ** (2 * _DAMPING) for value in summed.values()) ** _EVENNESS
             for feature, value in summed.items():
-                weights[feature][name] = value**_DAMPING / size
-        return dict(weights)
+                weights[feature] += _WEIGHT.pack(number, value**_DAMPING / size)
+        return weights
 
 
 _classifier = lru_cache(maxsize=4)(Classifier)

@@ -1,10 +1,13 @@
 """Messages that no example accounts for."""
 
 import re
+import tracemalloc
 from datetime import datetime
 
 import pytest
 
+from bot.routing.direct.lexicon import lexicon
+from bot.routing.learned.classifier import Classifier
 from tests.bot.routing.test_direct import NOW, router, skill
 from tests.standins.embeddings import EmbeddingServer
 
@@ -15,6 +18,16 @@ def route(office):
     bot = office.bot
     usable = bot.gate.usable_by(bot.identity.by_key("login:oaadmin"))
     return lambda message, **last: bot.router.route(message, usable, datetime.now(bot.settings.timezone), last)
+
+
+def test_a_weight_of_the_classifier_takes_few_bytes():
+    line = "".join(map(chr, range(0x4E00, 0x4E00 + 500)))
+    corpus, words = tuple((f"skill{number}", (line,), ()) for number in range(50)), lexicon()
+    tracemalloc.start()
+    classifier = Classifier(corpus, words)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held / (len(corpus) * len(classifier.pairs)) < 30
 
 
 def test_typing_is_mended(route):
