@@ -45,6 +45,11 @@ class Strict(BaseModel):
         return given
 
 
+def whole(pattern: str) -> re.Pattern[str]:
+    r"""For a field's pattern that has \w, which pydantic's own engine compiles to half a megabyte each time."""
+    return re.compile(rf"^{pattern}\Z")
+
+
 class _Loader(yaml.CSafeLoader):
     """YAML 1.1 reads the staff number 0042 as octal 34, and 9:30 as 570. Here both stay text."""
 
@@ -95,10 +100,10 @@ def _path(keys: Keys) -> str:
     return "".join(f"{key}: " for key in keys)
 
 
-def validated(model: type[Model], content: Any, place: Callable[[Keys], str] = _path) -> Model:
+def validated(model: type[Model], content: Any, place: Callable[[Keys], str] = _path, context: object = None) -> Model:
     """Raises ValueError, naming each key at fault."""
     try:
-        return model.model_validate(content)
+        return model.model_validate(content, context=context)
     except ValidationError as error:
         problems = [
             place(problem["loc"])

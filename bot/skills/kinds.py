@@ -2,7 +2,6 @@
 
 from adapters.connections.http import HttpConnection
 from adapters.http import Http
-from bot.config.documents import validated
 from bot.skills.catalog import Skill
 from bot.skills.connections import Connections
 from bot.skills.hooks import Hook, check_hook
@@ -18,7 +17,7 @@ from bot.skills.pipeline.run import as_handler
 
 
 def handler_skill(isolation: Isolation, folder: SkillFolder) -> Skill:
-    manifest = validated(Manifest, folder.declared)
+    manifest = folder.manifest()
     if not folder.has_handler:
         raise ValueError("there is no handler.py or http")
     hooks = _hooks(isolation, folder, manifest)

@@ -1,7 +1,7 @@
 """Finding skills on disk. A broken one is reported by its path, and the rest load."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any
 from bot.config.documents import Model, read_yaml, validated
 from bot.skills import agent_skills
 from bot.skills.catalog import Catalog, Skill
-from bot.skills.manifest import Manifest
+from bot.skills.manifest import BUILT_IN, Manifest
 from bot.store.database import digest
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
@@ -39,9 +39,11 @@ class SkillFolder:
     def split(self, model: type[Model]) -> tuple[Model, Manifest]:
         """The keys that belong to one kind of skill, and the others, which every skill has."""
         own = {key: value for key, value in self.declared.items() if key in model.model_fields}
-        return validated(model, own), validated(
-            Manifest, {key: value for key, value in self.declared.items() if key not in own}
-        )
+        return validated(model, own), self.manifest(without=own)
+
+    def manifest(self, without: Container[str] = ()) -> Manifest:
+        common = {key: value for key, value in self.declared.items() if key not in without}
+        return validated(Manifest, common, context=BUILT_IN if self.built_in else None)
 
     def skill(self, manifest: Manifest, **parts: Any) -> Skill:
         return Skill(manifest, self.path, self.notes, built_in=self.built_in, edition=self.edition, **parts)

@@ -12,15 +12,18 @@ from pydantic import (
     NonNegativeFloat,
     PositiveFloat,
     PositiveInt,
+    ValidationInfo,
     model_validator,
 )
 
-from bot.config.documents import Strict
+from bot.config.documents import Strict, whole
 from bot.skills import templates
 
 ADMIN = "admin"  # the role that is in every scope
 
 SLOT = re.compile(r"<(\w+)=([^<>]+)>")  # in an example, marks the words that fill a parameter
+
+BUILT_IN = object()  # as the context of a validation: the tests have checked its schemas, so no start need
 
 _ONE_STRING = {"type": "object", "properties": {"args": {"type": "string", "title": "内容", "default": ""}}}
 
@@ -30,7 +33,9 @@ def _check_schema(text: str) -> None:
     Draft202012Validator.check_schema(json.loads(text))
 
 
-def _is_a_schema(schema: dict[str, Any]) -> dict[str, Any]:
+def _is_a_schema(schema: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+    if info.context is BUILT_IN:
+        return schema
     try:
         _check_schema(json.dumps(schema, default=str))
     except SchemaError as error:
@@ -70,7 +75,7 @@ class Manifest(Strict):
     name: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")  # what every model server accepts
     description: str = Field(min_length=1)
     title: str = ""
-    version: str = Field("1", pattern=r"^[\w.-]+$", max_length=12)  # \w{1,12} would compile to megabytes
+    version: str = Field("1", pattern=whole(r"[\w.-]+"), max_length=12)
     effect: Literal["read", "write"] = "write"
     scope: Literal["everyone"] | list[str] | None = None
     audience: Literal["asker", "group"] = "asker"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum, auto
+from functools import cache
 
 from bot.language import mentions, numerals
 from bot.skills.arguments import fold
@@ -109,8 +110,12 @@ _PATTERNS = [
     (Kind.ALL, "", "全部|所有|全国|全?公司|整体|总体"),
     (Kind.OTHERS, "", "其[他它余]|别的|剩下"),
 ]
-_COMPILED = [(kind, meaning, re.compile(pattern)) for kind, meaning, pattern in _PATTERNS]
 _LONGEST_PATTERN = 20
+
+
+@cache
+def _compiled() -> list[tuple[Kind, str, re.Pattern[str]]]:
+    return [(kind, meaning, re.compile(pattern)) for kind, meaning, pattern in _PATTERNS]
 
 
 class Vocabulary:
@@ -148,7 +153,7 @@ class Vocabulary:
             if not found.has_clock:
                 yield Token(Kind.PERIOD, found.start, found.end, found.phrase)
         for start, end in _stretches(line, _LONGEST_PATTERN, r"\d"):
-            for kind, meaning, pattern in _COMPILED:
+            for kind, meaning, pattern in _compiled():
                 if pattern.fullmatch(line, start, end):
                     yield Token(kind, start, end, meaning)
 
