@@ -7,7 +7,7 @@ from bot.doctor.checks import Finding, attempt
 from bot.office.copies import HISTORY
 from bot.sdk import Person
 from bot.wiring.assembled import Bot
-from bot.wiring.offices.desks import dingtalk_allowance
+from bot.wiring.offices.clients import dingtalk_allowance
 
 _EVENTS = {
     "wecom": "Tick 审批状态通知事件 in the app's 接收消息 settings",

@@ -14,7 +14,7 @@ from bot.config.settings import MonitoringSettings, load
 from bot.server.health import Health
 from bot.store.tables import UNDELIVERED, ActionState, actions, jobs, outbox
 from bot.wiring.assembled import Bot
-from bot.wiring.offices.desks import dingtalk_allowance
+from bot.wiring.offices.clients import dingtalk_allowance
 
 _SET_BY_PROXIES = ("forwarded", "x-forwarded-", "x-real-ip", "via")
 _REFUSAL = "Set XIAOBAN_METRICS_TOKEN, and send it as `Authorization: Bearer TOKEN`.\n"

@@ -29,8 +29,7 @@ from bot.wiring.foundation import Foundation, open_foundation
 from bot.wiring.jobs import job_kinds
 from bot.wiring.knowledge import open_knowledge
 from bot.wiring.models import open_model
-from bot.wiring.offices.choice import open_office, parts_on_e9, ways_round
-from bot.wiring.offices.desks import open_desk
+from bot.wiring.offices.choice import open_desk, open_office, parts_on_e9, ways_round
 from bot.wiring.offices.filing import lapses, template_names
 from bot.wiring.offices.staff import open_staff
 from bot.wiring.outputs import open_mailer, output_services, push_targets

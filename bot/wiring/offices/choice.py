@@ -11,12 +11,22 @@ from bot.wiring.foundation import Foundation
 from bot.wiring.offices.filing import open_filing
 from bot.wiring.offices.options import is_on_e9
 from bot.wiring.offices.staff import Staff
-from bot.wiring.offices.timekeeping import open_timekeeping
+from bot.wiring.platforms import PLATFORMS
+
+
+def open_desk(base: Foundation, identity: Identity) -> Desk | None:
+    if (platform := base.config.office) not in PLATFORMS:
+        return None
+    from bot.wiring.offices.desks import platform_desk
+
+    return platform_desk(base, identity, platform)
 
 
 def open_office(base: Foundation, e9: E9, staff: Staff, identity: Identity, desk: Desk | None) -> Office:
     if desk is None:
         return replace(e9.office, people=staff.people)
+    from bot.wiring.offices.timekeeping import open_timekeeping
+
     office = open_timekeeping(base, identity, staff)
     instead = {**office.instead, **({} if desk.decisions else {"decisions": desk.instead})}
     filing = open_filing(base, identity, desk)

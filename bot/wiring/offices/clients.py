@@ -12,7 +12,7 @@ from adapters.im.wecom.api import WeComApi
 from adapters.im.wecom.app import WeComSettings
 from adapters.settings import Variables
 from bot.config.settings import load
-from bot.office.allowance import count_call
+from bot.office.allowance import Allowance, count_call
 from bot.wiring.foundation import Foundation
 
 _Settings = TypeVar("_Settings", bound=Variables)
@@ -27,6 +27,12 @@ def dingtalk_api(base: Foundation) -> DingTalkApi:
     app = _required(DingTalkSettings, "dingtalk")
     secret, count = app.client_secret.get_secret_value(), partial(count_call, base.store, "dingtalk")
     return base.owning(DingTalkApi(app.api_base, app.oapi_base, app.client_id, secret, base.cache, count))
+
+
+def dingtalk_allowance(base: Foundation) -> Allowance | None:
+    """Its chat spends calls too, whichever the office is."""
+    app = load(DingTalkSettings)
+    return Allowance(base.store, "dingtalk", app.monthly_calls) if app.enabled else None
 
 
 def feishu_api(base: Foundation) -> FeishuApi:

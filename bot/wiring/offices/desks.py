@@ -20,27 +20,19 @@ from bot.office.requests import PlatformRequests
 from bot.people.book import AddressBook
 from bot.people.identity import Identity
 from bot.wiring.foundation import Foundation
-from bot.wiring.offices.clients import dingtalk_api, feishu_api, wecom_api
+from bot.wiring.offices.clients import dingtalk_allowance, dingtalk_api, feishu_api, wecom_api
 from bot.wiring.platforms import IDS_IGNORE_CASE
 
 _TITLES = {"wecom": "企业微信", "dingtalk": "钉钉", "feishu": "飞书"}
 
 
-def open_desk(base: Foundation, identity: Identity) -> Desk | None:
-    if (platform := base.config.office) is None or platform not in _TITLES:
-        return None
+def platform_desk(base: Foundation, identity: Identity, platform: str) -> Desk:
     parties = Parties(identity, platform, _TITLES[platform], platform in IDS_IGNORE_CASE)
     keeper, deciding = {"wecom": _wecom, "dingtalk": _dingtalk, "feishu": _feishu}[platform](base, parties)
     requests = PlatformRequests(keeper, parties, base.config.packs["office"]["closed_fields"])
     if deciding is None:
         return Desk(keeper, requests, None, wecom.INSTEAD)
     return Desk(keeper, requests, PlatformDecisions(keeper, parties, deciding))
-
-
-def dingtalk_allowance(base: Foundation) -> Allowance | None:
-    """Its chat spends calls too, whichever the office is."""
-    app = load(DingTalkSettings)
-    return Allowance(base.store, "dingtalk", app.monthly_calls) if app.enabled else None
 
 
 def _wecom(base: Foundation, parties: Parties) -> tuple[Keeper, Deciding | None]:

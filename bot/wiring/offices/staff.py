@@ -18,7 +18,6 @@ from bot.sdk import escape
 from bot.skills.manifest import ADMIN
 from bot.wiring.e9 import E9
 from bot.wiring.foundation import Foundation
-from bot.wiring.offices.address_books import ADDRESS_BOOKS
 from bot.wiring.platforms import IDS_IGNORE_CASE, PLATFORMS
 
 
@@ -33,8 +32,10 @@ class Staff:
 def open_staff(base: Foundation, e9: E9) -> Staff:
     config = base.config.identity
     platform = config.directory or ("e9" if e9.directory else base.config.office)
-    if platform not in ADDRESS_BOOKS:
+    if platform not in PLATFORMS:
         return Staff(e9.directory, e9.office.people)
+    from bot.wiring.offices.address_books import ADDRESS_BOOKS
+
     book, source = AddressBook(base.store, platform, platform in IDS_IGNORE_CASE), ADDRESS_BOOKS[platform](base)
     sync = Sync(base.store, base.queue, base.cache, book, source, config.sync_minutes)
     base.notices.subscribe(platform, source.notice_kinds, sync.take)

@@ -14,8 +14,7 @@ from adapters.office.wecom.attendance import WeComClock
 from bot.config.settings import load
 from bot.people.identity import Identity
 from bot.wiring.foundation import Foundation
-from bot.wiring.offices.clients import dingtalk_api, feishu_api, wecom_api
-from bot.wiring.offices.desks import dingtalk_allowance
+from bot.wiring.offices.clients import dingtalk_allowance, dingtalk_api, feishu_api, wecom_api
 from bot.wiring.offices.staff import Staff
 
 
