@@ -18,7 +18,7 @@ BaseUrl = Annotated[str, AfterValidator(_base_url)]
 class Variables(BaseSettings):
     """A group is off when none of `together` is set, and refuses to load when only some are."""
 
-    model_config = SettingsConfigDict(env_prefix="XIAOBAN_", env_ignore_empty=True)
+    model_config = SettingsConfigDict(env_prefix="XIAOBAN_", env_ignore_empty=True, defer_build=True)
     together: ClassVar[tuple[str, ...]] = ()
 
     @classmethod

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import lru_cache
-
-from holidays import HolidayBase, country_holidays
+from typing import TYPE_CHECKING
 
 from bot.language.periods import Period
+
+if TYPE_CHECKING:
+    from holidays import HolidayBase
 
 # As people say them, and as the calendar names them.
 FESTIVALS = {
@@ -53,4 +55,6 @@ def break_around(day: date) -> Period:
 
 @lru_cache(maxsize=16)
 def _calendar(year: int) -> "HolidayBase":
+    from holidays import country_holidays  # 2 MB, which most questions do not need
+
     return country_holidays("CN", years=year, language="zh_CN")

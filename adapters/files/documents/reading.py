@@ -9,7 +9,6 @@ from pathlib import Path
 
 from adapters.files.apart import read_apart
 from adapters.files.documents.blocks import Block, Cell, Heading, Merged, Table, Text
-from adapters.files.documents.cutting import cut
 from adapters.files.documents.formats import Format, format_of, named_format
 from adapters.files.documents.model import Document
 from adapters.files.problems import Problem, UnreadableError, as_unreadable, too_large
@@ -56,6 +55,8 @@ def read_content(name: str, content: bytes, enough: int | None = None) -> Docume
 
 
 def read_as(kind: Format, content: bytes, enough: int | None = None) -> Document:
+    from adapters.files.documents.cutting import cut  # like the readers, loaded only when a file is read
+
     read: Callable[[bytes], Iterable[Block]] = pkgutil.resolve_name(f"{__package__}.{kind.value}")
     with as_unreadable():
         document = cut(_bounded(read(content), enough) if content else [])

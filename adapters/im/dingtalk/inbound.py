@@ -19,7 +19,7 @@ _OVER_QUOTA = "20001"
 
 
 class _Payload(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True)
+    model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True, defer_build=True)
 
 
 class _Message(_Payload):

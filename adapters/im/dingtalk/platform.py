@@ -8,7 +8,6 @@ from adapters.im.dingtalk.api import DIALECT
 from adapters.im.dingtalk.robot import DingTalkRobot, DingTalkSettings
 from adapters.im.dingtalk.setup import SETUP
 from adapters.im.dingtalk.sign_in import DingTalkSignIn, DingTalkSignInSettings
-from adapters.im.dingtalk.stream import StreamRobot
 from adapters.im.dingtalk.webhook import DingTalkWebhook
 from adapters.im.platform import Host, Platform
 
@@ -16,6 +15,8 @@ from adapters.im.platform import Host, Platform
 def _open_channels(host: Host) -> Iterator[Channel]:
     settings, count = host.load(DingTalkSettings), partial(host.count_call, "dingtalk")
     if settings.enabled and settings.mode == "stream":
+        from adapters.im.dingtalk.stream import StreamRobot  # with websockets, which is slow to import
+
         yield StreamRobot(settings, host.cache, count)
     elif settings.enabled:
         yield DingTalkRobot(settings, host.cache, host.callback_window, host.public_url, count)

@@ -19,7 +19,7 @@ _TOO_LATE = "这条消息过了很久才送到，我没有处理。还需要的�
 
 
 class _Payload(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
 
 
 class _Header(_Payload):

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from adapters.im.base import Channel
 from adapters.im.feishu.bot import MARKUP, FeishuBot
-from adapters.im.feishu.bot_socket import SocketBot
 from adapters.im.feishu.settings import FeishuSettings
 from adapters.im.feishu.setup import SETUP
 from adapters.im.feishu.sign_in import FeishuSignIn, FeishuSignInSettings
@@ -14,8 +13,12 @@ from adapters.im.platform import Host, Platform
 
 def _open_channels(host: Host) -> Iterator[Channel]:
     settings = host.load(FeishuSettings)
-    if settings.enabled:
-        yield (SocketBot if settings.mode == "socket" else FeishuBot)(settings, host.cache, host.callback_window)
+    if settings.enabled and settings.mode == "socket":
+        from adapters.im.feishu.bot_socket import SocketBot  # with websockets, which is slow to import
+
+        yield SocketBot(settings, host.cache, host.callback_window)
+    elif settings.enabled:
+        yield FeishuBot(settings, host.cache, host.callback_window)
 
 
 def _open_sign_in(host: Host) -> FeishuSignIn | None:

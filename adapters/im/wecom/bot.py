@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Annotated, Any, Self
 from urllib.parse import unquote, urlsplit
 
-from pydantic import BaseModel, Field, SecretStr, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import SettingsConfigDict
 
 from adapters.cache import Cache
@@ -44,23 +44,27 @@ class SocketSettings(Variables):
     ws_url: Annotated[str, Field(pattern=r"^wss?://")] = "wss://openws.work.weixin.qq.com"
 
 
-class _Content(BaseModel):
+class _Payload(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class _Content(_Payload):
     content: str = ""
     url: str = ""
     aeskey: str = ""
     id: str = ""
 
 
-class _Item(BaseModel):
+class _Item(_Payload):
     text: _Content = _Content()
     image: _Content = _Content()
 
 
-class _Mixed(BaseModel):
+class _Mixed(_Payload):
     msg_item: list[_Item] = []
 
 
-class _Body(BaseModel):
+class _Body(_Payload):
     """A message, or the one that it quotes."""
 
     msgtype: str = ""
@@ -83,7 +87,7 @@ class _Body(BaseModel):
         return [{"file": each.url, "key": each.aeskey, "media": "picture"} for each in pictures if each.url]
 
 
-class _Pressed(BaseModel):
+class _Pressed(_Payload):
     event_key: str = ""
     task_id: str = ""
 
@@ -93,7 +97,7 @@ class _Happening(_Pressed):
     template_card_event: _Pressed | None = None
 
 
-class _Sender(BaseModel):
+class _Sender(_Payload):
     userid: str = ""
 
 
@@ -101,7 +105,7 @@ class Message(_Body):
     msgid: str = ""
     chattype: str = "single"
     chatid: str = ""
-    sender: _Sender = Field(_Sender(), alias="from")
+    sender: _Sender = Field(default_factory=_Sender, alias="from")
     response_url: str = ""
     quote: _Body | None = None
     stream: _Content = _Content()

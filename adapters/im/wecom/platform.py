@@ -8,7 +8,6 @@ from adapters.im.platform import Host, Platform
 from adapters.im.wecom import dialects
 from adapters.im.wecom.app import WeComApp, WeComSettings
 from adapters.im.wecom.bot import SocketSettings, UrlSettings
-from adapters.im.wecom.bot_socket import SocketBot
 from adapters.im.wecom.bot_url import UrlBot
 from adapters.im.wecom.setup import SETUP
 from adapters.im.wecom.sign_in import WeComSignIn, WeComSignInSettings
@@ -26,6 +25,8 @@ def _open_channels(host: Host) -> Iterator[Channel]:
     if by_url.enabled:
         yield UrlBot(by_url, wecom.api_base, api, host.cache, host.callback_window)
     if by_socket.enabled:
+        from adapters.im.wecom.bot_socket import SocketBot  # with websockets, which is slow to import
+
         yield SocketBot(by_socket, wecom.api_base, api, host.cache)
 
 
