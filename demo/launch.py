@@ -20,7 +20,6 @@ from bot.config.file import load_config
 from bot.wiring.assembled import Bot
 from bot.wiring.build import build
 from demo.chat.mailbox import receiving
-from demo.e9 import company
 from demo.e9.api import E9StandIn
 from demo.erp import data
 from demo.erp.api import Erp
@@ -46,8 +45,7 @@ def data_folder(given: Path | None) -> Iterator[Path]:
 
 @contextmanager
 def open_bot(folder: Path, office: str | None = None) -> Iterator[Bot]:
-
-    e9_database = _database(folder / "e9.sqlite3", company.generate)
+    e9_database = _database(folder / "e9.sqlite3", _generate_e9)
     e9, erp = E9StandIn(e9_database), Erp(_database(folder / "erp.sqlite3", data.generate))
     with serving(e9.app) as e9_base, serving(erp.app) as erp_base, receiving(folder) as mail:
         os.environ.setdefault("XIAOBAN_CONFIG", str(CONFIG))
@@ -114,8 +112,13 @@ def _handbook(folder: Path) -> Iterator[None]:
         os.environ.pop(_DOCUMENTS, None)
 
 
-def _database(path: Path, generate: Callable[[Engine], None]) -> Engine:
+def _generate_e9(engine: Engine) -> None:
+    from demo.e9 import company  # only now: it is slow to import, and a data folder needs it once
 
+    company.generate(engine)
+
+
+def _database(path: Path, generate: Callable[[Engine], None]) -> Engine:
     def engine(file: Path) -> sa.Engine:
         return sa.create_engine(sa.URL.create("sqlite", database=str(file)), poolclass=sa.NullPool)
 

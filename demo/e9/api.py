@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
 from flask import Flask, Response, abort, jsonify, request
 
-from demo.e9.paservice import FailureError, PaService, Reply, answer
+from demo.e9.replies import FailureError, Reply, answer
 from demo.e9.rows import Row
 
 APP_ID = "xiaoban-demo"
@@ -93,6 +93,8 @@ class E9StandIn:
         return response
 
     def _run(self, name: str, person: int) -> Reply | int:
+        from demo.e9.paservice import PaService  # it brings all of E9's tables, and most starts make no call
+
         try:
             with self._lock, self._database.begin() as db:
                 service = PaService(db, person)
@@ -129,7 +131,7 @@ class E9StandIn:
 
 @cache
 def _server_key() -> rsa.RSAPrivateKey:
-    return rsa.generate_private_key(public_exponent=65537, key_size=2048)
+    return rsa.generate_private_key(public_exponent=65537, key_size=1024)  # 2048 bits take ten times as long to find
 
 
 def _denied(message: str) -> Reply:

@@ -13,23 +13,11 @@ from demo.e9.company import TIMEZONE
 from demo.e9.engine import CONSULT, HAND_OVER, SHARE, Case, Site
 from demo.e9.hrm import hrmresource
 from demo.e9.office import tables
+from demo.e9.replies import FailureError, Reply, answer
 from demo.e9.rows import Row
-
-Reply = dict[str, Any]
 
 _requests, _visits, _logs = schema.workflow_requestbase, schema.workflow_currentoperator, schema.workflow_requestlog
 _bills, _details = schema.workflow_bill, schema.workflow_billdetailtable
-
-
-class FailureError(Exception):
-    """Undoes the call's changes, and becomes its reply."""
-
-    def __init__(self, code: str, errors: Row | None = None, **details: Any) -> None:
-        self.reply = answer(code, errors, **details)
-
-
-def answer(code: str = "SUCCESS", errors: Row | None = None, **details: Any) -> Reply:
-    return {"code": code, "errMsg": errors or {}, "reqFailMsg": {"keyParameters": {}, "msgInfo": {}, **details}}
 
 
 class PaService:
