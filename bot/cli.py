@@ -51,7 +51,7 @@ class _Commands(click.Group):
         if name not in _SUMMARIES:
             return None
         # What a command loads stays to its end. Looking for garbage in it, then and at exit, is a third of a start.
-        gc.set_threshold(500_000)
+        gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)
         module = import_module(f"bot.commands.{name.replace('-', '_')}")
         return next(value for value in vars(module).values() if isinstance(value, click.Command))
