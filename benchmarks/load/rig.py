@@ -67,8 +67,7 @@ class Rig:
         cpu: Figures = defaultdict(float)
         for pid, role in self._roles.items():
             cpu[f"  in {role}, ms"] += sum(map(_cpu_ms, _family(pid)))
-        switches = sum(_switches(thread) for process in self._processes() for thread in (process / "task").iterdir())
-        return {CPU: sum(cpu.values()), **(cpu if len(cpu) > 1 else {}), "thread switches a message": switches}
+        return {CPU: sum(cpu.values()), **(cpu if len(cpu) > 1 else {})}
 
     def used_since(self, before: Figures, messages: int) -> Figures:
         return {name: (total - before[name]) / messages for name, total in self.usage().items()}
@@ -112,13 +111,6 @@ def _family(pid: int) -> list[Path]:
 def _cpu_ms(process: Path) -> float:
     fields = (process / "stat").read_text().rpartition(")")[2].split()
     return sum(map(int, fields[11:15])) * 1000 / os.sysconf("SC_CLK_TCK")
-
-
-def _switches(thread: Path) -> int:
-    """How often it has stopped to wait: for the interpreter's lock, mostly."""
-    with suppress(OSError):  # it has just ended
-        return int((thread / "status").read_text().partition("\nvoluntary_ctxt_switches:")[2].split()[0])
-    return 0
 
 
 def percentile(seconds: Sequence[float], share: float) -> float:
