@@ -1,10 +1,9 @@
 """Waiting for a call no longer than its time allows."""
 
 import contextvars
+import threading
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
-from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 from bot.jobs import threads
@@ -22,26 +21,26 @@ def within(seconds: float, call: Callable[[], T], is_slow: bool = False) -> T:
     """
     if seconds <= 0:
         raise TimeoutError
-    outcomes: SimpleQueue[tuple[T] | Exception] = SimpleQueue()
+    results: list[T] = []
+    errors: list[Exception] = []
+    running = threading.Lock()  # a Future would do, at several times the cost
 
     def run() -> None:
         try:
-            outcomes.put((call(),))
+            results.append(call())
         except Exception as error:
-            outcomes.put(error)
+            errors.append(error)
         except SystemExit:
-            outcomes.put(RuntimeError("the call tried to exit the process"))
+            errors.append(RuntimeError("the call tried to exit the process"))
+        running.release()
 
-    def outcome_in(seconds: float) -> tuple[T] | Exception | None:
-        with suppress(Empty):
-            return outcomes.get(timeout=seconds)
-        return None
-
+    running.acquire()
     threads.start(partial(contextvars.copy_context().run, run))
     at_work = 0 if is_slow else min(seconds, _SLOW_S)
-    if (outcome := outcome_in(at_work)) is None:
+    if not running.acquire(timeout=at_work):
         with standing_aside():
-            outcome = outcome_in(seconds - at_work)
-    if isinstance(outcome, tuple):
-        return outcome[0]
-    raise TimeoutError if outcome is None else outcome
+            if not running.acquire(timeout=seconds - at_work):
+                raise TimeoutError
+    if errors:
+        raise errors.pop()
+    return results.pop()

@@ -24,7 +24,7 @@ class StopSettings(Variables):
 
 
 class ThreadExecutor:
-    """Runs offered jobs on pools of threads, so that slow turns delay no press and no send."""
+    """Runs offered jobs in pools, so that slow turns delay no press and no send."""
 
     def __init__(self, queue: Queue, runner: JobRunner, stop_seconds: float) -> None:
         self._queue = queue
@@ -48,7 +48,11 @@ class ThreadExecutor:
     def offer(self, job_id: int, kind: str) -> None:
         with self._changed:
             # During an upgrade, a newer process may make a kind of job that this one does not know.
-            if job_id not in self._waiting and not self._stopping and kind in self._pools:
+            if self._stopping or kind not in self._pools:
+                return
+            if job_id in self._waiting:
+                self._pools[kind].fill()  # it may have been refused a thread
+            else:
                 self._waiting.add(job_id)
                 if job_id not in self._running:
                     self._pools[kind].submit(partial(self._run, job_id, kind))

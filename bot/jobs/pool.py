@@ -1,4 +1,4 @@
-"""A pool of threads in which jobs that wait for something slow do not keep the others out."""
+"""So many places for jobs to run in, where those that wait for something slow do not keep the others out."""
 
 import threading
 import time
@@ -7,7 +7,11 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 
+import structlog
+
 from bot.jobs import threads
+
+log = structlog.get_logger()
 
 AT_WORK = 128  # more would only share the processor more thinly
 MOST_THREADS = 1024  # with those that stand aside; they start only when needed
@@ -34,6 +38,10 @@ class Pool:
 
     def submit(self, call: Callable[[], None]) -> None:
         self._queued.append(call)
+        self.fill()
+
+    def fill(self) -> None:
+        """Starts what there is room for."""
         self._adjust()
 
     def close(self) -> None:
@@ -54,7 +62,11 @@ class Pool:
             self.at_work += at_work
             self._aside += aside
             while self._queued and self.at_work < min(self._places, MOST_THREADS - self._aside) and not self._closed:
-                threads.start(partial(self._run, self._queued[0]))  # if no thread can be had, the call stays queued
+                try:
+                    threads.start(partial(self._run, self._queued[0]))
+                except RuntimeError as error:  # the machine's limit; the sweep offers the job again
+                    log.error("cannot start a thread", error=str(error))
+                    return
                 self._queued.popleft()
                 self.at_work += 1
 

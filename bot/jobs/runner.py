@@ -36,7 +36,7 @@ _CLAIM = Prepared(
 @dataclass(frozen=True)
 class JobKind:
     handle: Callable[[Job], None]
-    pool: str  # kinds in one pool share its threads, so what may be slow is kept from what must be quick
+    pool: str  # kinds in one pool share its places, so what may be slow is kept from what must be quick
     yields: bool = False  # its pool holds back while others are busy
 
 

@@ -1,4 +1,4 @@
-"""Every kind of job, with its handler and its pool of threads."""
+"""Every kind of job, with its handler and its pool."""
 
 from functools import partial
 

@@ -14,6 +14,7 @@ from bot.store.database import newest_revision
 from bot.store.records import metadata
 from bot.store.tables import inbox, jobs
 from bot.turns.turn import Turns
+from tests.support.servers import eventually
 
 
 def add(office, ref, lane=()):
@@ -118,6 +119,18 @@ def test_jobs_that_stand_aside_still_count_towards_a_pools_threads(monkeypatch):
     assert [started.acquire(timeout=seconds) for seconds in (60, 60, 0.1)] == [True, True, False]
     answered.set()
     assert started.acquire(timeout=60)
+
+
+def test_a_message_that_was_refused_a_thread_is_answered_after_the_next_sweep(office, monkeypatch):
+    def refuse(call):
+        raise RuntimeError("can't start new thread")
+
+    office.bot.start(sweep=False)
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.jobs.threads.start", refuse)
+        assert office.post(office.wecom.message("employee", "我的待办")).status_code == 200
+    eventually(lambda: office.bot.executor.sweep() or office.wecom.seen)
+    assert ["待办" in message.text for message in office.wecom.seen] == [True]
 
 
 def test_a_pool_lets_go_of_the_threads_that_a_burst_needed(monkeypatch):
