@@ -160,7 +160,7 @@ class _Attempt:
     def _begins_with_a_label(self, inside: list[Token]) -> bool:
         """主题是改期，内容：… is two values, and no mail's text."""
         is_own = inside[0].role is Role.WORD and inside[0].key in self._grammar.spoken
-        return is_own and len(inside) > 1 and self._text.folded[inside[1].end - 1] in ":是为"
+        return is_own and len(inside) > 1 and self._text.folded[inside[1].end - 1] in ":是"
 
     def _outside_slots(self, tokens: list[Token]) -> list[Token] | None:
         """Fills the slots, and returns the other tokens."""

@@ -18,7 +18,7 @@ QUANTITY = re.compile(rf"(?:{numerals.NUMERAL}+|.*\d)[个种台件只张箱批�
 _COUNTED = re.compile(rf"(?<={numerals.NUMERAL})[间张箱批包盒瓶卷袋桶吨米辆]")  # 3箱螺栓 is not 3 of 箱螺栓
 _NO_NAME_HAS = re.compile("[了吗呢哪谁啥]|什么|怎么|多少")
 _SYMBOLS = frozenset("()-*#'")
-_IS = re.compile("(?:就?是(?![否不])|为(?![了什何]))[ :,]*")
+_IS = re.compile("就?是(?!否|不是)[ :,]*")  # and not 为, which begins 为期 and 为准
 _CONDITIONS = ("的话", "如果", "要是")
 _SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许邓韩冯曹彭曾肖萧田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石"
