@@ -45,11 +45,6 @@ class Strict(BaseModel):
         return given
 
 
-def whole(pattern: str) -> re.Pattern[str]:
-    r"""For a field's pattern that has \w, which pydantic's own engine compiles to half a megabyte each time."""
-    return re.compile(rf"^{pattern}\Z")
-
-
 class _Loader(yaml.CSafeLoader):
     """YAML 1.1 reads the staff number 0042 as octal 34, and 9:30 as 570. Here both stay text."""
 

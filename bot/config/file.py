@@ -10,7 +10,7 @@ from bot.config.approvals import ApprovalsConfig
 from bot.config.chats import ChatsConfig
 from bot.config.company import CompanyConfig
 from bot.config.connections import ConnectionConfig
-from bot.config.documents import Source, Strict, read_yaml, whole
+from bot.config.documents import Source, Strict, read_yaml
 from bot.config.knowledge import KnowledgeConfig
 from bot.config.mcp import McpConfig
 from bot.config.output import OutputConfig
@@ -22,7 +22,7 @@ from bot.config.tasks import TasksConfig
 DEFAULT_PATH = Path("xiaoban.yaml")
 _SUCCESSORS = {"create_workflow": "submit_request"}  # an older skill, and a later one that also does its job
 
-Column = Annotated[str, Field(pattern=whole(r"(\w+\.)?[A-Za-z_]\w*"))]
+Column = Annotated[str, Field(pattern=r"^(\w+\.)?[A-Za-z_]\w*$")]
 OfficeName = Literal["e9", "wecom", "dingtalk", "feishu"]
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, PlainValidator, model_validator
 
 from adapters.mail import MailAddress
-from bot.config.documents import Strict, validated, whole
+from bot.config.documents import Strict, validated
 from egress import legacy
 from egress.policy import DEFAULT, Policy
 
@@ -25,7 +25,7 @@ def _legacy_tag(value: str) -> str:
 
 Host = Annotated[str, AfterValidator(_host)]
 VariableName = Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*$")]  # of the environment variable that holds a secret
-TargetName = Annotated[str, Field(pattern=whole(r"[\w-]+"), max_length=24)]
+TargetName = Annotated[str, Field(pattern=r"^[\w-]+$", max_length=24)]
 
 
 class LegacyConfig(Strict):

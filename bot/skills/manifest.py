@@ -16,14 +16,14 @@ from pydantic import (
     model_validator,
 )
 
-from bot.config.documents import Strict, whole
+from bot.config.documents import Strict
 from bot.skills import templates
 
 ADMIN = "admin"  # the role that is in every scope
 
 SLOT = re.compile(r"<(\w+)=([^<>]+)>")  # in an example, marks the words that fill a parameter
 
-BUILT_IN = object()  # as the context of a validation: the tests have checked its schemas, so no start need
+BUILT_IN = object()  # as the context of a validation: skips the check of its schemas, which the tests make
 
 _ONE_STRING = {"type": "object", "properties": {"args": {"type": "string", "title": "内容", "default": ""}}}
 
@@ -75,7 +75,7 @@ class Manifest(Strict):
     name: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")  # what every model server accepts
     description: str = Field(min_length=1)
     title: str = ""
-    version: str = Field("1", pattern=whole(r"[\w.-]+"), max_length=12)
+    version: str = Field("1", pattern=r"^[\w.-]+$", max_length=12)  # \w{1,12} would compile to megabytes
     effect: Literal["read", "write"] = "write"
     scope: Literal["everyone"] | list[str] | None = None
     audience: Literal["asker", "group"] = "asker"

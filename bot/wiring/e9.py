@@ -28,7 +28,7 @@ from adapters.office.e9.requests import E9Requests
 from adapters.office.e9.vocabulary import field_labels, site_names
 from adapters.settings import BaseUrl
 from adapters.sql import Database
-from bot.config.documents import Strict, whole
+from bot.config.documents import Strict
 from bot.config.file import Config
 from bot.config.settings import load
 from bot.config.spelling import closest, hint, possible_names
@@ -52,7 +52,7 @@ class _OpenTable(Strict):
 
 class _FreeSql(Strict):
     open: dict[_Identifier, _OpenTable] = {}
-    close: list[Annotated[str, Field(pattern=whole(r"\w+(\.\w+)?"))]] = []
+    close: list[Annotated[str, Field(pattern=r"^\w+(\.\w+)?$")]] = []
     rows: PositiveInt = 200
     seconds: PositiveFloat = 10
     notes: list[str] = []

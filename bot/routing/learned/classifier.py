@@ -28,7 +28,7 @@ _SAYS_NOTHING = re.compile(r"[^\w♀♂]+")
 _DAMPING, _EVENNESS = 0.3, 0.2
 _SHARPNESS, _FLOOR = 18.0, 0.35  # fitted by log loss, so that a share of 0.8 is right about four times in five
 _SKILLS_FOR_COMMON = 5
-_WEIGHT = struct.Struct("=Id")  # a class's number and its weight: in dictionaries, they would take 3 MB more
+_WEIGHT = struct.Struct("=Id")  # a class's number and its weight: in dictionaries, they would take megabytes more
 
 Corpus = tuple[tuple[str, tuple[str, ...], tuple[str, ...]], ...]  # each class's name, lines and frames
 

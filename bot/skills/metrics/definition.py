@@ -8,7 +8,7 @@ import sqlglot
 from pydantic import AfterValidator, Field, model_validator
 from sqlglot import exp
 
-from bot.config.documents import Strict, whole
+from bot.config.documents import Strict
 from bot.config.spelling import Names, closest, hint
 from bot.sdk import Person
 from bot.skills.arguments import fold
@@ -133,7 +133,7 @@ class Metrics(Strict):
     table: Table
     time: Expression = ""
     where: Expression = ""
-    joins: dict[Annotated[str, Field(pattern=whole(r"[^\W\d]\w*"))], Join] = {}
+    joins: dict[Annotated[str, Field(pattern=r"^[^\W\d]\w*$")], Join] = {}
     measures: dict[Word, Measure] = Field(min_length=1)
     dimensions: dict[Word, Dimension] = {}
     rows: list[RowRule] = [RowRule()]

@@ -8,7 +8,7 @@ import sqlglot
 from pydantic import Field, field_validator, model_validator
 from sqlglot import exp
 
-from bot.config.documents import Strict, whole
+from bot.config.documents import Strict
 from bot.skills import templates
 from bot.skills.manifest import Manifest
 from bot.skills.showing import Show
@@ -36,7 +36,7 @@ class Reference(Strict):
 
 
 class Step(Strict):
-    id: str = Field(pattern=whole(r"\w+"))
+    id: str = Field(pattern=r"^\w+$")
     sql: str
     inputs: dict[str, Reference] = {}
     when: Reference | None = None

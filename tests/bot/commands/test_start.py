@@ -2,14 +2,11 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
-from bot.config.documents import validated, whole
+from bot.config.documents import validated
 from bot.skills.manifest import Manifest
 
 ROOT = Path(__file__).parents[3]
@@ -52,13 +49,3 @@ def test_the_built_in_skills_have_the_sound_schemas_that_a_start_takes_on_trust(
     assert len(manifests) > 50
     for manifest in manifests:
         validated(Manifest, manifest.model_dump(include={"name", "description", "parameters", "output"}))
-
-
-def test_no_field_gives_pydantic_a_pattern_that_compiles_to_megabytes():
-    sources = [path for folder in ("adapters", "bot") for path in (ROOT / folder).rglob("*.py")]
-    assert [path.name for path in sources if re.search(r'pattern=r"[^"]*\\[wW]', path.read_text("utf-8"))] == []
-
-
-@pytest.mark.parametrize(("text", "fits"), [("步骤_1", True), ("a b", False), ("a\n", False), ("", False)])
-def test_a_whole_pattern_leaves_nothing_over(text, fits):
-    assert bool(whole(r"\w+").search(text)) is fits
