@@ -85,6 +85,8 @@ def _parsed(text: str) -> dict[str, Any]:
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f" at line {mark.line + 1}" if mark else ""
+        if mark and text[mark.index : mark.index + 1] == "\t":
+            raise ValueError(f"not valid YAML at line {mark.line + 1}: a tab, where YAML takes only spaces") from None
         raise ValueError(f"not valid YAML{place}: {getattr(error, 'problem', error)}") from None
     if not isinstance(content, dict):
         raise ValueError("expected keys and values at the top level")

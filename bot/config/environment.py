@@ -75,8 +75,7 @@ def declared(group: type[Variables] = Variables) -> Iterator[str]:
         yield from declared(each)
 
 
-def refuse_misspelt(also_known: Collection[str]) -> None:
-    known = {*declared(), *also_known}
+def refuse_misspelt(known: Collection[str]) -> None:
     slips = [
         f"{_places.get(name, '')}{name} is no setting.{hint(meant)}"
         for name in sorted(os.environ)

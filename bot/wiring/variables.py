@@ -9,7 +9,7 @@ from bot.tasks import hooks
 
 
 def refuse_misspelt_variables(config: Config) -> None:
-    environment.refuse_misspelt(own_variables(config))
+    environment.refuse_misspelt({*environment.declared(), *own_variables(config)})
 
 
 def own_variables(config: Config) -> list[str]:

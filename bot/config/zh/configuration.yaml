@@ -68,6 +68,8 @@ Declare it under roles: 确实要用它，请在 roles 下声明
 write it as NAME=value, with an ASCII = and every quote closed: 请写成 NAME=value，等号用半角，引号要成对
 ': not valid YAML at line {}: {} is already set at line {}. Join the two': ' 第 {} 行：{} 在第 {} 行已经写过了，请合并'
 'not valid YAML at line {}: {} is already set at line {}. Join the two': '{1} 在第 {2} 行已经写过了'
+': not valid YAML at line {}: a tab, where YAML takes only spaces': ' 第 {} 行：缩进不能用 Tab，请改成空格'
+'not valid YAML at line {}: a tab, where YAML takes only spaces': 缩进不能用 Tab，请改成空格
 ': not valid YAML at line {}: {rest}': ' 第 {} 行：格式不对，请检查这一行和上一行的缩进、冒号、引号和括号，标点要用英文的（{}）'
 'not valid YAML at line {}: {rest}': 格式不对，请检查这一行和上一行的缩进、冒号、引号和括号，标点要用英文的（{1}）
 not valid YAML: YAML 格式不对

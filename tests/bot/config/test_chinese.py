@@ -48,7 +48,7 @@ def test_the_usual_slips_in_xiaoban_yaml_are_told_in_chinese_with_their_line():
         ("knowledge: {synonyms: [甲]}", "至少要 2 项"),
         ("connections: {erp: {type: ftp}}", "不能是 'ftp'"),
         ("connections: {erp: {url: x}}", "必须填写"),
-        ("roles:\n\thr: {}", "第 2 行：格式不对"),
+        ("roles:\n\thr: {}", "第 2 行：缩进不能用 Tab"),
         ("roles:\n  hr: {}\n admin: {}", "缩进没有对齐"),
         ("office: a: b", "不能有冒号"),
         ("office: 'e9", "引号没有闭合"),

@@ -7,8 +7,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from adapters.errors import ConfigError
+from bot.cli import main
 from bot.commands import read_dotenv
 from bot.config.spelling import likely
 
@@ -133,3 +135,9 @@ def test_every_group_of_variables_is_declared_before_a_command_builds_the_bot():
 @pytest.mark.parametrize(("word", "other"), [("cfo", "ceo"), ("svp", "vp"), ("team_a", "team_b"), ("法务", "财务")])
 def test_short_and_numbered_names_are_not_slips_of_each_other(word, other):
     assert likely(word, [other]) is None
+
+
+def test_migrate_stops_when_the_databases_place_is_misspelt(office, monkeypatch):
+    monkeypatch.setenv("XIAOBAN_DATADIR", str(office.folder / "meant"))
+    result = CliRunner().invoke(main, ["migrate"])
+    assert result.exit_code and "Did you mean XIAOBAN_DATA_DIR?" in result.output

@@ -103,6 +103,7 @@ def test_a_bad_edit_is_refused_whole_with_its_line_and_the_last_good_one_goes_on
         ("xiaoban.yaml", config + "rolez: {}", f"xiaoban.yaml: line {end}: rolez: unknown key. Did you mean roles?"),
         ("xiaoban.yaml", config + "skills: {canteen: {scope: [buyre]}}", f"line {end}: nobody has the role buyre"),
         ("xiaoban.yaml", "a: b\n c: d", "not valid YAML at line 2"),
+        ("xiaoban.yaml", "# 角色\nroles:\n\thr: {}", "line 3: a tab"),
         ("xiaoban.yaml", "", "empty or gone"),
         ("people.csv", "账号,姓名,在职\nguest,访客,待定\n", "people.csv, line 2"),
         ("people.csv", "账号,姓名,角色,企业微信\nnew,新人,admni,new\n", "csv, line 2: nothing uses the role admni"),
@@ -117,7 +118,7 @@ def test_a_bad_edit_is_refused_whole_with_its_line_and_the_last_good_one_goes_on
         assert "红烧肉" in office.person("guest").says("饭堂菜单").text  # in the last case, from a new process
         assert "没有找到你" in office.person("new").says("食堂菜单").text
         write(office, name, good)
-    assert capfd.readouterr().err.count("an edit was refused") == 10
+    assert capfd.readouterr().err.count("an edit was refused") == 11
 
     write(office, "skills/wording.yaml", "same: 食堂")
     edit(office, skills={"canteen": {"enabled": False}})
