@@ -18,7 +18,9 @@ QUANTITY = re.compile(rf"(?:{numerals.NUMERAL}+|.*\d)[个种台件只张箱批�
 _COUNTED = re.compile(rf"(?<={numerals.NUMERAL})[间张箱批包盒瓶卷袋桶吨米辆]")  # 3箱螺栓 is not 3 of 箱螺栓
 _NO_NAME_HAS = re.compile("[了吗呢哪谁啥]|什么|怎么|多少")
 _SYMBOLS = frozenset("()-*#'")
-_IS = re.compile("就?是(?!否|不是)[ :,]*")  # and not 为, which begins 为期 and 为准
+_LABELS = ("内容", "正文", "备注", "意见", "理由", "原因")
+# What leads from a label to its value. 为期三天, 是否可行 and 写得不清楚 are part of the value.
+_LINK = re.compile("(?:就?是(?!否|不是)|就?[写填](?![得的错写不反漏])|一下)[ :,]*")
 _CONDITIONS = ("的话", "如果", "要是")
 _SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许邓韩冯曹彭曾肖萧田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石"
@@ -206,8 +208,8 @@ class Slots:
 
 
 def past_label(folded: str, start: int, label: str) -> int:
-    """Where a value begins, if 内容是： or the like with its own label stands at `start`, or the 是 of 内容是 does."""
-    if folded.endswith(("内容", fold(label)), 0, start) and (link := _IS.match(folded, start)):
+    """Where a value begins, if 内容是： or the like with its own label stands at `start`, or the 写 of 备注写 does."""
+    if folded.endswith((*_LABELS, fold(label)), 0, start) and (link := _LINK.match(folded, start)):
         return link.end()
     lead_in = re.compile(f"(?:内容|{re.escape(fold(label))})?(?:{AS_FOLLOWS.pattern}|:) *").match(folded, start)
     return lead_in.end() if lead_in else start
