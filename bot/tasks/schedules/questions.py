@@ -19,6 +19,7 @@ from bot.turns.answering import Answerer
 NOT_SCHEDULED = "not_scheduled"
 
 _MOST_CALLS = 5
+_ONLY_A_REMINDER = "只要到点提醒的话，可以说“每天9点提醒我去看邮件”。"
 _THE_LAST_ANSWER = re.compile(
     "它|一[份下次]|(?:(?:刚才|上面)的?|[这那][个份张些]?)+(?:结果|列?表|表格|名单|清单|数据)?|结果"
 )
@@ -48,13 +49,14 @@ class Questions:
             return calls[-1:]
         for answer in answers:
             for call in answer.calls[-1:] if answer.model_calls else answer.calls:  # a model may mend a failure
+                if (called := self._catalog.skills.get(call.skill)) and called.writes:
+                    raise SkillError(f"定时推送只能查询，写操作需要每次确认。{_ONLY_A_REMINDER}", NOT_SCHEDULED)
                 if call.result and not call.result.success:
                     ctx.saw_private |= call.private
                     raise SkillError(call.result.message, NOT_SCHEDULED)
         if not answers or not all(any(map(self._stands_alone, answer.calls)) for answer in answers):
-            raise SkillError(
-                f"我不知道“{escape(question[:60])}”要查什么。请换成能直接问我的说法，比如“我的待办”。", INVALID
-            )
+            advice = f"请换成能直接问我的说法，比如“我的待办”。{_ONLY_A_REMINDER}"
+            raise SkillError(f"我不知道“{escape(question[:60])}”要查什么。{advice}", INVALID)
         if len(calls := [call for call in calls if self._stands_alone(call)]) > _MOST_CALLS:
             raise SkillError(f"一次最多 {_MOST_CALLS} 项查询，请分开设置。", NOT_SCHEDULED)
         for call in calls:

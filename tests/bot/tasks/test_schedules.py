@@ -196,6 +196,8 @@ def test_push_targets_and_the_owners_mailbox(office, at, orders, mailbox, chines
         ("把库存发到销售群", "仓库群、门户"),
         ("把库存发给林晓", "不能定时发给"),
         ("把同意第1条发给我", "写操作"),
+        ("提醒我看邮件", "提醒我去"),
+        ("提醒我看看报销", "提醒我去"),
         ("把天气发给我", "不知道“天气”"),
     ]:
         assert reason in employee.says(f"每天{request}").text
