@@ -120,6 +120,89 @@ def test_a_mail_is_sent_once_after_the_press_as_the_card_showed_it(office, mailb
     assert attachment.get_filename() == "库存.xlsx" and values(attachment.get_content())[-1] == ("0022", "螺栓22", 22)
 
 
+def answer_to(office, *messages):
+    """The answer to the last message of a new conversation."""
+    office.bot.start(sweep=False)
+    return [office.bot.terminal.ask("employee", message) for message in ("新对话", *messages)][-1]
+
+
+def card_after(office, *messages):
+    last = answer_to(office, *messages)
+    assert last["card"], (messages, last["reply"])
+    return dict(last["card"]["fields"])
+
+
+def test_a_note_goes_with_the_result_that_the_request_names(office, mailbox):
+    for said in (
+        "把这个表发邮件给陈静，说请尽快补货",
+        "把结果发邮件给陈静，说请尽快补货",
+        "把结果发邮件给陈静：请尽快补货",
+        "把这个表发邮件给陈静，请尽快补货",
+        "给陈静发邮件把这个表发过去，说请尽快补货",
+        "把刚才的表格发给陈静，告诉她请尽快补货",
+        "把这个发到我的邮箱，正文写请尽快补货",
+        "给陈静发邮件，说请尽快补货，附上刚才的表",
+        "给陈静发邮件，附上刚才的表，说请尽快补货",
+    ):
+        body = card_after(office, "看看螺栓存货", said)["正文"]
+        assert body.startswith("请尽快补货\n") and "螺栓9" in body, said
+    for note in ("请重新报销，附上发票", "明天开会，带上这份名单", "考试结果出来了", "把表发给我"):
+        body = card_after(office, "看看螺栓存货", f"给陈静发邮件，说{note}")["正文"]
+        assert body.startswith(f"{note}\n") and "螺栓" not in body
+
+
+def test_an_earlier_file_is_made_again_and_the_card_says_so(office, mailbox, chinese_font):
+    for first, said, shown in (
+        ("画个图", "把图发邮件给陈静", "库存.png（重新生成"),
+        ("画个图", "发邮件把这张图寄给陈静，谢谢", "库存.png（重新生成"),
+        ("画个饼图", "把刚才的饼图发给陈静，说请查收", "数量的饼图"),
+        ("导出成Excel", "把这个Excel发邮件给陈静", ".xlsx（重新生成"),
+        ("导出成Excel", "把导出的文件发到我邮箱", ".xlsx（重新生成"),
+        ("导出成Excel", "给陈静发邮件，说请查收，附上Excel", ".xlsx（重新生成"),
+    ):
+        assert shown in answer_to(office, "看看螺栓存货", first, said)["reply"], said
+
+
+def test_the_picture_is_in_the_mail(office, mailbox, chinese_font):
+    employee = office.person("employee")
+    employee.says("看看螺栓存货")
+    employee.says("画个图")
+    employee.clicks(employee.says("把图发邮件给陈静").card, "确认")
+    picture, _ = mailbox.mail[-1].iter_attachments()
+    assert picture.get_content().startswith(b"\x89PNG")
+
+
+def test_a_file_that_cannot_be_made_is_not_replaced_by_the_table(office, mailbox, monkeypatch):
+    assert "我手上没有“这个文件”" in after(office, SALES, "send_mail", to="a@example.com", attach="这个文件").message
+    assert "还没有可以附上的结果" in office.person("employee").says("把图发邮件给陈静").text
+    monkeypatch.setattr(charts, "find_spec", lambda name: None)
+    assert "还不能画图" in after(office, SALES, "send_mail", to="a@example.com", attach="图").message
+
+
+def test_the_subject_and_the_note_are_read_without_the_words_that_lead_in(office, mailbox):
+    for said, subject, note in (
+        ("给林晓发邮件，标题：放假通知，正文：元旦放假三天。", "放假通知", "元旦放假三天"),
+        ("给林晓发邮件，主题是放假通知，正文是元旦放假三天", "放假通知", "元旦放假三天"),
+        ("给林晓发邮件 主题：放假通知 内容：元旦放假三天", "放假通知", "元旦放假三天"),
+        ("给林晓发邮件，内容：元旦放假三天，主题：放假通知", "放假通知", "元旦放假三天"),
+        ("给林晓发邮件，说明天不用来开会了", None, "明天不用来开会了"),
+        ("给林晓发邮件，说周五开会，主题是安全", None, "周五开会，主题是安全"),
+        ("发邮件告诉林晓后天放假", None, "后天放假"),
+        ("发邮件通知孙海峰明天开会", None, "明天开会"),
+        ("发邮件跟林晓说后天放假", None, "后天放假"),
+    ):
+        fields = card_after(office, said)
+        assert fields["正文"].splitlines()[0] == note, said
+        assert fields["主题"] == subject if subject else fields["主题"].startswith("来自"), said
+    assert card_after(office, "发邮件给林晓", "请把结果告诉我")["正文"].startswith("请把结果告诉我")
+    assert card_after(office, "看看螺栓存货", "把结果发邮件给陈静，主题是缺货清单")["主题"] == "缺货清单"
+
+
+def test_a_question_or_a_denial_about_a_mail_makes_no_card(office, mailbox):
+    for said in ("给林晓发邮件说了什么", "发邮件告诉林晓后天放假了吗", "不要把结果发邮件给陈静，说了也没用"):
+        assert not answer_to(office, "看看螺栓存货", said)["card"], said
+
+
 def test_mail_goes_only_to_the_listed_domains_also_at_the_press(office, mailbox):
     for to in (
         "a@other.example",
