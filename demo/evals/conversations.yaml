@@ -88,7 +88,7 @@ cases:
     as: buyer
     turns:
       - {ask: 库存不足的物料列一下, skill: query_stock, args: {low: true}}
-      - {ask: 把这个结果邮件发给孙海峰, skill: send_mail, args: {to: 孙海峰}}
+      - {ask: 把这个结果邮件发给孙海峰, skill: send_mail, args: {to: 孙海峰, attach: 这个结果}}
   - as: manager  # written with sight of the examples
     turns:
       - {ask: 林晓是哪天进的公司, skill: get_hr_profile, args: {person: 林晓}}

@@ -16,7 +16,7 @@ cases:
   - {as: buyer, ask: 先试运行一下库存风险检查, skill: try_workflow, args: {name: 库存风险检查}}
   - {as: oaadmin, ask: 麻烦给这个工单分类：邮箱登不上, skill: triage_ticket, args: {title: 邮箱登不上}}
   - {ask: 发邮件给a@example.com，内容：你好, skill: send_mail, args: {to: a@example.com, text: 你好}}
-  - {office: e9, ask: 给赵磊和林晓发邮件，内容：下午开会, skill: send_mail, args: {to: 赵磊、林晓, text: 下午开会}}
+  - {office: e9, ask: 给赵磊和林晓发邮件，内容：下午开会, skill: send_mail, args: {to: 赵磊和林晓, text: 下午开会}}
   - {as: buyer, ask: 采购2个轴承, skill: create_purchase_order, args: {material: 轴承, quantity: 2}, error: invalid_arguments, says: [深沟球轴承]}
   - {as: oaadmin, ask: 我的电脑, skill: list_assets, args: {keyword: 电脑}}
   - {ask: 林晓退回的流程, offered: search_requests}
